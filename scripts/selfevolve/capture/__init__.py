@@ -1,0 +1,1 @@
+"""What hosts report, turned into events, signals, error fingerprints and fixes."""

@@ -1,0 +1,1 @@
+"""Doors for agent hosts: hooks, MCP, installation and health checks."""

@@ -1,0 +1,1 @@
+"""Finding memories: tokens, the index, ranking and rendering."""

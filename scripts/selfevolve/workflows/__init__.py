@@ -1,0 +1,1 @@
+"""The jobs that every door (CLI, hooks, MCP, API) calls."""
