@@ -1,0 +1,30 @@
+"""What a user's message tells the agent about its own work: a correction, preference, feature request or praise."""
+
+from __future__ import annotations
+
+from selfevolve.capture import signals_english
+from selfevolve.capture.signals_shapes import Message
+from selfevolve.capture.signals_text import is_chinese, own_words, tokenize
+
+# A message that holds several signals takes the first: "No, always use pnpm" is worth most as a preference.
+STANDING = ("feature_request", "preference")
+REACTIONS = ("correction", "praise")
+
+
+def classify(text: str, after_action: bool = True) -> str:
+    """Return "correction", "preference", "feature_request", "praise" or "none".
+
+    Pass `after_action=False` while the agent has done nothing in the session that could be corrected or praised.
+    """
+    tokens = tokenize(own_words(text))
+    readings = [(Message(signals_english.normalize(tokens), signals_english.CLASSES, "_"), signals_english.RULES)]
+    if any(map(is_chinese, tokens)):
+        from selfevolve.capture import signals_chinese
+
+        readings.append(
+            (Message(signals_chinese.normalize(tokens), signals_chinese.CLASSES, ""), signals_chinese.RULES)
+        )
+    for signal in STANDING + REACTIONS if after_action else STANDING:
+        if any(message.fits(rules[signal]) for message, rules in readings):
+            return signal
+    return "none"
