@@ -1,0 +1,54 @@
+"""Days are kept as the ISO strings that the files hold, so that they compare and store as text."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, timedelta
+
+from .errors import Refusal
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+def parse_day(text: str, option: str = "--today") -> str:
+    """A day typed on the command line."""
+    try:
+        return date.fromisoformat(text.strip()).isoformat()
+    except ValueError:
+        raise Refusal(f"{option} {text!r} is not a date; write it as YYYY-MM-DD") from None
+
+
+def find_day(text: str) -> str:
+    """The first day in the text whose order of month and day is beyond doubt, or ''."""
+    match = re.search(r"(?<!\d)((?:19|20)\d\d)(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)|(\d\d)(\d\d))(?!\d)", text)
+    if match:
+        return _day(int(match[1]), int(match[2] or match[4]), int(match[3] or match[5]))
+    return _day_with_month_name(text.lower()) if "20" in text else ""
+
+
+def _day_with_month_name(text: str) -> str:
+    match = re.search(r"\b(?:(\d\d?)\w{0,2}[ -]([a-z]{3,9})|([a-z]{3,9})\.? (\d\d?)\w{0,2}),?[ -](20\d\d)", text)
+    month = match and (match[2] or match[3])[:3]
+    if not match or month not in _MONTHS:
+        return ""
+    return _day(int(match[5]), _MONTHS.index(month) + 1, int(match[1] or match[4]))
+
+
+def _day(year: int, month: int, day: int) -> str:
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        return ""
+
+
+def days_between(earlier: str, later: str) -> int:
+    return (date.fromisoformat(later) - date.fromisoformat(earlier)).days
+
+
+def shift(day: str, days: int) -> str:
+    return (date.fromisoformat(day) + timedelta(days)).isoformat()
+
+
+def weekday(day: str) -> int:
+    """Monday is 0."""
+    return date.fromisoformat(day).weekday()

@@ -1,0 +1,71 @@
+"""Keeping users' text text: once escaped it cannot form a heading, field, fence, marker or HTML."""
+
+from __future__ import annotations
+
+import re
+
+from .labels import field_named
+from .redact import redact
+
+_CONTROLS = dict.fromkeys([*range(9), *range(14, 28), 31, 127, 0xFEFF])
+
+
+def clean(text: str) -> str:
+    """Text from outside, made fit to store: valid UTF-8, plain line ends, no control codes, no secrets."""
+    lines = text.encode("utf-8", "replace").decode().translate(_CONTROLS).splitlines()
+    return redact("\n".join(line.rstrip() for line in lines).strip())
+
+
+def one_line(text: str, limit: int = 0) -> str:
+    line = " ".join(text.split())
+    return line[: limit - 1] + "…" if limit and len(line) > limit else line
+
+
+def excerpt(text: str, limit: int = 100) -> str:
+    """A short, safe quotation for a summary or a report."""
+    return one_line(clean(text[: limit + 2000]), limit)
+
+
+def escape_line(text: str) -> str:
+    """For a field's value or a bullet."""
+    return _outside_code(one_line(text), "<", "&lt;").replace("| **", "&#124; **").replace("|**", "&#124;**")
+
+
+def unescape_line(line: str) -> str:
+    if "&" not in line:
+        return line
+    return _outside_code(line.replace("&#124; **", "| **").replace("&#124;**", "|**"), "&lt;", "<")
+
+
+def escape_block(text: str) -> str:
+    """For the body of a section."""
+    lines = (_outside_code(line, "<", "&lt;") for line in text.split("\n"))
+    return "\n".join("\\" + line if _is_structure(line) else line for line in lines)
+
+
+def unescape_block(text: str) -> str:
+    lines = (line[1:] if line[:1] == "\\" and _is_structure(line) else line for line in text.split("\n"))
+    return "\n".join(map(unescape_line, lines))
+
+
+def _is_structure(line: str) -> bool:
+    bare = line.lstrip("\\ \t")
+    if bare.startswith(("#", "```", "~~~")) or (bare and not bare.strip("-=*_ ")):
+        return True
+    rest = bare.lstrip("-+*_[ \t")
+    label, colon, _ = rest.replace("：", ":").partition(":")
+    dated = rest[:4].isdigit() and rest[4:5] == "-"
+    return dated or bool(colon and (field_named(label.strip("*_ ")) or ("|" in rest and "**" in bare)))
+
+
+def _outside_code(line: str, old: str, new: str) -> str:
+    """Swap the start of an HTML tag for its entity, or back. Code spans show their text as it is, so they stay."""
+    if "<" not in line and "&" not in line:
+        return line
+    doubtful = "``" in line or "\\`" in line or line.count("`") % 2
+    parts = [line] if doubtful else line.split("`")
+    for index in range(0, len(parts), 2):
+        part = re.sub(r"&(?=lt;|amp;)", "&amp;", parts[index]) if old == "<" else parts[index]
+        part = re.sub(old + "(?=[A-Za-z/!?])", new, part)
+        parts[index] = part if old == "<" else re.sub(r"&amp;(?=lt;|amp;)", "&", part)
+    return "`".join(parts)

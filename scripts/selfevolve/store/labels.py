@@ -1,0 +1,113 @@
+"""The words that ledgers use, in English and Chinese, and what each means."""
+
+from __future__ import annotations
+
+WHERE = "skill_load mcp_call file_write api_call browser_op memory_op agent_dispatch prompt_parse auth other".split()
+WHY = (
+    "param_missing token_expired timing_race perm_denied knowledge_gap format_mismatch timeout logic_error "
+    "config_drift user_correction other"
+).split()
+PRIORITIES = ("low", "medium", "high", "critical")
+PREFIXES = {"learning": "LRN", "error": "ERR", "feature": "FEAT"}
+
+# The first spelling is the English label; the first Chinese one is written into Chinese entries.
+FIELDS = {
+    "logged": ("Logged", "记录时间", "时间", "日期", "Date"),
+    "priority": ("Priority", "优先级"),
+    "status": ("Status", "状态"),
+    "area": ("Area", "领域"),
+    "source": ("Source", "来源"),
+    "files": ("Related Files", "相关文件"),
+    "tags": ("Tags", "标签"),
+    "see_also": ("See Also", "参见"),
+    "promoted": ("Promoted", "提升到", "Promoted To"),
+    "promoted_on": ("Promoted-On",),
+    "key": ("Pattern-Key",),
+    "apply_when": ("Apply-When",),
+    "where": ("WHERE",),
+    "why": ("WHY",),
+    "vfm": ("VFM", "VFM Score"),
+    "scope": ("Scope",),
+    "recurrence": ("Recurrence-Count",),
+    "first_seen": ("First-Seen",),
+    "last_seen": ("Last-Seen",),
+    "last_used": ("Last-Used",),
+    "seen": ("Seen",),
+    "confirmed": ("Confirmed",),
+    "earlier_advice": ("Earlier-Advice",),
+    "dropped_advice": ("Dropped-Advice",),
+    "rewrite": ("Needs-Rewrite",),
+    "superseded_by": ("Superseded-By",),
+    "helped": ("Helped",),
+    "harmful": ("Harmful",),
+    "episodes": ("Episodes",),
+    "summary": ("Summary", "摘要", "Problem", "问题"),
+    "action": ("Action", "建议", "Fix", "Rule", "Lesson", "Solution", "Suggested Action", "Suggested Fix")
+    + ("教训", "规则", "解决", "解决方案", "建议行动", "建议修复"),
+}
+HEADER_FIELDS = ("logged", "priority", "status", "area")
+SECTIONS = {
+    "summary": ("Summary", "摘要", "Requested Capability", "需求描述", "Problem", "问题"),
+    "details": ("Details", "详情", "User Context", "使用场景"),
+    "action": ("Suggested Action", "建议行动", "Suggested Fix", "建议修复", "Suggested Implementation")
+    + ("Action", "Fix", "Solution", "Lesson", "Rule", "解决方案", "教训", "建议"),
+    "error": ("Error", "错误信息"),
+    "context": ("Context", "上下文"),
+    "resolution": ("Resolution",),
+    "pathology": ("Pathology", "病理键"),
+    "metadata": ("Metadata", "元信息", "元数据"),
+}
+# Where a kind of entry titles a section differently, in English and Chinese.
+KIND_SECTIONS = {
+    ("error", "action"): ("Suggested Fix", "建议修复"),
+    ("feature", "summary"): ("Requested Capability", "需求描述"),
+    ("feature", "details"): ("User Context", "使用场景"),
+}
+_STATUSES = {
+    "pending": "pending open new todo 待处理 待解决 未解决 待办",
+    "in_progress": "in_progress 进行中 处理中",
+    "candidate": "candidate 候选",
+    "resolved": "resolved fixed done closed solved completed implemented 已解决 已修复 已完成 已实现 已关闭",
+    "promoted": "promoted promoted_to_skill 已提升 已晋升",
+    "wont_fix": "wont_fix wontfix won't_fix won’t_fix 不修复",
+    "superseded": "superseded",
+    "deprecated": "deprecated",
+}
+STATUSES = tuple(_STATUSES)
+_STATUS_WORDS = {word: status for status, words in _STATUSES.items() for word in words.split()}
+_PRIORITY_WORDS = dict(zip((*PRIORITIES, "低", "中", "高", "紧急", "严重"), (*PRIORITIES, *PRIORITIES, "critical")))
+
+
+def _fold(label: str) -> str:
+    return label.strip().lower().replace("-", " ").replace("_", " ")
+
+
+_FIELD_NAMES = {_fold(label): name for name, labels in FIELDS.items() for label in labels}
+_SECTION_NAMES = {_fold(label): name for name, labels in SECTIONS.items() for label in labels}
+
+
+def field_named(label: str) -> str:
+    return _FIELD_NAMES.get(_fold(label), "")
+
+
+def section_named(title: str) -> str:
+    return _SECTION_NAMES.get(_fold(title.strip("*#:： ")), "")
+
+
+def _words(value: str) -> list[str]:
+    return "".join(char if char.isalnum() or char in "_'’" else " " for char in value.lower()).split()
+
+
+def read_status(value: str) -> str:
+    """A known status from its leading words. Any other is kept as written, and counts as open."""
+    if value in _STATUSES:
+        return value
+    words = _words(value)
+    known = _STATUS_WORDS.get("_".join(words[:2])) or _STATUS_WORDS.get("".join(words[:1]))
+    return known or (value.strip().lower() if words else "pending")
+
+
+def read_priority(value: str) -> str:
+    if value in PRIORITIES:
+        return value
+    return next((_PRIORITY_WORDS[word] for word in _words(value) if word in _PRIORITY_WORDS), value.lower())

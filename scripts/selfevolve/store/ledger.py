@@ -1,0 +1,115 @@
+"""Finding the entries of a ledger. It works on bytes and gives spans, so whatever lies between them stays."""
+
+from __future__ import annotations
+
+import re
+
+from .files import BOM, decode
+from .labels import SECTIONS, section_named
+from .markdown import COMMENT, FENCE, comment_end, fence_end, is_example
+
+# A prefix, a date and any suffix; or a short serial such as L001 or FR-12.
+ID = r"[A-Z]{2,8}-\d{4}-?\d\d-?\d\d(?:[-_]\w+)*|(?:LRN|LEARN|ERR|FEAT|FR)-\d\w*(?:-\w+)*|[LEF]-?\d{3,4}\b"
+_DECORATION = rb"(?:[^\w\x80-\xff\n]|[\xe2\xef\xf0][\x80-\xbf]{2,3}){0,12}"  # brackets, stars and emoji
+_DATE = rb"20\d\d(?:[-/.]|\xe5\xb9\xb4)\d\d?(?:[-/.]|\xe6\x9c\x88)\d"
+_NUMBERED = (
+    r"(?:(?:Lesson|Learning|Error|Issue|Bug|Feature|Request|教训|经验|错误|问题) ?#?\d+|#?\d+(?:[.):]|、)"
+    r"|(?:Lesson|Learning|Error|教训|错误)(?::|：) ?\S)"
+).encode()
+_OPENS_WITH_FIELD = (
+    r"\s*(?:[-*] )?\**(?:Logged|Date|Status|Priority|记录时间|时间|日期|状态|优先级)\**(?::|：)".encode()
+)
+# Skipping the usual section headings inside the regex makes a large ledger several times faster to split.
+_USUAL_SECTIONS = "|".join(label for labels in SECTIONS.values() for label in labels[:2]).encode()
+_MARKS = (
+    rb"\n(?:(?P<level>#{1,6})[ \t]+(?!(?:" + _USUAL_SECTIONS + rb")\r?\n)"
+    rb"(?P<id>" + _DECORATION + rb"(?:" + ID.encode() + rb"))?(?P<title>[^\n]*)"
+    rb"|(?=[-+*\[2`~< \t])(?:" + FENCE + b"|" + COMMENT + rb"|(?P<dated>(?:[-*+] +)?\**\[?20\d\d-\d\d-\d\d)))"
+)
+_LINE_LEVEL = 7  # a dated line ranks below every heading
+
+
+def split(data: bytes) -> list[tuple[int, int]]:
+    """The start and end of each entry. An entry's span takes in the separator that follows it."""
+    skipped = len(BOM) if data.startswith(BOM) else 0
+    # With a line feed in front, every mark starts with one, and a match's start is the line's offset in `data`.
+    spans = _Splitter(b"\n" + data[skipped:]).run()
+    return [(start + skipped, end + skipped) for start, end in spans] if skipped else spans
+
+
+class _Splitter:
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self.marks = re.compile(_MARKS)
+        self.spans: list[tuple[int, int]] = []
+        self.start = 0
+        self.level = 0  # of the open entry; 0 outside entries
+        self.has_id = False
+
+    def run(self) -> list[tuple[int, int]]:
+        position, search, text = 0, self.marks.search, self.text
+        while mark := search(text, position):
+            position = mark.end()
+            if mark["level"]:
+                self.heading(mark, len(mark["level"]))
+            elif mark["fence"]:
+                position = self.fence_end(mark) or position
+            elif mark["comment"]:
+                position = comment_end(text, position) or position
+            elif self.level in (0, _LINE_LEVEL):
+                self.open(mark.start(), _LINE_LEVEL, has_id=False)
+        self.close(self.footer_start() if self.level else 0)
+        return self.spans
+
+    def heading(self, mark: re.Match[bytes], level: int) -> None:
+        inside = 0 < self.level < level and level > 2
+        if mark["id"]:
+            if inside and not self.has_id and not self.text[self.start + 1 : mark.start()].partition(b"\n")[2].strip():
+                self.level = 0  # a date with nothing of its own only groups the entries below it
+            self.open(mark.start(), level, has_id=True)
+        elif inside or (self.level and section_named(decode(mark["title"]).strip())):
+            return
+        elif level > 1 and self.is_entry(mark):
+            self.open(mark.start(), level, has_id=False)
+        elif level <= self.level:
+            self.close(mark.start())
+
+    def is_entry(self, mark: re.Match[bytes]) -> bool:
+        title = mark["title"]
+        if b"YYYY" in title or b"XXX" in title:
+            return False
+        if re.match(_DECORATION + b"(?:" + _DATE + b"|" + _NUMBERED + b")", title) or re.search(_DATE, title[-16:]):
+            return True
+        return bool(re.compile(_OPENS_WITH_FIELD).match(self.text, mark.end(), mark.end() + 200))
+
+    def open(self, start: int, level: int, has_id: bool) -> None:
+        self.close(start)
+        self.start, self.level, self.has_id = start, level, has_id
+
+    def close(self, end: int) -> None:
+        if self.level == _LINE_LEVEL:
+            # A dated line keeps its children and run-on lines, but not the prose that follows a gap.
+            prose = re.compile(rb"\n[ \t\r]*\n(?=[^\s-]|- )").search(self.text, self.start + 1, end)
+            end = prose.end() - 1 if prose else end
+        if self.level:
+            self.spans.append((self.start, end))
+        self.level = 0
+
+    def footer_start(self) -> int:
+        """A comment or an italic line after the last separator belongs to the file, not to its last entry."""
+        tail = max(self.start, len(self.text) - 400)
+        footer = re.compile(rb"\n---\s*\n(?=(?:<!--[^\n]*-->|[*_][^\n*_]+[*_])\s*\Z)").search(self.text, tail)
+        return (footer.end() if footer else len(self.text)) - 1
+
+    def fence_end(self, opener: re.Match[bytes]) -> int | None:
+        """A fence left open in one entry must not pair with a fence of a later entry."""
+        end = fence_end(self.text, opener)
+        if end is None or not self.level or is_example(opener) or self.text.find(b"\n#", opener.end(), end) < 0:
+            return end
+        entries = re.compile(rb"\n#{1,6}[ \t]+" + _DECORATION + b"(?:" + ID.encode() + b"|" + _DATE + b")")
+        if not entries.search(self.text, opener.end(), end):
+            return end
+        following = entries.search(self.text, end)
+        rest = self.text[end : following.start() if following else len(self.text)]
+        opens_a_block = rest.count(b"\n" + opener["fence"]) % 2 or re.match(rb"\n[^\s#-]", rest)
+        return None if opens_a_block else end

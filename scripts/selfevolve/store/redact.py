@@ -1,0 +1,142 @@
+"""Masking of credentials. Commit hashes, identifiers and ordinary words survive."""
+
+from __future__ import annotations
+
+import re
+
+MASK = "[REDACTED]"
+_TOKEN_PREFIXES = (
+    "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ whsec_ xoxb- xoxp- xoxa- xoxs- xapp- "
+    "npm_ pypi- hf_ gsk_ xai- dop_v1_ shpat_ AKIA ASIA LTAI AIza ya29. SG. eyJ"
+).split()
+_NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "signature", "sig=", "session")
+_CHINESE_NAMES = ("密码", "口令", "密钥", "秘钥", "令牌")
+_VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`&,;，。；]+)"""
+_ASSIGNMENT = (
+    r"(?ai)(?P<name>pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?|auth|signature|sig|session_?id)"
+    r"""(?:\\?["']|\*\*|`)?(?P<link>[ \t]{0,8}(?:=>|:=|=(?!=)|:|：)(?:\*\*)?[ \t]{0,8}| is | was | )[`\\]?""" + _VALUE
+)
+# Each pattern is compiled only if one of its hints is in the text, since compiling costs more than a hook may spend.
+_CERTAIN = (
+    (("private key",), r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----(?P<secret>.*?)(?:-----END|\Z)"),
+    (("://",), r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,500})@"),
+    (("://",), r"://(?P<secret>[\w.~-]{20,500})@"),
+    (("/services/t", "/webhooks/", "/hook/"), r"/(?:services/T\w+/\w+|webhooks/\d+|hook)/(?P<secret>[\w-]{20,})"),
+    (
+        ("authorization",),
+        r"""(?ai)authorization["']?\s{0,4}[:=]\s{0,4}["']?(?:[a-z]{3,9} )?(?P<secret>[\w.~+/=-]{12,})""",
+    ),
+    (("basic ",), r"(?ai)authorization\W{1,6}basic (?P<secret>[\w+/=]+)"),
+    (("bearer ",), r"(?a)[Bb]earer (?P<secret>(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{8,})"),
+    (("cookie:",), r"[Cc]ookie: ?(?P<secret>[\w.-]{1,80}=[^\n\"']+)"),
+    (("curl ",), r"""(?:\s-u ?|--user[ =])["']?[^\s:]{1,100}:(?P<secret>[^\s"'$][^\s"']*)"""),
+    (("mysql", "mariadb"), r"(?:mysql\w{0,5}|mariadb) (?:[^\n]{0,200}? )?-p(?P<secret>[^\s$]\S*)"),
+    (
+        ("sshpass", " login ", "redis-cli"),
+        r"(?:sshpass| login|redis-cli) (?:[^\n]{0,200}? )?-[pa] (?P<secret>[^\s$-]\S{4,})",
+    ),
+    (_CHINESE_NAMES, f"(?:{'|'.join(_CHINESE_NAMES)})" + r"\**\s{0,3}(?:[:：=是为]\s{0,3}){0,2}(?P<secret>[!-~]{4,})"),
+)
+
+
+def redact(text: str) -> str:
+    """The text with every credential replaced by MASK. Redacting twice changes nothing more."""
+    lower = text.lower()
+    for hints, pattern in _CERTAIN:
+        if any(hint in lower for hint in hints):
+            text = re.sub(pattern, _mask, text)
+    if any(name in lower for name in _NAMES):
+        text = _mask_assignments(text)
+    if len(text) >= 16 and any(len(word) >= 16 for word in text.split()):
+        text = re.sub(r"(?a)[\w.+/=~-]{16,}", _mask_tokens, text)
+    return text
+
+
+def _mask(match: re.Match[str]) -> str:
+    start, end = (edge - match.start() for edge in match.span("secret"))
+    quote = match["secret"][:1] if match["secret"][:1] in ('"', "'") else ""
+    return f"{match[0][:start]}{quote}{MASK}{quote}{match[0][end:]}"
+
+
+def _mask_assignments(text: str) -> str:
+    pattern, parts, done, position = re.compile(_ASSIGNMENT), [], 0, 0
+    while match := pattern.search(text, position):
+        # An innocent match is searched again from its value, which may be the name in "the key password=x".
+        position = match.start("secret")
+        if _is_credential(match):
+            parts += [text[done : match.start()], _mask(match)]
+            done = position = match.end()
+        elif len(match["secret"]) > 200:
+            position = match.end() - 200
+    return "".join(parts) + text[done:]
+
+
+def _is_credential(match: re.Match[str]) -> bool:
+    value, name, link = match["secret"].strip("\"'\\"), match["name"].lower(), match["link"].strip(" \t*")
+    before = re.split(r"[^\w-]", match.string[max(0, match.start() - 40) : match.start()])[-1]
+    if not value or value[0] in "$<{[(" or not value.isascii():
+        return False
+    password = name.startswith("passw") or name == "passphrase" or (name in ("pass", "pwd") and before.endswith("_"))
+    sensitive = (
+        password
+        or name in ("secret", "token")
+        or before.lower()
+        .rstrip("_-")
+        .endswith(
+            ("api", "secret", "access", "private", "auth", "master", "signing", "encryption", "license", "account")
+        )
+    )
+    flag = before.startswith("--") and not link
+    if sensitive and (link == "=" or flag or (link == ":" and match["secret"][0] in "\"'")):
+        return not re.fullmatch(r"(?:os\.|process\.env|self\.|args\.|\w+\(|-).*|None|null|true|false", value)
+    value = value.rstrip(".!?)")
+    if sensitive and (link == ":" or link == "：" or password):
+        return len(value) >= 6 and not re.fullmatch(r"[A-Z_]+|[A-Za-z][a-z_.:/-]*", value)
+    if before.isupper() and link == "=" and len(value) >= 16 and value.isalnum():
+        return True
+    return len(value) >= 16 and _is_jumbled(value) and (sensitive or bool(link) or not _is_hex(value))
+
+
+def _mask_tokens(match: re.Match[str]) -> str:
+    run = match[0]
+    if any(prefix in run for prefix in _TOKEN_PREFIXES):
+        prefixes = "|".join(re.escape(prefix) for prefix in _TOKEN_PREFIXES if prefix in run)
+        run = re.sub(rf"(?<![A-Za-z0-9])(?:{prefixes})([\w.+/=-]{{11,}}[\w=])", _mask_prefixed, run)
+    if run != match[0] or run.startswith(("sha256-", "sha384-", "sha512-", "toolu_", "call_", "msg_", "req_")):
+        return run
+    if len(run) < 24 or run.islower() or run.isupper():
+        return run
+    if _is_random(run) and run[0] not in "/.~":
+        return MASK
+    return re.sub(r"[\w+.~-]{24,}", lambda part: MASK if any(map(_is_random, part[0].split("."))) else part[0], run)
+
+
+def _mask_prefixed(match: re.Match[str]) -> str:
+    """Words such as `npm_config_registry` share a prefix with keys, but not their jumble."""
+    body = match[1]
+    is_words = re.fullmatch(r"[a-z]{1,14}(?:[_./=-]+(?:[a-z]{1,14}\d?|\d{1,4}))+", body.lower())
+    return match[0] if is_words else MASK
+
+
+def _is_hex(value: str) -> bool:
+    return not value.lower().strip("0123456789abcdef-")
+
+
+def _is_jumbled(value: str) -> bool:
+    """Whether digits and letter cases alternate more than they do in words."""
+    return _alternation(value) >= 0.2
+
+
+def _is_random(value: str) -> bool:
+    """Whether it is a key even with no name or prefix: long, in both letter cases, and jumbled throughout."""
+    mixed = not value.islower() and not value.isupper() and not _is_hex(value)
+    if len(value) < 24 or not mixed or _alternation(value) < 0.27:
+        return False
+    in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}", value)))
+    return in_words < 0.5 * len(value)
+
+
+def _alternation(value: str) -> float:
+    """The share of neighbours that differ in kind, not counting a capital that starts a word."""
+    changes = len(re.findall(r"[a-z](?=[A-Z\d])|[A-Z](?=\d|[a-z](?![a-z]{2}))|\d(?=[A-Za-z])", value))
+    return changes / len(value)
