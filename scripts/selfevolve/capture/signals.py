@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from selfevolve.capture import signals_english
+from selfevolve.capture import signals_english, signals_english_words
 from selfevolve.capture.signals_shapes import Message
 from selfevolve.capture.signals_text import is_chinese, own_words, tokenize
 
@@ -17,7 +17,8 @@ def classify(text: str, after_action: bool = True) -> str:
     Pass `after_action=False` while the agent has done nothing in the session that could be corrected or praised.
     """
     tokens = tokenize(own_words(text))
-    readings = [(Message(signals_english.normalize(tokens), signals_english.CLASSES, "_"), signals_english.RULES)]
+    english = Message(signals_english_words.normalize(tokens), signals_english_words.CLASSES, "_")
+    readings = [(english, signals_english.RULES)]
     if any(map(is_chinese, tokens)):
         from selfevolve.capture import signals_chinese
 

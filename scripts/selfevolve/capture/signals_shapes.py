@@ -1,7 +1,7 @@
 """Sentence shapes, matched on tokens. Regular expressions of this size would cost a hook tens of ms to compile.
 
 A rule is one line: a shape, then ` + shape` for each that the same sentence must also hold, then ` - shape` for each
-that it must not. A line `unless shape` excepts a sentence from all the rules above it. A shape is a row of slots:
+that it must not. A line `- shape` excepts a sentence from all the rules above it. A shape is a row of slots:
 
     a|b_c|NAME   one of: a word, a phrase, a member of a class
     [a|b]        the same, or nothing
@@ -41,10 +41,10 @@ class Message:
         """Whether some sentence satisfies one of the rules."""
         found: set[int] = set()
         for rule in rules.strip().splitlines():
-            if not rule.startswith("unless "):
+            if not rule.startswith("- "):
                 found |= self._satisfying(rule)
             elif found:
-                found -= self._satisfying(rule[len("unless ") :])
+                found -= self._satisfying(rule[2:])
         return bool(found)
 
     def _satisfying(self, rule: str) -> set[int]:
