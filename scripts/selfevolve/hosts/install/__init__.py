@@ -1,0 +1,1 @@
+"""Putting the skill, hooks and schedule into the hosts, and taking them out again."""
