@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 CAPTURED = "captured"  # the Source of an entry that hooks made from tool output
 _VFM_BY_PRIORITY = {"low": 30, "medium": 50, "high": 70, "critical": 90}
-_OWNER_CATEGORIES = ("correction", "preference")
-_OWNER_SOURCES = ("user", "user_feedback", "user_correction")
+OWNER_CATEGORIES = ("correction", "preference")
+OWNER_SOURCES = ("user", "user_feedback", "user_correction")
 
 
 class Entry:
@@ -20,6 +20,7 @@ class Entry:
 
     path = ""  # of its file, relative to the store
     line = 0
+    row = 0  # in the index; 0 until it has been written
     tag = ""  # a digest of heading and summary; it names an entry whose ID is missing or shared
     size = 0  # in lines
     id = ""
@@ -83,6 +84,6 @@ class Entry:
 
     @property
     def confirmed(self) -> bool:
-        by_owner = self.title.lower() in _OWNER_CATEGORIES or self.source in _OWNER_SOURCES
+        by_owner = self.title.lower() in OWNER_CATEGORIES or self.source in OWNER_SOURCES
         settled = self.status in ("resolved", "promoted") or self.marked_confirmed
         return settled or by_owner or any(fixed for _, _, fixed in self.seen)

@@ -78,7 +78,7 @@ def _labels(layout: Layout) -> dict[str, Any]:
         "source": _word(value("source")).lower(),
         "promoted": _word(value("promoted")),
         # People also write prose under "Scope"; hiding such an entry from every project would lose it.
-        "scope": scope if _is_project(scope) else GLOBAL,
+        "scope": scope if is_project_scope(scope) else GLOBAL,
         "vfm": min(100, _number(value("vfm"))),
         "apply_when": unescape_line(value("apply_when")),
         "tags": unescape_line(value("tags")),
@@ -115,7 +115,7 @@ def read_sighting(value: str) -> tuple[str, str, bool]:
     return day, next((word[5:] for word in words if word.startswith("task=")), day), "fixed" in words
 
 
-def _is_project(scope: str) -> bool:
+def is_project_scope(scope: str) -> bool:
     is_path = scope.startswith(("/", "\\\\")) or scope[1:3] in (":\\", ":/")
     return is_path or ("/" in scope and " " not in scope)
 

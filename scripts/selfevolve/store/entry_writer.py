@@ -24,6 +24,11 @@ def new_entry(identifier: str, title: str, kind: str, values: dict[str, str], ch
     return "\n\n".join(parts) + "\n\n"
 
 
+def set_value(text: str, name: str, kind: str, value: str) -> str:
+    """Set a section or a field, whichever the name is."""
+    return set_section(text, name, kind, value) if name in _SECTION_ORDER else set_field(text, name, value)
+
+
 def set_field(text: str, name: str, value: str, index: int = 0) -> str:
     """Change only the value of a field, or add the field."""
     layout = Layout(text)

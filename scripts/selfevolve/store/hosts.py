@@ -13,6 +13,7 @@ class Host:
     instructions = ""  # the file in the host's home that it loads in every project
     loads: tuple[str, ...] = ()  # files of a project or workspace that it loads by itself
     memory_chars = 25_000  # how much of MEMORY.md reaches the model
+    memory_lines = 200
     tail_share = 0.0  # the part of that budget which goes to the end of an oversized file
 
 

@@ -136,3 +136,16 @@ def _tagged(block: Block, tag: re.Match[str] | None) -> Block:
     if tag:
         block.priority, block.day = "P" + tag[1], find_day(tag[2] or "")
     return block
+
+
+def without(notes: Notes, leaving: set[int]) -> list[str]:
+    """The lines that stay, less any blank line that would be doubled by the gap."""
+    kept: list[str] = []
+    in_gap = False
+    for number, line in enumerate(notes.lines):
+        if number in leaving or (in_gap and not line.strip() and not (kept and kept[-1].strip())):
+            in_gap = True
+        else:
+            kept.append(line)
+            in_gap = False
+    return kept

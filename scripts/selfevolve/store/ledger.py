@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from .files import BOM, decode
 from .labels import SECTIONS, section_named
@@ -17,10 +18,13 @@ _NUMBERED = (
     r"|(?:Lesson|Learning|Error|教训|错误)(?::|：) ?\S)"
 ).encode()
 _OPENS_WITH_FIELD = (
-    r"\s*(?:[-*] )?\**(?:Logged|Date|Status|Priority|记录时间|时间|日期|状态|优先级)\**(?::|：)".encode()
-)
+    r"\s*(?:[-*] )?\*\*(?:Logged|Date|Status|Priority|记录时间|时间|日期|状态|优先级)\**(?::|：)(?![^\n*]*\| \w)"
+).encode()
+_NOT_AN_ENTRY = (
+    r"YYYY|XXX|^(?:Totals?|Stats|Statistics|Index|Format|Template|Last [Uu]pdated|统计|索引|模板)[ -@\r]*$"
+).encode()
 # Skipping the usual section headings inside the regex makes a large ledger several times faster to split.
-_USUAL_SECTIONS = "|".join(label for labels in SECTIONS.values() for label in labels[:2]).encode()
+_USUAL_SECTIONS = "|".join(label for labels in SECTIONS.values() for label in labels[:4]).encode()
 _MARKS = (
     rb"\n(?:(?P<level>#{1,6})[ \t]+(?!(?:" + _USUAL_SECTIONS + rb")\r?\n)"
     rb"(?P<id>" + _DECORATION + rb"(?:" + ID.encode() + rb"))?(?P<title>[^\n]*)"
@@ -29,6 +33,7 @@ _MARKS = (
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
 
+@lru_cache(maxsize=1)  # a write checks its result, and the index then reads the same bytes
 def split(data: bytes) -> list[tuple[int, int]]:
     """The start and end of each entry. An entry's span takes in the separator that follows it."""
     skipped = len(BOM) if data.startswith(BOM) else 0
@@ -76,7 +81,7 @@ class _Splitter:
 
     def is_entry(self, mark: re.Match[bytes]) -> bool:
         title = mark["title"]
-        if b"YYYY" in title or b"XXX" in title:
+        if re.search(_NOT_AN_ENTRY, title):
             return False
         if re.match(_DECORATION + b"(?:" + _DATE + b"|" + _NUMBERED + b")", title) or re.search(_DATE, title[-16:]):
             return True
@@ -91,7 +96,8 @@ class _Splitter:
             # A dated line keeps its children and run-on lines, but not the prose that follows a gap.
             prose = re.compile(rb"\n[ \t\r]*\n(?=[^\s-]|- )").search(self.text, self.start + 1, end)
             end = prose.end() - 1 if prose else end
-        if self.level:
+        bare = self.level and not self.has_id and end - self.start < 40
+        if self.level and not (bare and not self.text[self.start : end + 1].strip(b"#[]-/.0123456789 \t\r\n")):
             self.spans.append((self.start, end))
         self.level = 0
 
@@ -104,12 +110,12 @@ class _Splitter:
     def fence_end(self, opener: re.Match[bytes]) -> int | None:
         """A fence left open in one entry must not pair with a fence of a later entry."""
         end = fence_end(self.text, opener)
-        if end is None or not self.level or is_example(opener) or self.text.find(b"\n#", opener.end(), end) < 0:
+        if end is None or not self.level or self.text.find(b"\n#", opener.end(), end) < 0:
             return end
         entries = re.compile(rb"\n#{1,6}[ \t]+" + _DECORATION + b"(?:" + ID.encode() + b"|" + _DATE + b")")
         if not entries.search(self.text, opener.end(), end):
             return end
         following = entries.search(self.text, end)
         rest = self.text[end : following.start() if following else len(self.text)]
-        opens_a_block = rest.count(b"\n" + opener["fence"]) % 2 or re.match(rb"\n[^\s#-]", rest)
-        return None if opens_a_block else end
+        text_follows = not is_example(opener) and re.match(rb"\n[^\s#-]", rest)
+        return None if text_follows or rest.count(b"\n" + opener["fence"]) % 2 else end

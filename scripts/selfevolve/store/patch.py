@@ -65,7 +65,7 @@ def place(data: bytes, changes: list[Hunk]) -> list[Edit]:
         if found is not None:
             drift = found - start
             # Whole lines that go back at the end must not run on from a last line that has lost its line end.
-            runs_on = not old and 0 < found == len(data) and hunk[3][-1:] in b"\n" and not data.endswith(b"\n")
+            runs_on = not old and 0 < found == len(data) and hunk[3].endswith(b"\n") and not data.endswith(b"\n")
             edits.append((found, found + len(old), b"\n" + new if runs_on else new))
         else:
             edits += _place_line_by_line(data, hunk)

@@ -12,9 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-_PERCENTAGES = ("min_confidence", "min_vfm", "archive_below")
-_MAX_NUMBER = 10_000_000
-
 
 class Settings:
     """Each attribute is a setting, with its default."""
@@ -42,12 +39,21 @@ class Settings:
 
     def nonsense(self) -> list[str]:
         """What is well-formed but makes no sense."""
-        numbers = {name: value for name, value in vars(self).items() if type(value) in (int, float)}
-        limits = {name: 100 if name in _PERCENTAGES else _MAX_NUMBER for name in numbers}
-        found = [f"{name} must be from 1 to {top}" for name, top in limits.items() if not 1 <= numbers[name] <= top]
+        ranges = {name: _range(name) for name, value in vars(self).items() if type(value) is int}
+        found = [
+            f"{name} must be from {low} to {high}"
+            for name, (low, high) in ranges.items()
+            if not low <= getattr(self, name) <= high
+        ]
         if self.p2_days > self.p1_days:
             found.append("p2_days must not exceed p1_days")
         return found
+
+
+def _range(name: str) -> tuple[int, int]:
+    if name.endswith("_days"):
+        return 1, 3650
+    return (20, 1_000_000) if name.endswith(("_lines", "_chars")) else (1, 100)
 
 
 def read_object(path: str) -> dict[str, Any]:

@@ -1,0 +1,43 @@
+"""`env`: where the store is, and setting one up."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from ..store.errors import Refusal
+from ..store.locate import locate_at
+from ..store.workspace import LEDGERS, MEMORY, Workspace
+from ..workflows.setup import initialise
+from .reply import Reply, add_dry_run
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--init", action="store_true", help="create the missing files and adopt the store")
+    parser.add_argument("--project", action="store_true", help="with --init: give the current project its own store")
+    add_dry_run(parser)
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    if args.project and (not args.init or args.workspace):
+        raise Refusal("--project goes with --init and without --workspace")
+    host = workspace.host
+    if args.project:
+        workspace = locate_at(workspace.project.root if workspace.project else workspace.cwd, workspace.today)
+    created = initialise(workspace, args.dry_run) if args.init else []
+    missing = [name for name in (MEMORY, *map(workspace.ledger, LEDGERS)) if not os.path.exists(workspace.path(name))]
+    data = {
+        "host": host.name,
+        "workspace": workspace.root,
+        "kind": workspace.kind,
+        "adopted": workspace.adopted,
+        "scope": workspace.scope or None,
+        "diary": workspace.path(f"{workspace.diaries}/{workspace.today}.md"),
+        "created": created,
+        "missing": missing,
+    }
+    lines = [f"host: {host.name}", f"workspace: {workspace.root} ({workspace.kind} store)", f"diary: {data['diary']}"]
+    lines += [f"created: {', '.join(created)}"] if created else []
+    if not args.init and (missing or not workspace.adopted):
+        lines.append(f"{'missing: ' + ', '.join(missing) if missing else 'not adopted'}; run env_detect.py --init")
+    return Reply(data, lines)

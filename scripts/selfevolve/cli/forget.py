@@ -1,0 +1,20 @@
+"""`forget`: delete an entry for good."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..store.workspace import Workspace
+from ..workflows.forget import forget
+from .reply import Reply, add_dry_run
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", help="an ID, key, @tag or FILE:LINE; this cannot be undone")
+    add_dry_run(parser)
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    gone = forget(workspace, args.id, args.dry_run)
+    quoted = [f"still quoted in {', '.join(gone.still_quoted_in)}; edit by hand"] if gone.still_quoted_in else []
+    return Reply({"forgotten": gone.name, "still_quoted_in": gone.still_quoted_in}, [f"forgot {gone.name}", *quoted])

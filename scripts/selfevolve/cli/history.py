@@ -1,0 +1,24 @@
+"""`history`: the changes that were made, newest first."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..store.workspace import Workspace
+from ..workflows.history import history
+from .reply import Reply, first
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--limit", type=int, default=10, help="how many changes (10)")
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    changes, lines = history(workspace)[: max(0, args.limit)], []
+    for change in changes:
+        state = " (undone)" if change["undone"] else ""
+        lines.append(
+            f"{change['id']} {change['day']} {change['reason']}{state}: {', '.join(first(change['files'], 4, 'files'))}"
+        )
+        lines += [f"    {note}" for note in first(change["notes"], 5, "--json has all")]
+    return Reply({"changes": changes}, lines or ["No changes yet."])

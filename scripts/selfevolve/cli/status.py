@@ -1,0 +1,29 @@
+"""`status`, which is also what `evolve.py` alone prints."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..store.assets import command
+from ..store.workspace import Workspace
+from ..workflows.status import status
+from .reply import Reply
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has only the common options."""
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    facts = status(workspace)
+    kinds = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in facts["entries"].items()) or "no entries"
+    memory, named = facts["memory"], ["--workspace", workspace.root] if args.workspace else []
+    over = ", over budget" if memory["over_budget"] else ""
+    lines = [
+        f"{workspace.root} (host: {facts['host']})",
+        f"{kinds}; {facts['archived']} archived; {facts['rules']} rules, {facts['ready']} more ready",
+        f"MEMORY.md: {memory['lines']} lines, about {memory['tokens']:,} tokens{over}",
+        f"last daily: {facts['last_daily'] or 'never'}; {facts['worksheet']} worksheet items waiting",
+        f"Next, {facts['next_reason']}: {command(*facts['next'], *named)}",
+    ]
+    return Reply(facts, lines)

@@ -1,0 +1,22 @@
+"""`undo`: reverse one change."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..store.workspace import Workspace
+from ..workflows.history import undo
+from .reply import Reply, add_dry_run, first
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", nargs="?", type=int, help="a number from `history`; the default is the latest change")
+    add_dry_run(parser)
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    change = undo(workspace, args.id, args.dry_run)
+    files = ", ".join(first(change["files"], 4, "files"))
+    return Reply(
+        {"undone": change["id"], "files": change["files"]}, [f"undid {change['id']} ({change['reason']}): {files}"]
+    )

@@ -1,0 +1,215 @@
+"""The disposable SQLite index. Deleted, corrupt or read-only, it changes no answer."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import time
+import zlib
+from array import array
+
+from ..store.entry import Entry
+from ..store.errors import Refusal
+from ..store.files import decode, encode, read_document, remove
+from ..store.lock import PATIENCE
+from ..store.workspace import Workspace
+from .shelves import ENTRIES, sources
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    T = TypeVar("T")
+
+VERSION = 1  # raise it when the schema, the parsers or the terms change
+_SCHEMA = (
+    "CREATE TABLE files(name BLOB PRIMARY KEY, signature TEXT, checksum INT, lines INT, layout BLOB)",
+    "CREATE TABLE pieces(id INTEGER PRIMARY KEY, file BLOB, kind TEXT, day TEXT, scope TEXT, area TEXT, key TEXT,"
+    " name TEXT, tag TEXT, retired INT, facts TEXT, terms TEXT, text TEXT)",
+    "CREATE INDEX by_key ON pieces(key) WHERE facts IS NOT NULL",
+    "CREATE INDEX by_name ON pieces(name) WHERE facts IS NOT NULL",
+    "CREATE INDEX by_tag ON pieces(tag) WHERE facts IS NOT NULL",
+    "CREATE VIRTUAL TABLE words USING fts5(terms, content=pieces, content_rowid=id, tokenize=ascii)",
+    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row)",
+)
+_WIDTH = 5
+
+
+class Index:
+    """One shelf of one store, up to date and unchanging while a question is being answered."""
+
+    def __init__(self, db: sqlite3.Connection, workspace: Workspace, shelf: str) -> None:
+        self.db = db
+        self.workspace = workspace
+        self.shelf = shelf
+        self.sources = sources(workspace, shelf)
+        self.skipped: list[str] = []  # why a diary or another note could not be read
+        self._layouts: dict[str, array[int]] = {}
+        self._positions: dict[str, dict[int, int]] = {}
+
+    def entries(self, condition: str = "1", *values: object) -> list[Entry]:
+        """The entries that meet an SQL condition on `pieces`, in file order."""
+        rows = self.db.execute(
+            f"SELECT id, facts FROM pieces WHERE facts IS NOT NULL AND {condition}", values
+        ).fetchall()
+        entries = list(map(Entry, json.loads(f"[{','.join([facts for _, facts in rows])}]")))
+        for (row, _), entry in zip(rows, entries):
+            entry.row, entry.line = row, self.place(entry.path, row)[0]
+        order = {name: number for number, name in enumerate(self.sources)}
+        return sorted(entries, key=lambda entry: (order[entry.path], entry.line))
+
+    def place(self, name: str, row: int) -> array[int]:
+        """A piece's line, start and end."""
+        layout = self.layout(name)
+        if name not in self._positions:
+            self._positions[name] = dict(zip(self.rows(name), range(2, len(layout), _WIDTH)))
+        position = self._positions[name][row]
+        return layout[position : position + 3]
+
+    def layout(self, name: str) -> array[int]:
+        """Digest, row, line, start and end of each piece of a file, in order."""
+        if name not in self._layouts:
+            row = self.db.execute("SELECT layout FROM files WHERE name = ?", (encode(name),)).fetchone()
+            self._layouts[name] = array("q", row[0] if row else b"")
+        return self._layouts[name]
+
+    def rows(self, name: str) -> memoryview:
+        """A file's pieces, in order."""
+        return memoryview(self.layout(name))[1::_WIDTH]
+
+    def file_facts(self, name: str) -> tuple[int, int]:
+        """The checksum and line count of a file as it was indexed."""
+        row = self.db.execute("SELECT checksum, lines FROM files WHERE name = ?", (encode(name),)).fetchone()
+        return (row[0], row[1]) if row else (0, 0)
+
+    def distrust(self, name: str) -> None:
+        """Have a file read again next time, although it looks unchanged."""
+        self.db.execute("UPDATE files SET signature = '', checksum = -1 WHERE name = ?", (encode(name),))
+        self.db.execute("COMMIT")
+
+    def open(self, deadline: float) -> None:
+        self.db.execute("BEGIN")
+        if self._stale():
+            self.db.execute("COMMIT")
+            self.db.execute("BEGIN IMMEDIATE")
+            for name in self._stale():
+                self._refresh(name, deadline)
+            self.db.execute("COMMIT")
+            self.db.execute("BEGIN")
+
+    def _stale(self) -> list[str]:
+        known = {decode(name): signature for name, signature in self.db.execute("SELECT name, signature FROM files")}
+        current = {name: _signature(self.workspace.path(name)) for name in self.sources}
+        return [name for name in {**current, **known} if current.get(name) != known.get(name)]
+
+    def _refresh(self, name: str, deadline: float) -> None:
+        path = self.workspace.path(name)
+        signature = _signature(path) if name in self.sources else None
+        settled = signature and _is_settled(path)
+        data = self._read(path) if signature else b""
+        checksum, layout, finished = zlib.crc32(data or b""), self.layout(name), True
+        if checksum != self.file_facts(name)[0]:
+            from .refresh import reindex
+
+            kind = self.sources.get(name, "lesson")
+            layout, finished = reindex(self.db, name, kind, data or b"", layout, deadline)
+            lines = (data or b"").count(b"\n") + ((data or b"\n")[-1:] != b"\n")
+        else:
+            lines = self.file_facts(name)[1]
+        self._layouts[name] = layout
+        self.db.execute("DELETE FROM files WHERE name = ?", (encode(name),))
+        if signature:
+            trusted = signature if settled and finished and data is not None else ""
+            row = (encode(name), trusted, checksum if finished else -1, lines, layout.tobytes())
+            self.db.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", row)
+
+    def _read(self, path: str) -> bytes | None:
+        """A ledger that cannot be read stops everything; one diary does not hide the others."""
+        try:
+            return read_document(path)
+        except (OSError, Refusal) as error:
+            if self.shelf == ENTRIES:
+                raise
+            self.skipped.append(str(error))
+            return None
+
+
+def consult(workspace: Workspace, shelf: str, question: Callable[[Index], T], patience: float = 0) -> T:
+    """Answer from a fresh index. `question` may run again, on a rebuilt index, if the first proves damaged.
+
+    With `patience`, as in a hook, indexing stops after that many seconds and the next call carries on.
+    """
+    if os.path.exists(workspace.state("journal", "pending")):
+        from ..store.journal import settle
+
+        settle(workspace, 0 if patience else PATIENCE)
+    path = workspace.state(f"{shelf}.index")
+    for _ in range(2 if workspace.exists else 0):
+        try:
+            return _ask(workspace, shelf, path, question, patience)
+        except sqlite3.Error as error:
+            if "locked" in str(error) or not _try_discard(workspace, shelf):
+                break
+    return _ask(workspace, shelf, ":memory:", question, patience)
+
+
+def discard_index(workspace: Workspace, shelf: str) -> None:
+    for suffix in ("-journal", ""):
+        remove(workspace.state(f"{shelf}.index{suffix}"))
+
+
+def _try_discard(workspace: Workspace, shelf: str) -> bool:
+    try:
+        discard_index(workspace, shelf)
+    except OSError:
+        return False
+    return True
+
+
+def _ask(workspace: Workspace, shelf: str, path: str, question: Callable[[Index], T], patience: float) -> T:
+    deadline = time.monotonic() + patience if patience else float("inf")
+    stamp = _stamp(workspace) if path != ":memory:" else 1
+    db = sqlite3.connect(path, timeout=min(patience, 0.2) or PATIENCE, isolation_level=None)
+    try:
+        db.execute("PRAGMA synchronous = OFF")
+        if db.execute("PRAGMA user_version").fetchone()[0] != stamp:
+            _create(db, stamp)
+        index = Index(db, workspace, shelf)
+        index.open(deadline)
+        return question(index)
+    finally:
+        db.close()
+
+
+def _stamp(workspace: Workspace) -> int:
+    """Ties an index to this folder, so that one which came with a copy or a clone is never believed."""
+    try:
+        workspace.make_state()
+    except OSError as error:
+        raise sqlite3.OperationalError(error) from None
+    return zlib.crc32(encode(f"{VERSION} {workspace.root} {os.stat(workspace.state()).st_ino}")) >> 1 | 1
+
+
+def _create(db: sqlite3.Connection, stamp: int) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    # Another process may have made it while this one waited. On an outdated index CREATE fails, which discards it.
+    if db.execute("PRAGMA user_version").fetchone()[0] != stamp:
+        for statement in (*_SCHEMA, f"PRAGMA user_version = {stamp}"):
+            db.execute(statement)
+    db.execute("COMMIT")
+
+
+def _signature(path: str) -> str | None:
+    try:
+        info = os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return f"{info.st_mtime_ns} {info.st_ctime_ns} {info.st_size} {info.st_ino}"
+
+
+def _is_settled(path: str) -> bool:
+    """An edit within the same tick of the file system's clock would leave the signature as it is."""
+    changed = os.stat(path).st_mtime_ns
+    return abs(time.time_ns() - changed) > (20_000_000 if changed % 1_000_000_000 else 2_000_000_000)

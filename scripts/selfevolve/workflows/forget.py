@@ -1,0 +1,61 @@
+"""Deleting an entry for good. It is the only thing that deletes."""
+
+from __future__ import annotations
+
+from ..recall.index import discard_index
+from ..recall.shelves import ENTRIES, NOTES, sources
+from ..store import journal, lessons
+from ..store.escape import escape_block
+from ..store.files import decode, encode, read_bytes
+from ..store.layout import Layout
+from ..store.lock import Lock
+from ..store.workspace import Workspace
+from .book import Book, edit_book
+from .promote import standing_rule, withdraw
+
+_DISTINCTIVE = 12  # a shorter line could belong to anything
+
+
+class Forgotten:
+    def __init__(self, name: str, key: str, phrases: list[str]) -> None:
+        self.name = name
+        self.key = key
+        self.phrases = phrases  # text by which its copies are recognised
+        self.still_quoted_in: list[str] = []
+
+
+def forget(workspace: Workspace, name: str, dry_run: bool = False) -> Forgotten:
+    """Remove an entry or a JSON lesson, its rule, and every copy under `.state/`. Diaries are named, not edited."""
+    gone = edit_book(workspace, "forget", lambda book: _remove_lesson(book, name) or _remove_entry(book, name), dry_run)
+    if not dry_run:
+        with Lock(workspace.state("lock")):
+            journal.erase(workspace, gone.phrases)
+            for shelf in (ENTRIES, NOTES):
+                discard_index(workspace, shelf)
+    for note in sources(workspace, NOTES):
+        data = read_bytes(workspace.path(note)) or b""
+        if any(encode(phrase) in data for phrase in gone.phrases):
+            gone.still_quoted_in.append(note)
+    return gone
+
+
+def _remove_entry(book: Book, name: str) -> Forgotten:
+    entry = book.find(name)
+    layout = Layout(book.text(entry))
+    prose = [layout.lines[line] for body in layout.bodies.values() for line in body]
+    parts = [layout.lines[0], *prose, standing_rule(book, entry), escape_block(entry.summary), *entry.earlier_advice]
+    phrases = [part.strip() for part in parts if len(encode(part.strip())) >= _DISTINCTIVE]
+    gone = Forgotten(entry.name, entry.key, [layout.lines[0].strip(), *phrases])
+    withdraw(book, entry, "it is forgotten")
+    book.move(entry, "")
+    return gone
+
+
+def _remove_lesson(book: Book, identifier: str) -> Forgotten | None:
+    for path in (path for path, kind in book.index.sources.items() if kind == "lesson"):
+        data = book.transaction.read(path) or b""
+        for start, end in lessons.split(data) if encode(identifier) in data else ():
+            if str(lessons.read_lesson(data[start:end]).get("id")) == identifier:
+                book.transaction.edit(path, [(start, end, b"")])
+                return Forgotten(identifier, "", [decode(data[start:end]).strip()])
+    return None

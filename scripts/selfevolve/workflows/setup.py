@@ -1,0 +1,27 @@
+"""Setting up a store. No file that exists is touched."""
+
+from __future__ import annotations
+
+import os
+
+from ..store.assets import template
+from ..store.homes import adopt
+from ..store.transaction import Transaction, transact
+from ..store.workspace import LEDGERS, MEMORY, Workspace
+
+
+def initialise(workspace: Workspace, dry_run: bool = False) -> list[str]:
+    """Create what is missing and adopt the store. Returns the names of the new files."""
+    wanted = {MEMORY: MEMORY, **{workspace.ledger(kind): name for kind, name in LEDGERS.items()}}
+
+    def plan(transaction: Transaction) -> list[str]:
+        missing = [name for name in wanted if not os.path.lexists(workspace.path(name))]
+        for name in missing:
+            transaction.write(name, template(wanted[name]))
+        return missing
+
+    created = transact(workspace, "init", plan, dry_run)
+    if not dry_run:
+        os.makedirs(workspace.path(workspace.diaries), exist_ok=True)
+        adopt(workspace.root)
+    return created

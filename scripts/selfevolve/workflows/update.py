@@ -1,0 +1,87 @@
+"""Changing what an entry says, and keeping its rule in step."""
+
+from __future__ import annotations
+
+from ..policy.wording import same_advice
+from ..store.entry import Entry
+from ..store.entry_writer import add_field, remove_field, set_field, set_value
+from ..store.errors import Refusal
+from ..store.labels import STATUSES
+from ..store.workspace import ENTRY_ARCHIVE, Workspace
+from .book import Book, edit_book
+from .promote import reword, rule_is_permanent, withdraw
+from .record import scope_named
+from .values import FIELDS, check_values
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+EDITABLE = (*(name for name in FIELDS if name not in ("category", "supersedes")), "status")
+SETTABLE_STATUSES = tuple(status for status in STATUSES if status not in ("promoted", "superseded"))
+
+
+def update(
+    workspace: Workspace, names: list[str], given: Mapping[str, object], keep: str = "", dry_run: bool = False
+) -> list[Entry]:
+    """Set fields on each named entry. `keep` settles disputed advice: "newer" or "earlier"."""
+    values = check_values(given, EDITABLE)
+    if not values and not keep:
+        raise Refusal("nothing to change; give a field such as --status, --action or --key")
+    if values.get("status", "pending") not in SETTABLE_STATUSES:
+        raise Refusal(
+            f"status must be one of {', '.join(SETTABLE_STATUSES)}; `promote` and --supersedes set the others"
+        )
+    if "scope" in values:
+        values["scope"] = scope_named(workspace, values["scope"]) or "global"
+
+    def plan(book: Book) -> list[Entry]:
+        entries = [book.find(name) for name in names]
+        for entry in entries:
+            update_in(book, entry, {**_kept_advice(entry, keep), **values})
+        return entries
+
+    return edit_book(workspace, "update", plan, dry_run)
+
+
+def update_in(book: Book, entry: Entry, values: dict[str, str]) -> None:
+    """`values` must have been through check_values."""
+    new_action = "action" in values and not same_advice(values["action"], entry.action)
+    changed = [name for name in ("key", "apply_when", "scope") if values.get(name) not in (None, getattr(entry, name))]
+    file, permanent = entry.promoted, rule_is_permanent(book, entry)
+    reworded = bool(entry.promoted_on and (new_action or changed or (entry.earlier_advice and "action" in values)))
+    if reworded or "status" in values:
+        withdraw(book, entry, "it was updated")
+    text = _settle(book.text(entry), entry, values["action"]) if "action" in values else book.text(entry)
+    for name, value in values.items():
+        text = set_value(text, name, entry.kind, value)
+    book.rewrite(entry, remove_field(text, "rewrite") if new_action else text)
+    if reworded and "status" not in values:
+        reword(book, entry, book.workspace.rules_file(entry.scope) if "scope" in changed else file, permanent)
+    if "status" in values and not entry.closed:
+        book.restore(entry)
+    book.transaction.notes.append(f"updated {entry.name}: {', '.join(values)}")
+
+
+def supersede(book: Book, entry: Entry, successor: str) -> None:
+    withdraw(book, entry, f"{successor} supersedes it")
+    book.rewrite(entry, set_field(set_field(book.text(entry), "status", "superseded"), "superseded_by", successor))
+    book.move(entry, f"{ENTRY_ARCHIVE}/superseded-{book.workspace.today[:4]}.md")
+    book.transaction.notes.append(f"superseded {entry.name}")
+
+
+def _kept_advice(entry: Entry, keep: str) -> dict[str, str]:
+    if keep and not entry.earlier_advice:
+        raise Refusal(f"{entry.name} has only one piece of advice; use --action to change it")
+    return {"action": entry.action if keep == "newer" else entry.earlier_advice[-1]} if keep else {}
+
+
+def _settle(text: str, entry: Entry, action: str) -> str:
+    """The advice that lost a dispute stays in the entry, but is no longer delivered or in the way."""
+    if not entry.earlier_advice:
+        return text
+    text = remove_field(text, "earlier_advice")
+    for advice in dict.fromkeys([*entry.earlier_advice, entry.action]):
+        if not same_advice(advice, action):
+            text = add_field(text, "dropped_advice", advice)
+    return text

@@ -1,0 +1,70 @@
+"""The weekly reflection, steps a to g."""
+
+from __future__ import annotations
+
+from ..policy.gate import weigh
+from ..store.dates import days_between, shift, weekday
+from ..store.files import decode, read_bytes
+from ..store.workspace import Workspace
+from . import narrative
+from .audit import audit, failures
+from .book import Book
+from .clusters import find_clusters
+from .diaries import archive_old, dated_files, read_diaries
+from .evict import evict_in
+
+_FRIDAY = 4
+
+
+class Week:
+    """What the reflection found and did."""
+
+    def __init__(self, book: Book) -> None:
+        workspace, entries = book.workspace, book.entries()
+        last = last_reflection(workspace, before=workspace.today)
+        self.since = shift(last, 1) if last else shift(workspace.today, -6)
+        self.errors = {group: len(found) for group, found in narrative.scan_errors(entries, self.since).items()}
+        self.narrative = f"{workspace.narratives}/{workspace.today}.md"
+        self.proposals = narrative.rule_proposals(weigh(entries, workspace.today, workspace.settings))
+        self.clusters = find_clusters(entries)
+        self.verdicts: list[str] = []
+        self.diaries_moved: list[str] = []
+        self.audit_failures: list[str] = []
+        self.archived: list[str] = []
+
+
+def is_due(workspace: Workspace) -> bool:
+    last = last_reflection(workspace, before=shift(workspace.today, 1))
+    on_friday = weekday(workspace.today) == _FRIDAY and last != workspace.today
+    return not last or on_friday or days_between(last, workspace.today) >= 7
+
+
+def last_reflection(workspace: Workspace, before: str) -> str:
+    """Read from the narratives themselves, so that it holds on every machine and after `undo`."""
+    for day, name in reversed(dated_files(workspace, workspace.narratives)):
+        if day < before and narrative.MARKER in decode(read_bytes(workspace.path(name)) or b""):
+            return day
+    return ""
+
+
+def reflect(book: Book) -> Week:
+    week = Week(book)
+    _write_narrative(book, week)
+    week.diaries_moved = archive_old(book.transaction)
+    week.audit_failures = failures(audit(book.workspace))
+    if not week.audit_failures:
+        week.archived = [decision.entry.name for decision in evict_in(book) if decision.verdict == "archive"]
+    return week
+
+
+def _write_narrative(book: Book, week: Week) -> None:
+    """It is written once, since the agent adds its own reflection to it."""
+    workspace, transaction = book.workspace, book.transaction
+    present = transaction.text(week.narrative)
+    if narrative.MARKER not in present:
+        notes, _ = read_diaries(workspace, week.since)
+        text = narrative.compose(
+            week.since, workspace.today, notes, book.entries(), week.proposals, week.clusters, week.verdicts
+        )
+        transaction.append(week.narrative, f"\n{text}" if present else text, like=workspace.ledger("learning"))
+        transaction.notes.append(f"wrote {week.narrative}")

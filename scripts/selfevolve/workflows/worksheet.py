@@ -1,0 +1,125 @@
+"""What upkeep cannot settle without judgement, each with the command that settles it."""
+
+from __future__ import annotations
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ..policy.gate import lead_of, weigh
+from ..recall.similar import nearest
+from ..store.dates import days_between
+from ..store.entry import CAPTURED, Entry
+from ..store.escape import excerpt
+from ..store.files import encode
+from ..store.redact import redact
+from .book import Book
+from .clusters import likely_repeats
+from .diaries import Note
+from .narrative import rule_proposals
+from .values import derive_key
+
+ACTION = "<what to do next time>"
+PER_KIND = 3
+_ALREADY_RECORDED = 0.4
+_NOTES_CHECKED = 100
+
+
+class Item:
+    """`subject` is what it is about, in words that stay the same from day to day."""
+
+    def __init__(self, kind: str, subject: str, text: str, *command: str) -> None:
+        self.kind = kind
+        self.id = f"{zlib.crc32(encode(f'{kind} {subject}')):08x}"
+        self.text = text
+        self.command = command
+
+
+def pick(sources: Iterable[Iterable[Item]], dismissed: Iterable[str]) -> list[Item]:
+    """A few of each kind, so that the sheet stays short; the rest come up as these are dealt with."""
+    done = set(dismissed)
+    return [item for source in sources for item in islice((item for item in source if item.id not in done), PER_KIND)]
+
+
+def from_diaries(book: Book, notes: list[Note]) -> Iterator[Item]:
+    troubled = {note.text: note for note in notes if note.tells_of_trouble}
+    for note in list(troubled.values())[::-1][:_NOTES_CHECKED]:
+        score, entry = next(iter(nearest(book.index, note.text)), (0.0, None))
+        command = ["record", "error", "--summary", excerpt(note.text, 200), "--task", note.day]
+        if not entry or score < _ALREADY_RECORDED:
+            yield Item("diary", note.text, f"{note.path} tells of trouble.", *command, "--action", ACTION)
+        elif entry.key and entry.last_seen < note.day:
+            yield Item("diary", note.text, f"{note.path} may repeat {quote(entry)}", *command, "--key", entry.key)
+
+
+class Survey:
+    """The items that the entries themselves give rise to."""
+
+    def __init__(self, book: Book) -> None:
+        self.workspace = book.workspace
+        self.entries = [entry for entry in book.entries() if not entry.retired]
+        self.active = sorted((e for e in self.entries if not e.archived), key=lambda entry: (-entry.worth, entry.tag))
+        self._ids = Counter(entry.id.upper() for entry in book.entries())
+
+    def sources(self) -> list[Iterator[Item]]:
+        return [self.disputes(), self.without_advice(), self.repeats(), self.proposals(), self.stale(), self.keyless()]
+
+    def name(self, entry: Entry) -> str:
+        """A name that is unambiguous and survives other edits."""
+        return entry.id if entry.id and self._ids[entry.id.upper()] == 1 else f"{entry.id}@{entry.tag}"
+
+    def disputes(self) -> Iterator[Item]:
+        for entry in self.entries:
+            if entry.earlier_advice:
+                text = f'{entry.name} newer: "{excerpt(entry.action)}" earlier: "{excerpt(entry.earlier_advice[-1])}"'
+                yield Item("conflict", entry.tag + entry.action, text, "update", self.name(entry), "--keep", "newer")
+            elif entry.rewrite:
+                text = f'{entry.name} keeps happening despite its rule: "{excerpt(entry.action)}"'
+                yield Item("rewrite", entry.tag + entry.rewrite, text, "update", self.name(entry), "--action", ACTION)
+
+    def without_advice(self) -> Iterator[Item]:
+        for entry in sorted(self.active, key=lambda entry: -entry.recurrence):
+            if entry.source == CAPTURED and not entry.action and entry.status != "wont_fix":
+                text = f"{quote(entry)} was captured {entry.recurrence}× and has no advice."
+                yield Item("advice", entry.tag, text, "update", self.name(entry), "--action", ACTION)
+
+    def repeats(self) -> Iterator[Item]:
+        for one, other in likely_repeats(self.entries):
+            if not (one.archived and other.archived) and not (one.promoted_on and other.promoted_on):
+                key = lead_of([one, other]).key or one.key or other.key or _key_for(one)
+                command = ("update", self.name(one), self.name(other), "--key", key)
+                yield Item("repeat", one.tag + other.tag, f"Same lesson? {quote(one)} / {quote(other)}", *command)
+
+    def proposals(self) -> Iterator[Item]:
+        today, settings = self.workspace.today, self.workspace.settings
+        for found in rule_proposals(weigh(self.entries, today, settings)):
+            lead, command = found.lead, []
+            command += [] if lead.action else ["--action", ACTION]
+            command += [] if found.factors["pathology"] else ["--where", "<a where tag>", "--why", "<a why tag>"]
+            command += ["--status", "resolved"] if not found.confirmed else []
+            fresh = found.last_seen and days_between(found.last_seen, today) <= settings.fresh_days
+            if command and fresh and (lead.action or lead.source != CAPTURED):
+                text = f"{quote(lead)} was seen {found.recurrence}×; a rule needs {'; '.join(found.missing)}."
+                yield Item("rule", f"{found.key} {found.recurrence}", text, "update", self.name(lead), *command)
+
+    def stale(self) -> Iterator[Item]:
+        for entry in self.active:
+            idle = days_between(entry.last_seen, self.workspace.today) if entry.last_seen else 0
+            if not entry.closed and entry.status != "promoted" and idle > self.workspace.settings.grace_days:
+                text = f"{quote(entry)} has been open for {idle} days (or wont_fix)."
+                yield Item("stale", entry.tag, text, "update", self.name(entry), "--status", "resolved")
+
+    def keyless(self) -> Iterator[Item]:
+        for entry in self.active:
+            if not entry.key and entry.kind != "feature" and entry.status not in ("promoted", "wont_fix"):
+                text = f"{quote(entry)} has no key, so its repeats are not counted."
+                yield Item("key", entry.tag, text, "update", self.name(entry), "--key", _key_for(entry))
+
+
+def quote(entry: Entry) -> str:
+    return f'{entry.name} "{excerpt(entry.summary, 70)}"'
+
+
+def _key_for(entry: Entry) -> str:
+    return derive_key(redact(entry.summary), entry.action, entry.area)
