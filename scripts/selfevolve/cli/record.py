@@ -35,10 +35,11 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         workspace = home_of(workspace) or workspace
     given = given_fields(args, "kind", "category", "task", "resolved", "supersedes")
     reports = _read_batch(workspace, given) if args.stdin else [Report(workspace, given)]
+    new_tags = _new_tags(workspace, reports)
     results = record(workspace, reports, args.dry_run)
     rows = [result.as_json() for result in results]
     lines = first([line for result in results for line in _describe(result)], 30, "--json has all")
-    lines += _new_tags(workspace, reports)
+    lines += new_tags
     if not workspace.adopted:
         lines.append("Hooks pass over this store until you adopt it: env_detect.py --init")
     return Reply({**rows[-1], "adopted": workspace.adopted, **({"results": rows} if args.stdin else {})}, lines)

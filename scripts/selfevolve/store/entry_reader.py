@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _KINDS = {"E": "error", "F": "feature", "L": "learning"}
+_PROSE = ("", "other", "details", "error", "context")
 _NOTHING = ("", "-", "n/a", "na", "none", "null", "tbd", "(optional)", "无")
 
 
@@ -61,7 +62,7 @@ def _summary(layout: Layout, title: str) -> str:
     stated = unescape_block(layout.section("summary")) or unescape_line(layout.value("summary"))
     if stated or " " in title or not title.isascii():
         return stated or title
-    prose = (layout.lines[number].strip() for body in layout.bodies.values() for number in body)
+    prose = (layout.lines[number].strip() for name in _PROSE for number in layout.bodies.get(name, ()))
     return next((line for line in prose if line and not line.startswith(("```", "~~~"))), title)
 
 

@@ -27,14 +27,13 @@ def excerpt(text: str, limit: int = 100) -> str:
 
 
 def escape_line(text: str) -> str:
-    """For a field's value or a bullet."""
-    return _outside_code(one_line(text), "<", "&lt;").replace("| **", "&#124; **").replace("|**", "&#124;**")
+    """For a field's value or a bullet. Bold text after a bar would read as a second field."""
+    line = _outside_code(one_line(text), "<", "&lt;")
+    return re.sub(r"(\| ?)(?=\\*\*\*)", r"\1\\", line) if "**" in line else line
 
 
 def unescape_line(line: str) -> str:
-    if "&" not in line:
-        return line
-    return _outside_code(line.replace("&#124; **", "| **").replace("&#124;**", "|**"), "&lt;", "<")
+    return _outside_code(re.sub(r"(\| ?)\\(?=\\*\*\*)", r"\1", line) if "\\**" in line else line, "&lt;", "<")
 
 
 def escape_block(text: str) -> str:
@@ -45,7 +44,7 @@ def escape_block(text: str) -> str:
 
 def unescape_block(text: str) -> str:
     lines = (line[1:] if line[:1] == "\\" and _is_structure(line) else line for line in text.split("\n"))
-    return "\n".join(map(unescape_line, lines))
+    return "\n".join(_outside_code(line, "&lt;", "<") for line in lines)
 
 
 def _is_structure(line: str) -> bool:

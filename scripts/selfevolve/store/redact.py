@@ -94,6 +94,8 @@ def _is_credential(match: re.Match[str]) -> bool:
         return len(value) >= 6 and not re.fullmatch(r"[A-Z_]+|[A-Za-z][a-z_.:/-]*", value)
     if before.isupper() and link == "=" and len(value) >= 16 and value.isalnum():
         return True
+    if not sensitive and value.islower() and max(map(len, re.split(r"[\W_]", value))) <= 12:
+        return False  # short words joined by marks, as in a Pattern-Key
     return len(value) >= 16 and _is_jumbled(value) and (sensitive or bool(link) or not _is_hex(value))
 
 

@@ -36,8 +36,8 @@ class Day:
         promotions = promote_passing(book)
         self.promoted = [promotion.entry for promotion in promotions if not promotion.missing]
         self.problems += [f"{p.entry.key} needs {p.missing[0]}" for p in promotions if p.missing]
-        recent = [entry for entry in book.entries() if entry.promoted_on and entry.promoted_on >= state.last_run]
-        self.asked = [entry for entry in recent if rule_is_permanent(book, entry)]
+        self.permanent = [entry for entry in book.entries() if rule_is_permanent(book, entry)]
+        self.asked = [entry for entry in self.permanent if entry.tag not in state.announced]
         self.expired = expire(book.transaction)
         self.week = weekly.reflect(book) if reflect or weekly.is_due(workspace) else None
         self.memory = stats(book.transaction.text(MEMORY), budget_of(workspace))
@@ -103,5 +103,6 @@ def daily(workspace: Workspace, dry_run: bool = False, reflect: bool = False) ->
     state = UpkeepState(workspace)
     day = edit_book(workspace, "weekly" if reflect else "daily", lambda book: Day(book, state, reflect), dry_run)
     if not dry_run:
+        state.announced = [entry.tag for entry in day.permanent]
         state.finish_run([item.id for item in day.items], "\n".join(day.worksheet()))
     return day

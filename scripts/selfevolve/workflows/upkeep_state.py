@@ -22,6 +22,7 @@ class UpkeepState:
             saved = {}
         self.last_run: str = saved.get("last_run", "")
         self.waiting: list[str] = saved.get("waiting", [])
+        self.announced: list[str] = saved.get("announced", [])  # P0 rules that a summary has named
         self.dismissed: dict[str, str] = {
             item: day
             for item, day in saved.get("dismissed", {}).items()
@@ -39,7 +40,7 @@ class UpkeepState:
 
     def _save(self, worksheet: str) -> None:
         self.workspace.make_state()
-        saved = {"last_run": self.last_run, "waiting": self.waiting, "dismissed": self.dismissed}
+        saved = {name: getattr(self, name) for name in ("last_run", "waiting", "announced", "dismissed")}
         write_atomic(self.workspace.state("upkeep.json"), json.dumps(saved).encode())
         if self.waiting:
             write_atomic(self.workspace.state("worksheet.md"), encode(worksheet + "\n"))

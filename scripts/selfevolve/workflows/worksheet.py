@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ..policy.gate import lead_of, weigh
+from ..policy.gate import Evidence, lead_of, weigh
 from ..recall.similar import nearest
 from ..store.dates import days_between
 from ..store.entry import CAPTURED, Entry
@@ -94,14 +94,12 @@ class Survey:
     def proposals(self) -> Iterator[Item]:
         today, settings = self.workspace.today, self.workspace.settings
         for found in rule_proposals(weigh(self.entries, today, settings)):
-            lead, command = found.lead, []
-            command += [] if lead.action else ["--action", ACTION]
-            command += [] if found.factors["pathology"] else ["--where", "<a where tag>", "--why", "<a why tag>"]
-            command += ["--status", "resolved"] if not found.confirmed else []
             fresh = found.last_seen and days_between(found.last_seen, today) <= settings.fresh_days
-            if command and fresh and (lead.action or lead.source != CAPTURED):
-                text = f"{quote(lead)} was seen {found.recurrence}×; a rule needs {'; '.join(found.missing)}."
-                yield Item("rule", f"{found.key} {found.recurrence}", text, "update", self.name(lead), *command)
+            command = _remedy(found)
+            if command and fresh and (found.lead.action or found.lead.source != CAPTURED):
+                text = f"{quote(found.lead)} was seen {found.recurrence}×; a rule needs {'; '.join(found.missing)}."
+                names = map(self.name, found.entries[:10])
+                yield Item("rule", f"{found.key} {found.recurrence}", text, "update", *names, *command)
 
     def stale(self) -> Iterator[Item]:
         for entry in self.active:
@@ -115,6 +113,13 @@ class Survey:
             if not entry.key and entry.kind != "feature" and entry.status not in ("promoted", "wont_fix"):
                 text = f"{quote(entry)} has no key, so its repeats are not counted."
                 yield Item("key", entry.tag, text, "update", self.name(entry), "--key", _key_for(entry))
+
+
+def _remedy(found: Evidence) -> list[str]:
+    """The options of `update` that would supply what the gate lacks. More sightings cannot be supplied."""
+    options = [] if found.lead.action else ["--action", ACTION]
+    options += [] if found.factors["pathology"] else ["--where", "<a where tag>", "--why", "<a why tag>"]
+    return options + (["--status", "resolved"] if found.confirmed < len(found.entries) else [])
 
 
 def quote(entry: Entry) -> str:

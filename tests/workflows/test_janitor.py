@@ -1,0 +1,115 @@
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from samples import ago
+
+FILES = sorted((Path(__file__).parent.parent / "store/data/memory").glob("*.md"))
+ARCHIVE = "memory/archive/auto-2027-03-10.md"
+HOST_SECTION = (
+    "## Promoted From Short-Term Memory (2027-01-02)\n\n<!-- openclaw-memory-promotion:memory:a:1:4 -->\n"
+    "- [P2][2020-01-01] The staging port is 5544. [score=0.625]\n\n"
+)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_real_shapes_expire_as_labelled(home, path):
+    wanted = json.loads(path.with_suffix(".expected.json").read_text("utf-8"))
+    home.on(wanted["today"]).write("MEMORY.md", path.read_bytes())
+    home.ok("memory-janitor.py")
+    hot = home.read("MEMORY.md").lstrip("\ufeff").splitlines()
+    cold = home.markdown().get(f"memory/archive/auto-{wanted['today']}.md", b"").decode().splitlines()
+    assert set(wanted["kept"]) <= set(hot) and cold[2:] == wanted["archived"] and not set(cold[2:]) & set(hot)
+
+
+def test_a_dated_heading_takes_its_section_but_not_what_outlives_it(home):
+    stays = f"- [P0] Keep.\n  - Its child.\n- [P1][{ago(90)}] Still live.\n"
+    home.write("MEMORY.md", f"# M\n## [P2][{ago(31)}] Trip\nProse.\n{stays}### Hotel\n- Booked.\n## Next\n- Stays.\n")
+    home.ok("memory-janitor.py")
+    assert home.read("MEMORY.md") == f"# M\n{stays}## Next\n- Stays.\n"
+    assert home.read(ARCHIVE).endswith(f"## [P2][{ago(31)}] Trip\nProse.\n### Hotel\n- Booked.\n")
+
+
+def test_tag_forms_and_what_is_never_touched(home):
+    gone = f"* [P2][{ago(31)}] Star.\n1. [P1] [{ago(91)}] Number.\n[P2][{ago(31)}] No bullet.\n"
+    kept = f"- [P2][{ago(31)}] Parent.\n  - [P0] Child.\n\n<!--\n- [P2][{ago(31)}] Example.\n-->\n{HOST_SECTION}"
+    home.write("MEMORY.md", "\ufeff" + gone + kept)
+    assert home.json("memory-janitor.py", "--dry-run")["archived"] == 3 and ARCHIVE not in home.markdown()
+    home.ok("memory-janitor.py")
+    assert home.read("MEMORY.md") == "\ufeff" + kept and home.read(ARCHIVE).endswith(gone)
+
+
+def test_a_second_run_on_one_day_appends(home):
+    for word in ("First", "Second"):
+        home.write("MEMORY.md", f"- [P2][{ago(31)}] {word}")
+        home.ok("memory-janitor.py")
+    assert re.findall("First|Second", home.read(ARCHIVE)) == ["First", "Second"]
+
+
+@pytest.mark.parametrize(("variables", "first", "last"), [({}, 28, 100), ({"OPENCLAW_SHELL": "exec"}, 49, 84)])
+def test_stats_name_what_the_host_would_not_load(home, variables, first, last):
+    home.env.update(variables)
+    home.write("MEMORY.md", "".join(f"- {number:03} {'汉' * 300}\n" for number in range(1, 101)))
+    report = home.json("memory-janitor.py", "--stats")
+    assert report["over_budget"] and [row["line"] for row in report["not_loaded"]] == list(range(first, last + 1))
+    assert f"- {first:03}" in home.ok("memory-janitor.py", "--stats")
+
+
+def oversized():
+    logs = "".join(
+        f"### {ago(day)} session\n" + "".join(f"- Moved crate{day}x{n} to the yard.\n" for n in range(9)) + "\n"
+        for day in range(40, 60)
+    )
+    table = "| Host | Port |\n|---|---|\n" + "".join(f"| box{n} | {n} |\n" for n in range(70))
+    chinese = "".join(f"- 第{n}批茶叶已经入库。\n" for n in range(80))
+    return (
+        f"# Memory\n\n## Work log\n\n{logs}## 用户偏好\n- 回复要简短。\n\n## Servers\n{table}- [P0] Never reboot box1.\n\n"
+        f"## 已完成的任务\n{chinese}\n## Current projects\n- [ ] Ship the catalogue.\n\n{HOST_SECTION}## About me\nI run a tea shop.\n"
+    )
+
+
+def test_compaction_keeps_what_matters_and_loses_nothing(home):
+    original = oversized()
+    home.write("MEMORY.md", original)
+    assert "compact" in [item["kind"] for item in home.json("daily", "--dry-run")["worksheet"]]
+    report = home.json("memory-janitor.py", "--compact", "--max-lines", "100")
+    hot = home.read("MEMORY.md")
+    assert (
+        report["before"]["lines"] > 380
+        and report["lines"] <= 100
+        and report["tokens"] < 0.3 * report["before"]["tokens"]
+    )
+    assert all(text in hot for text in ("回复要简短", "tea shop", "Never reboot", "Ship the catalogue", HOST_SECTION))
+    assert all(move["path"] in hot for move in report["moved"])
+    everything = b"".join(home.markdown().values()).decode()
+    assert not Counter(filter(None, original.splitlines())) - Counter(everything.splitlines())
+    assert home.json("recall", "crate59x3")["results"][0]["path"].startswith("memory/archive/")
+    assert home.json("memory-janitor.py", "--compact", "--max-lines", "100")["moved"] == []
+    home.ok("undo")
+    assert home.markdown() == {"MEMORY.md": original.encode()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"- Fact {n}.\n" for n in range(2000)),
+        "".join(f"## Topic {n}\r\nOne line.\r\n\r\n" for n in range(700)),
+        "".join(f"Paragraph line {n}.\n" for n in range(500)),
+        "".join(f"## Part {n}\n- {'长' * 1600}\n" for n in range(30)),
+        "".join(HOST_SECTION.replace("5544", str(n)) for n in range(100)),
+    ],
+    ids=["flat", "many sections", "one paragraph", "long lines", "host sections"],
+)
+def test_any_file_is_brought_within_budget(home, text):
+    home.write("MEMORY.md", text)
+    report = home.json("memory-janitor.py", "--compact")
+    assert report["lines"] <= 200 and report["bytes"] <= 25_000 and not report["not_loaded"]
+
+
+def test_compaction_says_when_only_protected_lines_are_left(home):
+    original = home.write("MEMORY.md", "- [P0] Rule.\n" * 250).read_text()
+    done = home.run("memory-janitor.py", "--compact")
+    assert done.returncode == 1 and "P0" in done.stdout and home.read("MEMORY.md") == original

@@ -1,0 +1,148 @@
+import json
+
+import pytest
+
+from samples import ERRORS, LEARNINGS, entry, ledger, proven, sighting
+
+
+def test_one_task_counts_once_and_a_second_passes_the_gate(home):
+    assert [row["outcome"] for row in home.record(*proven(tasks="aaa"))["results"]] == ["added", "merged", "merged"]
+    assert home.run("vfm_verify.py", "mcp.token").returncode == 1
+    home.record(sighting("b", key="MCP.Token"))
+    report = home.json("vfm_verify.py", "mcp.token")
+    assert (report["confidence"], report["recurrence"], report["tasks"], report["passed"]) == (80, 2, 2, True)
+    assert home.json("vfm_verify.py", "mcp.tokn")["near"] == ["mcp.token"]
+
+
+def test_the_hosts_session_outranks_a_named_task(home):
+    home.env.update(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID="f1fd1c4d-099d-4e96-9293-a3dfcd5aa913")
+    assert home.record(*proven())["recurrence"] == 1
+
+
+def test_an_old_entry_keeps_its_count_and_days(home):
+    home.write(
+        LEARNINGS,
+        ledger(entry(1, idle=3, fields=["Pattern-Key: mcp.token", "Recurrence-Count: 4", "First-Seen: 2027-01-01"])),
+    )
+    home.record(sighting("a"))
+    report = home.json("vfm_verify.py", "mcp.token")
+    assert (report["recurrence"], report["tasks"], report["passed"]) == (5, 3, True)
+
+
+def test_a_repeat_restores_from_the_archive(home):
+    home.record(sighting("a"))
+    home.on("2027-09-01").ok("eviction_score.py")
+    assert home.entries() == []
+    assert home.record(sighting("b"))["outcome"] == "restored"
+    assert [(row["path"], row["recurrence"]) for row in home.entries("--archived")] == [(ERRORS, 2)]
+
+
+def test_opposite_advice_is_suggested_but_never_merged(home):
+    first = home.record({"summary": "Indent this project with tabs.", "action": "Always indent with tabs."})
+    second = home.record({"summary": "Indent this project with tabs.", "action": "Never indent with tabs."})
+    assert second["outcome"] == "added" and [row["id"] for row in second["similar"]] == [first["id"]]
+
+
+@pytest.mark.parametrize(
+    ("keep", "kept", "dropped"), [("newer", "Log in again", "Refresh"), ("earlier", "Refresh", "Log in again")]
+)
+def test_differing_advice_suspends_the_rule_until_it_is_settled(home, keep, kept, dropped):
+    home.record(*proven())
+    home.ok("promote", "mcp.token")
+    assert home.record(sighting("c", action="Log in again instead."))["conflict"]
+    assert "Refresh" not in home.read("MEMORY.md") and home.entries()[0]["action"] == "Log in again instead."
+    assert home.run("promote", "mcp.token").returncode == 1
+    home.ok("update", "mcp.token", "--keep", keep)
+    home.ok("promote", "mcp.token")
+    assert kept in home.read("MEMORY.md") and dropped not in home.read("MEMORY.md") and dropped in home.read(ERRORS)
+
+
+def test_superseding_in_a_full_file_loads_the_new_rule_and_not_the_old(home):
+    home.write("MEMORY.md", "# Memory\n\n" + "- filler\n" * 300)
+    old = home.record(*proven())["id"]
+    home.ok("promote", "mcp.token")
+    home.record(sighting("c", action="Use the service account.", supersedes=old))
+    home.ok("promote", "mcp.token", "--user-asked")
+    assert "service account" in "".join(home.read("MEMORY.md").splitlines()[:10]) and "Refresh" not in home.read(
+        "MEMORY.md"
+    )
+    assert old in home.read(".learnings/archive/superseded-2027.md")
+    assert home.json("vfm_verify.py", "mcp.token")["recurrence"] == 1
+
+
+def test_long_text_is_kept_whole_or_the_reply_says_so(home):
+    details = "A long account. " * 3000 + "The end."
+    home.record(sighting("a", details=details))
+    assert details in home.read(ERRORS)
+    assert home.record(sighting("b", details="Other details."))["unstored"] == ["details"]
+    assert "limit" in home.refused("record", "--stdin", stdin=json.dumps({"summary": "x" * 100_001}))
+
+
+def test_updating_one_of_thirty_leaves_the_others_byte_for_byte(home):
+    entries = [entry(number, summary=f"第 {number} 条 mixed 文字") for number in range(30)]
+    home.write(LEARNINGS, ledger(*entries))
+    home.ok("update", "lrn-20260101-007", "--status", "resolved")
+    entries[7] = entries[7].replace("pending", "resolved")
+    assert home.read(LEARNINGS) == ledger(*entries)
+
+
+def test_an_ambiguous_id_is_refused_with_a_way_to_pick(home):
+    home.write(LEARNINGS, ledger(entry(1, summary="First."), entry(1, summary="Second.")))
+    assert "LEARNINGS.md:15 (Second.)" in home.refused("update", "LRN-20260101-001", "--status", "resolved")
+    home.ok("update", "LEARNINGS.md:15", "--status", "resolved")
+    assert [row["status"] for row in home.entries()] == ["pending", "resolved"]
+    assert len(home.entries("--status", "fixed")) == 1 and "Second." in home.ok("show", "LEARNINGS.md:15")
+
+
+def test_new_entries_follow_the_ledgers_labels(home):
+    home.write(LEARNINGS, "## [LRN-20260101-001] x\n\n**状态**: pending\n")
+    home.record({"summary": "先备份。", "action": "升级前先备份。"})
+    assert "### 摘要\n先备份。" in home.read(LEARNINGS) and len(home.entries()) == 2
+
+
+def test_a_lesson_is_one_json_line(home):
+    home.write("memory/lessons/lessons.jsonl", '{"other": "schema"}')
+    added = home.json(
+        "record", "lesson", "--title", "Migrate first", "--solution", "Run\nmigrations.", "--tags", "db, deploy"
+    )
+    old, new = map(json.loads, home.read("memory/lessons/lessons.jsonl").splitlines())
+    assert old == {"other": "schema"} and (new["id"], new["solution"], new["tags"]) == (
+        added["id"],
+        "Run\nmigrations.",
+        ["db", "deploy"],
+    )
+    home.ok("forget", added["id"])
+    assert b"Migrate first" not in home.all_bytes()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{broken", "not valid JSON"),
+        ("[]", "not a JSON object"),
+        ('{"summary": " "}', "summary is empty"),
+        ('{"summary": 5}', "must be text"),
+        ('{"summary": "x", "sumary": "y"}', "not a field"),
+        ('{"summary": "x", "vfm": 101}', "0 to 100"),
+        ('{"summary": "x", "kind": ["a"]}', "kind"),
+        ('{"summary": "x", "key": "a) <b>"}', "letters, digits"),
+        ('{"summary": "x", "resolved": "no"}', "true or false"),
+        ('{"summary": "x", "action": "<what to do next time>"}', "placeholder"),
+    ],
+)
+def test_a_bad_line_refuses_the_whole_batch(home, line, cause):
+    message = home.refused("record", "--stdin", stdin=f'\ufeff{{"summary": "Fine."}}\r\n\r\n{line}\n')
+    assert "line 3" in message and cause in message
+
+
+def test_no_write_path_lets_a_secret_reach_the_disk(home):
+    secret = "ghp_" + "Zq8x" * 9
+    fields = dict.fromkeys(
+        ("summary", "details", "action", "apply_when", "error", "context", "tags"), f"Use {secret} here"
+    )
+    home.record({**fields, "key": "a.b", "task": secret}, {**fields, "kind": "lesson"}, fields)
+    home.ok("update", "a.b", "--action", f"Export TOKEN={secret} first.")
+    home.ok("promote", "a.b", "--user-asked")
+    home.refused("update", "a.b", "--key", secret)
+    home.ok("daily")
+    assert b"zq8xzq8x" not in home.all_bytes().lower()
