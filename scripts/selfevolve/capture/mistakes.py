@@ -1,0 +1,135 @@
+"""What has gone wrong in one project, and what fixed it. This is the one file that a command hook reads."""
+
+from __future__ import annotations
+
+import json
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+MAX_SIGHTINGS = 20
+MAX_MISTAKES = 150  # of those that have proved to matter, and as many again of the others
+
+
+class Sighting:
+    """How one task met a mistake."""
+
+    day = ""
+    at = 0.0
+    call = ""
+    subagent = False
+    command = ""  # the step that failed
+    folder = ""  # relative to the project
+    error = ""
+    subject = ""
+    fix = ""  # the variant that worked
+    fix_folder = ""
+    setup: tuple[str, ...] | list[str] = ()  # or the commands after which it worked as it was
+    passed = False  # it worked on a plain retry, so an edit or time cured it
+    released = False  # it has worked since, or its fix has failed
+    narrow = False  # it has worked since with other targets
+
+    def __init__(self, facts: dict[str, Any]) -> None:
+        self.__dict__ = facts
+
+    @property
+    def fixed(self) -> bool:
+        return bool(self.fix or self.setup)
+
+
+class Mistake:
+    """One error in one project, whichever commands ran into it. A task counts once."""
+
+    def __init__(self, facts: dict[str, Any]) -> None:
+        self.key: str = facts["key"]
+        self.cause: str = facts["cause"]
+        self.heads: list[str] = facts.get("heads", [])  # of the commands that failed and of their fixes
+        self.sightings = {task: Sighting(seen) for task, seen in facts.get("sightings", {}).items()}
+
+    def newest_first(self) -> list[Sighting]:
+        return sorted(self.sightings.values(), key=lambda seen: -seen.at)
+
+    def add(self, task: str, sighting: Sighting, *heads: str) -> None:
+        self.sightings[task] = sighting
+        self.heads = list(dict.fromkeys([*heads, *self.heads]))[:MAX_SIGHTINGS]
+        if len(self.sightings) > MAX_SIGHTINGS:
+            fixed = [seen for seen in self.newest_first() if seen.fixed][:2]
+            spare = (task for task, seen in self.sightings.items() if seen not in fixed)
+            del self.sightings[min(spare, key=lambda task: self.sightings[task].at)]
+
+    @property
+    def evidence(self) -> dict[str, Sighting]:
+        """The sightings that make it worth an entry: it needs a fix, or the same failure in a second task."""
+        counted = {task: seen for task, seen in self.sightings.items() if seen.fixed or not seen.passed}
+        alike = {(seen.command.split()[0], seen.subject) for seen in counted.values()}
+        return counted if len(alike) < len(counted) or any(seen.fixed for seen in counted.values()) else {}
+
+    def line(self) -> str:
+        sightings = {task: vars(seen) for task, seen in self.sightings.items()}
+        return json.dumps({"key": self.key, "heads": self.heads, "cause": self.cause, "sightings": sightings})
+
+
+class Mistakes:
+    """A line for the project, then a line for each mistake. Only the lines that a command concerns are parsed."""
+
+    def __init__(self, text: str, project: str = "", scope: str = "") -> None:
+        first, *self._lines = text.splitlines() or [""]
+        self._parsed: list[Mistake] = []
+        about = read_facts(first)
+        self.project: str = project or about.get("project", "")
+        self.scope: str = scope if project else about.get("scope", "")
+
+    def key_for(self, cause: str, fingerprint: str) -> str:
+        """The same on every machine, and different in every project."""
+        digest = zlib.crc32(f"{self.project} {fingerprint}".encode("utf-8", "replace"))
+        return f"cmd.{cause}-{digest:08x}"
+
+    def get(self, key: str, cause: str) -> Mistake:
+        """The mistake with this key; a new one is kept only if it gains a sighting."""
+        found = next((mistake for mistake in self._holding(key) if mistake.key == key), None)
+        if found is None:
+            found = Mistake({"key": key, "cause": cause})
+            self._parsed.append(found)
+        return found
+
+    def about(self, head: str) -> list[Mistake]:
+        return [mistake for mistake in self._holding(head) if head in mistake.heads]
+
+    def __iter__(self) -> Iterator[Mistake]:
+        return (mistake for mistake in self._holding("key") if mistake.sightings)
+
+    def text(self) -> str:
+        """'' if there is nothing to keep."""
+        if len(self._lines) + len(self._parsed) > 2 * MAX_MISTAKES + 20:
+            self._thin()
+        lines = self._lines + [mistake.line() for mistake in self._parsed if mistake.sightings]
+        header = json.dumps({"project": self.project, "scope": self.scope})
+        return "\n".join([header, *sorted(lines), ""]) if lines else ""
+
+    def _holding(self, value: str) -> list[Mistake]:
+        """Those parsed so far, after parsing each line that has the value among its key and heads."""
+        needle, rest = json.dumps(value), []
+        for line in self._lines:
+            if line.find(needle, 0, line.find('"cause"')) < 0:
+                rest.append(line)
+            elif facts := read_facts(line):
+                self._parsed.append(Mistake(facts))
+        self._lines = rest
+        return self._parsed
+
+    def _thin(self) -> None:
+        newest = sorted(self, key=lambda mistake: -mistake.newest_first()[0].at)
+        proven, others = [m for m in newest if m.evidence], [m for m in newest if not m.evidence]
+        self._lines, self._parsed = [], proven[:MAX_MISTAKES] + others[:MAX_MISTAKES]
+
+
+def read_facts(line: str) -> dict[str, Any]:
+    """State that a crash has damaged reads as empty, and does not hide the rest."""
+    try:
+        value = json.loads(line)
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,68 @@
+"""A compact, redacted record of each task, and of the occasions on which a lesson applied.
+
+A trace's rows have `type`, `at`, `day`, `host` and `scope`, and `agent` for a subagent's. By type:
+
+- prompt: `id`, `text`, and `signal` unless it is none. Only the owner's prompts are kept.
+- command: `id`, `text`, `outcome` (ok, failed or unknown); on a failure `error`, `cause` and, unless it is
+  work in progress, the `key` of the mistake.
+- fix: `key`, the `failed` command, and the `text` of what worked.
+- hint, denial: `key`, and for a denial the command's `text`.
+- lessons: the `keys` and `names` of those delivered.
+- recorded: the agent ran `record`.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from ..store import logs
+from ..store.files import names_in
+from ..store.workspace import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+FOLDER = "traces"
+OCCASIONS = "occasions.jsonl"
+MAX_FILE_BYTES = 2 << 20
+MAX_OCCASION_BYTES = 4 << 20
+
+
+def append(workspace: Workspace, task: str, rows: list[dict[str, Any]]) -> None:
+    """Rows are filed under the day on which they were stored, so that expiry removes whole folders."""
+    os.makedirs(workspace.state(FOLDER, workspace.today), exist_ok=True)
+    with open(workspace.state(FOLDER, workspace.today, f"{task}.jsonl"), "ab") as file:
+        if file.tell() < MAX_FILE_BYTES:
+            file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+
+
+def days(workspace: Workspace) -> list[str]:
+    return [name for name in names_in(workspace.state(FOLDER)) if name[:1].isdigit()]
+
+
+def files(workspace: Workspace, since: str = "") -> Iterator[tuple[str, str]]:
+    """The task and path of each file stored on or after a day, oldest first."""
+    for day in days(workspace):
+        for name in names_in(workspace.state(FOLDER, day)) if day >= since else ():
+            if name.endswith(".jsonl"):
+                yield name[: -len(".jsonl")], workspace.state(FOLDER, day, name)
+
+
+def read(workspace: Workspace, task: str) -> list[dict[str, Any]]:
+    """One task's rows in the order in which they happened."""
+    paths = (workspace.state(FOLDER, day, f"{task}.jsonl") for day in days(workspace))
+    return sorted((row for path in paths for row in logs.rows(path)), key=lambda row: row.get("at", 0))
+
+
+def traces(workspace: Workspace, since: str = "") -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    """Each task that had a row stored on or after a day, with all of its rows."""
+    for task in dict.fromkeys(task for task, _ in files(workspace, since)):
+        yield task, read(workspace, task)
+
+
+def occasions(workspace: Workspace) -> Iterator[dict[str, Any]]:
+    """Rows of `key`, `task`, `day`, `scope`, `standing` (its rule stood at the time) and `denied`."""
+    return logs.rows(workspace.state(OCCASIONS))

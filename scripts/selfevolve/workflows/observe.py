@@ -1,0 +1,199 @@
+"""Learning from one event. Hooks and `harvest` both come through here."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from ..capture.events import AFTER, BEFORE, COMPACTED, EDIT, JOB, OWNER, PROMPT, UNPROVEN, Event
+from ..capture.notebook import Notebook, Place
+from ..capture.shell import parse
+from ..capture.steps import Step
+from ..store.files import read_text
+from ..store.homes import home_store
+from ..store.hosts import CODEX, Host
+from ..store.locate import locate
+from ..store.redact import redact
+from ..store.workspace import MEMORY, Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..capture.fixes import Pairing
+    from ..capture.outcomes import Outcome
+
+OPEN, CLOSE = "<self-evolve>", "</self-evolve>"  # around all that hooks add, so that it is never taken for news
+_MAX_COMMAND = 20_000
+_MAX_PROMPT = 20_000
+_COMMAND_KEPT, _PROMPT_KEPT = 300, 500
+
+
+class Observation:
+    """Constructing it applies the event to the notebook, and leaves here what is worth telling the agent."""
+
+    def __init__(self, notebook: Notebook, event: Event, host: str) -> None:
+        self.notebook, self.event, self.host = notebook, event, host
+        self.session = session = notebook.session(event.session, event.agent)
+        self.steps: list[Step] = []
+        self.prompt = self.signal = self.hint = self.denial = ""
+        event.day = event.day or notebook.workspace.today
+        session.day, session.base = notebook.workspace.today, session.base or event.base or event.cwd
+        session.job |= event.speaker == JOB
+        if event.kind == COMPACTED:
+            session.keep("shown", [])
+        elif not session.job and event.kind in _HANDLERS:
+            _HANDLERS[event.kind](self)
+
+    def note(self, kind: str, **fields: object) -> None:
+        """Add a row to the task's trace."""
+        event, scope = self.event, self._place().scope
+        row = {"type": kind, "at": round(event.at, 3), "day": event.day, "host": self.host, "scope": scope, **fields}
+        self.notebook.rows.setdefault(self.session.task, []).append(
+            {**row, "agent": event.agent} if event.agent else row
+        )
+
+    def occasion(self, key: str, scope: str, denied: bool = False) -> None:
+        """Note, once a task, that the lesson with this key applied."""
+        if key and self.session.first_time("occasions", f"{key} {denied}"):
+            workspace = self.notebook.workspace
+            rules = read_text(workspace.path(workspace.rules_file(scope) if scope else MEMORY))
+            standing = f"(key: {key})" in rules
+            row = {"key": key, "task": self.session.task, "day": self.event.day, "scope": scope}
+            self.notebook.occasions.append({**row, "standing": standing, "denied": denied})
+
+    def _place(self, step: Step | None = None) -> Place:
+        folder = os.path.join(self.event.cwd, step.folder) if step and step.folder else self.event.cwd
+        return self.notebook.place(folder, self.session.base)
+
+    def _prompt(self) -> None:
+        event, session = self.event, self.session
+        self.prompt = without_our_words(event.text)
+        by_owner = event.speaker == OWNER or (event.speaker == UNPROVEN and session.owner)
+        if by_owner and self.prompt and session.first_time("prompts", identity(event)):
+            from ..capture.signals import classify
+
+            self.signal = classify(self.prompt, after_action=session.acted)
+            signal = {} if self.signal == "none" else {"signal": self.signal}
+            self.note("prompt", id=identity(event), text=_kept(self.prompt, _PROMPT_KEPT), **signal)
+            session.acted = True  # by the next prompt it will have answered this one
+
+    def _before(self) -> None:
+        event, session = self.event, self.session
+        session.owner |= event.speaker == OWNER
+        self.steps = [step for step in _steps(event) if not step.is_own]
+        if any(step.folder for step in self.steps):
+            # Claude Code reports the folder in which a command ended.
+            session.keep("starts", [*session.recent("starts"), [event.call, event.cwd]])
+        for step in self.steps:
+            self.denial = self.denial or self._guard(step)
+
+    def _guard(self, step: Step) -> str:
+        place = self._place(step)
+        mistakes = self.notebook.mistakes(place).about(step.head)
+        if not mistakes or not self.notebook.workspace.settings.guard:
+            return ""
+        from ..capture.advice import guard, quote
+
+        for mistake in mistakes:
+            # Codex does not tell this hook in which folder the command will run.
+            fix = guard(mistake, step, place.folder, folder_is_sure=self.host != CODEX.name)
+            if fix and self.session.first_time("denied", mistake.key):
+                self.note("denial", key=mistake.key, text=step.text[:_COMMAND_KEPT])
+                self.occasion(mistake.key, place.scope, denied=True)
+                return (
+                    f"Not run: {quote(step.text[:_COMMAND_KEPT])}. It failed in two earlier sessions of this project, "
+                    f"and both times this worked instead: {quote(fix)}\nTo run it anyway, repeat it."
+                )
+        return ""
+
+    def _edit(self) -> None:
+        self.session.acted = True
+        if self.session.recent("failures"):
+            pairing = self._pairing()
+            pairing.edited()
+            pairing.close()
+
+    def _after(self) -> None:
+        from ..capture.outcomes import judge
+
+        event, session = self.event, self.session
+        if not event.text.strip() or (event.call and not session.first_time("calls", identity(event))):
+            return
+        session.acted = True
+        if self.host != CODEX.name:
+            event.cwd = dict(map(tuple, session.recent("starts"))).get(event.call, event.cwd)
+        steps = _steps(event)
+        if any(step.is_own for step in steps):
+            if event.status == 0 and any(step.is_own and "record" in step.words for step in steps):
+                self.note("recorded", id=identity(event))
+            return
+        self.steps = steps
+        self._learn(judge(event, steps))
+
+    def _learn(self, outcome: Outcome) -> None:
+        pairing = self._pairing()
+        for step in outcome.worked:
+            pairing.worked(step, self._place(step), self.steps)
+        pairing.ran(self.steps)
+        place = self._place(outcome.suspects[0] if outcome.suspects else None)
+        mistake = pairing.failed(outcome, place)
+        pairing.close()
+        self._note_command(outcome, mistake.key if mistake else "")
+        for fixed, seen in pairing.fixed:
+            self.note("fix", key=fixed.key, failed=seen.command, text=seen.fix or " && ".join(seen.setup))
+        for step in self.steps:
+            for known in self.notebook.mistakes(self._place(step)).about(step.head):
+                self.occasion(known.key if known.evidence else "", self._place(step).scope)
+        if mistake and outcome.diagnosis:
+            from ..capture.advice import hint
+
+            text = hint(mistake, outcome.suspects, place.folder, outcome.diagnosis.subject)
+            self.hint = text if text and self.session.first_time("shown", f"hint {mistake.key}") else ""
+
+    def _note_command(self, outcome: Outcome, key: str) -> None:
+        event, diagnosis = self.event, outcome.diagnosis
+        fields = {"error": diagnosis.line[:200], "cause": diagnosis.cause.name} if diagnosis else {}
+        result = "failed" if outcome.failed else "ok" if event.status == 0 else "unknown"
+        text = _kept(event.text, _COMMAND_KEPT)
+        self.note("command", id=identity(event), text=text, outcome=result, **fields, **({"key": key} if key else {}))
+
+    def _pairing(self) -> Pairing:
+        from ..capture.fixes import Pairing
+
+        return Pairing(self.notebook, self.session, self.event)
+
+
+_HANDLERS = {
+    PROMPT: Observation._prompt,
+    BEFORE: Observation._before,
+    AFTER: Observation._after,
+    EDIT: Observation._edit,
+}
+
+
+def store_for(folder: str, host: Host, named: str | None, today: str | None) -> Workspace:
+    """The store that takes a folder's events. One that came with a clone is passed over until it is adopted."""
+    found = locate(named, today, host, folder)
+    if found.adopted:
+        return found
+    return Workspace(home_store(host, found.cwd), "home", host, found.today, found.cwd, found.project)
+
+
+def identity(event: Event) -> str:
+    """The same for one event, whether a hook, a second hook or a transcript reports it."""
+    return f"{zlib.crc32(f'{event.call} {event.text.strip()}'.encode('utf-8', 'replace')):08x}"
+
+
+def without_our_words(prompt: str) -> str:
+    """The two ends of a long prompt, where a request stands, without anything that hooks have added."""
+    first, *others = prompt.split(OPEN)
+    text = " ".join([first, *(part.partition(CLOSE)[2] for part in others)]).strip()
+    return text if len(text) <= 2 * _MAX_PROMPT else f"{text[:_MAX_PROMPT]}\n{text[-_MAX_PROMPT:]}"
+
+
+def _steps(event: Event) -> list[Step]:
+    return parse(redact(event.text)) if len(event.text) <= _MAX_COMMAND else []
+
+
+def _kept(text: str, limit: int) -> str:
+    """Redacted before it is cut, since half a secret is not recognised."""
+    return redact(text[: limit + 1000]).strip()[:limit]
