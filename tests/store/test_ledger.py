@@ -141,7 +141,8 @@ def test_examples_are_not_entries():
 
 
 def test_headings_without_ids():
-    text = "# L\n## 1. Quote paths\ntext\n## Lesson 2: pin it\n## Slow builds\n**Status**: fixed\n## 2026-01-02\n### [L001] x y\n"
+    text = "# L\n## 1. Quote paths\ntext\n## Lesson 2: pin it\n"
+    text += "## Slow builds\n**Status**: fixed\n## 2026-01-02\n### [L001] x y\n"
     assert [found.summary for found in entries_of(text)] == ["1. Quote paths", "Lesson 2: pin it", "Slow builds", "x y"]
 
 

@@ -5,7 +5,12 @@ import pytest
 
 from selfevolve.store.redact import MASK, redact
 
-RANDOM = random.Random(5)
+RANDOM = random.Random()
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    RANDOM.seed(5)
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):

@@ -66,8 +66,10 @@ def oversized():
     table = "| Host | Port |\n|---|---|\n" + "".join(f"| box{n} | {n} |\n" for n in range(70))
     chinese = "".join(f"- 第{n}批茶叶已经入库。\n" for n in range(80))
     return (
-        f"# Memory\n\n## Work log\n\n{logs}## 用户偏好\n- 回复要简短。\n\n## Servers\n{table}- [P0] Never reboot box1.\n\n"
-        f"## 已完成的任务\n{chinese}\n## Current projects\n- [ ] Ship the catalogue.\n\n{HOST_SECTION}## About me\nI run a tea shop.\n"
+        f"# Memory\n\n## Work log\n\n{logs}## 用户偏好\n- 回复要简短。\n\n"
+        f"## Servers\n{table}- [P0] Never reboot box1.\n\n"
+        f"## 已完成的任务\n{chinese}\n## Current projects\n- [ ] Ship the catalogue.\n\n"
+        f"{HOST_SECTION}## About me\nI run a tea shop.\n"
     )
 
 

@@ -73,15 +73,16 @@ def _mask_assignments(text: str) -> str:
 
 def _is_credential(match: re.Match[str]) -> bool:
     value, name, link = match["secret"].strip("\"'\\"), match["name"].lower(), match["link"].strip(" \t*")
-    before = re.split(r"[^\w-]", match.string[max(0, match.start() - 40) : match.start()])[-1]
+    preceding = match.string[max(0, match.start() - 40) : match.start()]
+    before = re.split(r"[^\w-]", preceding)[-1]
     if not value or value[0] in "$<{[(" or not value.isascii():
         return False
     password = name.startswith("passw") or name == "passphrase" or (name in ("pass", "pwd") and before.endswith("_"))
     sensitive = (
         password
         or name in ("secret", "token")
-        or before.lower()
-        .rstrip("_-")
+        or preceding.lower()
+        .rstrip("_- ")
         .endswith(
             ("api", "secret", "access", "private", "auth", "master", "signing", "encryption", "license", "account")
         )
@@ -96,7 +97,9 @@ def _is_credential(match: re.Match[str]) -> bool:
         return True
     if not sensitive and value.islower() and max(map(len, re.split(r"[\W_]", value))) <= 12:
         return False  # short words joined by marks, as in a Pattern-Key
-    return len(value) >= 16 and _is_jumbled(value) and (sensitive or bool(link) or not _is_hex(value))
+    if _is_hex(value):
+        return len(value) >= 16 and (sensitive or (bool(link) and value.isalnum()))
+    return len(value) >= 16 and _is_jumbled(value)
 
 
 def _mask_tokens(match: re.Match[str]) -> str:
@@ -108,7 +111,8 @@ def _mask_tokens(match: re.Match[str]) -> str:
         return run
     if len(run) < 24 or run.islower() or run.isupper():
         return run
-    if _is_random(run) and run[0] not in "/.~":
+    hex_and_dot = re.fullmatch(r"[0-9a-f]{32,64}\.[A-Za-z0-9]{16,64}\.?", run)
+    if hex_and_dot or (_is_random(run) and run[0] not in "/.~"):
         return MASK
     return re.sub(r"[\w+.~-]{24,}", lambda part: MASK if any(map(_is_random, part[0].split("."))) else part[0], run)
 
