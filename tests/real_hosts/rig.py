@@ -44,16 +44,20 @@ class Result:
         self.code, self.out, self.err, self.requests = code, out, err, requests
         self.heard = json.dumps(requests[-1:], ensure_ascii=False)  # all that reached the model by the end
 
+    def heard_before(self, step):
+        """What had reached the model when it was asked for this step."""
+        return json.dumps(self.requests[step], ensure_ascii=False)
+
     def __repr__(self):
         return f"exit {self.code}\n{self.out[-3000:]}\n{self.err[-3000:]}"
 
 
 class Machine:
-    def __init__(self, clone_name="my clone"):
+    def __init__(self):
         # Codex's sandbox may write anywhere in /tmp, so a HOME there would hide permission faults.
         self.dir = Path(tempfile.mkdtemp(prefix="self-evolve-", dir="/var/tmp"))
         self.home, self.bin = self.dir / "home", self.dir / "bin"
-        self.project, self.clone = self.home / "shop project", self.home / clone_name
+        self.project, self.clone = self.home / "shop project", self.home / "my clone"
         for folder in (self.project, self.bin, self.dir / "tmp", self.dir / "programs", self.dir / "rig"):
             folder.mkdir(parents=True)
         shutil.copytree(REPO, self.clone, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))

@@ -53,9 +53,9 @@ def output(argv: list[str], stdin: str = "") -> str:
     return done.out
 
 
-def evolve_argv(skill: str, *words: str) -> list[str]:
+def evolve_argv(python: str, skill: str, *words: str) -> list[str]:
     # -ES: neither PYTHON* variables nor site-packages can break or slow the start.
-    return [sys.executable, "-ES", os.path.join(skill, "scripts", "evolve.py"), *words]
+    return [python, "-ES", os.path.join(skill, "scripts", "evolve.py"), *words]
 
 
 def shell_line(argv: list[str]) -> str:
@@ -63,3 +63,7 @@ def shell_line(argv: list[str]) -> str:
         # Double quotes and forward slashes read the same in cmd and in Git Bash.
         return subprocess.list2cmdline([word.replace("\\", "/") for word in argv])
     return shlex.join(argv)
+
+
+def through_shell(line: str) -> list[str]:
+    return ["cmd", "/c", line] if sys.platform == "win32" else ["/bin/sh", "-c", line]

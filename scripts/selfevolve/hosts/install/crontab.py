@@ -18,9 +18,12 @@ def is_available() -> bool:
 def line_for(when: str, argv: list[str]) -> str:
     if any("\n" in word for word in argv):
         raise Refusal("a crontab line cannot hold a path with a line break; rename the folder")
+    return f"{when} {quoted(argv)} >/dev/null{_MARK}"
+
+
+def quoted(argv: list[str]) -> str:
     # Cron ends a command at a bare %, even within quotes.
-    words = ("\\%".join(map(shlex.quote, word.split("%"))) for word in argv)
-    return f"{when} {' '.join(words)} >/dev/null{_MARK}"
+    return " ".join("\\%".join(map(shlex.quote, word.split("%"))) for word in argv)
 
 
 def our_lines() -> list[str]:

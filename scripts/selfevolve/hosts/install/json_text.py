@@ -125,5 +125,5 @@ class JsonText:
 
 def _require(value: Any, kind: type, path: Path) -> None:
     if not isinstance(value, kind):
-        wanted = {dict: "an object", list: "a list"}.get(kind, "text")
+        wanted = "an object" if kind is dict else "a list" if kind is list else "text"
         raise ValueError(f"{'.'.join(map(str, path)) or 'the whole file'} should be {wanted}")

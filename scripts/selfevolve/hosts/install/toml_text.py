@@ -39,6 +39,11 @@ def statements(text: str) -> list[Statement]:
     return list(_scan(text))
 
 
+def table_text(text: str, name: tuple[str, ...]) -> str:
+    """The statements of a table and of all that is below it."""
+    return "".join(text[found.start : found.end] for found in _below(text, name))
+
+
 def put_table(text: str, name: tuple[str, ...], values: dict[str, str]) -> str:
     """Give a table these keys, whose values are TOML already. Its other keys stay."""
     for key, value in reversed(list(values.items())):
@@ -55,9 +60,8 @@ def put_table(text: str, name: tuple[str, ...], values: dict[str, str]) -> str:
 
 def drop_table(text: str, name: tuple[str, ...]) -> str:
     """Take out a table with all that is below it."""
-    for statement in reversed(statements(text)):
-        if statement.name[: len(name)] == name:
-            text = _without(text, statement)
+    for statement in reversed(_below(text, name)):
+        text = _without(text, statement)
     return text
 
 
@@ -78,7 +82,7 @@ def put_element(text: str, name: tuple[str, ...], value: str) -> str:
 def drop_element(text: str, name: tuple[str, ...]) -> str:
     """Take out our element, then the list and its table if we made them and nobody has added to them."""
     for place in (name, name[:-1]):
-        found = [statement for statement in statements(text) if statement.name[: len(place)] == place]
+        found = _below(text, place)
         if len(found) == 1 and found[0].name == place:
             _, is_table, _, value, end = found[0]
             rest = re.sub(rf"\r?\n    (?:{_STRING}),{MARK}\r?\n", "", text[value:end])
@@ -115,6 +119,10 @@ def _statement_end(text: str, at: int) -> int:
 
 def _unquoted(part: str) -> str:
     return str(json.loads(part)) if part[0] == '"' else part.strip("'")
+
+
+def _below(text: str, name: tuple[str, ...]) -> list[Statement]:
+    return [statement for statement in statements(text) if statement.name[: len(name)] == name]
 
 
 def _find(text: str, name: tuple[str, ...]) -> Statement | None:

@@ -1,0 +1,19 @@
+"""`uninstall`: the reverse of `install`, with the same flags."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from ..hosts.install.installer import TARGETS, plan_uninstall
+from ..hosts.install.receipt import Receipt
+from ..store.workspace import Workspace
+from .install import add_arguments, settle
+from .reply import Reply
+
+__all__ = ["add_arguments", "run"]
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    receipt = Receipt()
+    targets = [TARGETS[name] for name in dict.fromkeys(args.host or TARGETS)]
+    return settle(args, receipt, plan_uninstall(receipt, targets, not args.no_schedule, workspace.today))

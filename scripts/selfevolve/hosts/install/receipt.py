@@ -1,0 +1,48 @@
+"""What install chose and made, kept so that an upgrade repeats the choices and uninstall takes only what is ours."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+
+from ...store.files import names_in, remove, write_atomic
+from ...store.homes import config_dir
+from ...store.project import folders_up
+from ...store.settings import read_object
+
+
+class Receipt:
+    def __init__(self) -> None:
+        saved = read_object(_path())
+        # The interpreter stays while it exists, since Codex asks for trust again whenever a hook's command changes.
+        self.python: str = saved["python"] if os.path.exists(saved.get("python", "")) else sys.executable
+        self.named: str = saved.get("named", "")  # the store that the user named for all hosts
+        self.skills: dict[str, str] = saved.get("skills", {})  # by host
+        self.schedule: dict[str, str] = saved.get("schedule", {})  # at, agent, by
+        self.stores: dict[str, list[str]] = saved.get("stores", {})  # adopted by install, with the files it made
+        self.folders: list[str] = saved.get("folders", [])  # made by install
+        self.empties: dict[str, dict[str, str]] = saved.get("empties", {})  # by file: what was there, but empty
+
+    def make_folder(self, folder: str) -> None:
+        self.folders += [place for place in folders_up(folder) if not os.path.lexists(place)]
+        os.makedirs(folder, exist_ok=True)
+
+    def save(self) -> None:
+        """Also removes the folders that install made and that are empty again; with nothing left, the receipt too."""
+        if self.skills or self.schedule:
+            if vars(self) != read_object(_path()):
+                write_atomic(_path(), json.dumps(vars(self), indent=2).encode() + b"\n")
+        else:
+            remove(_path())
+            if names_in(config_dir()) == ["lock"]:
+                remove(os.path.join(config_dir(), "lock"))
+        for folder in sorted(self.folders, reverse=True):
+            if not any(os.path.join(folder, "").startswith(os.path.join(root, "")) for root in self.stores):
+                with contextlib.suppress(OSError):
+                    os.rmdir(folder)
+
+
+def _path() -> str:
+    return os.path.join(config_dir(), "install.json")
