@@ -140,6 +140,12 @@ def test_examples_are_not_entries():
     assert [found.id[-1] for found in entries_of(text)] == ["1", "2"]
 
 
+def test_a_summary_heading_belongs_to_its_entry_unless_a_separator_precedes_it():
+    first = "## [LRN-001] x\n## Summary\nMine.\n\n---\n\n"
+    data = (first + "## Summary\nOne entry in all.\n").encode()
+    assert split(data) == [(0, len(first))] and entries_of(data)[0].summary == "Mine."
+
+
 def test_headings_without_ids():
     text = "# L\n## 1. Quote paths\ntext\n## Lesson 2: pin it\n"
     text += "## Slow builds\n**Status**: fixed\n## 2026-01-02\n### [L001] x y\n"

@@ -42,6 +42,12 @@ def test_a_short_password_is_masked(text):
     assert MASK in redact(text)
 
 
+def test_a_password_with_marks_in_it_is_masked_to_its_end():
+    assert redact("DB_PASSWORD=a&b;c,d$(e psql") == f"DB_PASSWORD={MASK} psql"
+    assert redact("?password=abc&page=2") == f"?password={MASK}&page=2"
+    assert redact("user: me\npassword: swordfish\n") == f"user: me\npassword: {MASK}\n"
+
+
 def test_keys_with_dots_or_no_prefix_are_masked_whole():
     for _ in range(50):
         dotted = f"{noise(32, '0123456789abcdef')}.{noise(16)}"

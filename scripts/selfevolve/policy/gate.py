@@ -21,6 +21,7 @@ class Evidence:
         self.confirmed = sum(entry.confirmed for entry in entries)
         self.vfm = max(entry.worth for entry in entries)
         self.last_seen = max(entry.last_seen for entry in entries)
+        self.fresh = bool(self.last_seen) and days_between(self.last_seen, today) <= settings.fresh_days
         self.promoted = any(entry.status == "promoted" for entry in entries)
         self.factors = {
             "recurrence": min(30, 10 * self.recurrence),
@@ -29,7 +30,7 @@ class Evidence:
             "pathology": _pathology(entries),
         }
         self.confidence = sum(self.factors.values())
-        self.missing = self._lacking_evidence(today, settings) + obstacles(self.lead)
+        self.missing = self._lacking_evidence(settings) + obstacles(self.lead)
         self.passed = not self.missing
 
     @property
@@ -37,7 +38,7 @@ class Evidence:
         """Decides which rule leaves a full block."""
         return self.confidence, self.vfm, self.recurrence
 
-    def _lacking_evidence(self, today: str, settings: Settings) -> list[str]:
+    def _lacking_evidence(self, settings: Settings) -> list[str]:
         counts = (
             ("confidence", self.confidence, settings.min_confidence),
             ("recurrences", self.recurrence, settings.min_recurrences),
@@ -47,7 +48,7 @@ class Evidence:
         missing = [f"{name} {have} of {need}" for name, have, need in counts if have < need]
         if not self.confirmed:
             missing.append("a confirmed fix or the user's own word")
-        if not self.last_seen or days_between(self.last_seen, today) > settings.fresh_days:
+        if not self.fresh:
             missing.append(f"a sighting within {settings.fresh_days} days")
         return missing
 

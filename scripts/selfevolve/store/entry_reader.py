@@ -62,7 +62,8 @@ def _summary(layout: Layout, title: str) -> str:
     stated = unescape_block(layout.section("summary")) or unescape_line(layout.value("summary"))
     if stated or " " in title or not title.isascii():
         return stated or title
-    prose = (layout.lines[number].strip() for name in _PROSE for number in layout.bodies.get(name, ()))
+    numbers = [number for name in _PROSE for number in layout.bodies.get(name, ())]
+    prose = (layout.lines[number].strip() for number in sorted(numbers, key=layout.hidden.__contains__))
     return next((line for line in prose if line and not line.startswith(("```", "~~~"))), title)
 
 

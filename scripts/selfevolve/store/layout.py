@@ -33,7 +33,8 @@ class Layout:
         self.fields: dict[str, list[Field]] = {}
         self.headings: dict[str, int] = {}  # the line that opens each known section
         self.bodies: dict[str, list[int]] = {"": []}  # its lines of prose; "" is what precedes the sections
-        self._scan(hidden_lines(text))
+        self.hidden = hidden_lines(text)
+        self._scan(self.hidden)
 
     def _scan(self, hidden: dict[int, str]) -> None:
         match_field, section, body = re.compile(_FIELD).match, "", self.bodies[""]

@@ -26,7 +26,7 @@ _NOT_AN_ENTRY = (
 # Skipping the usual section headings inside the regex makes a large ledger several times faster to split.
 _USUAL_SECTIONS = "|".join(label for labels in SECTIONS.values() for label in labels[:4]).encode()
 _MARKS = (
-    rb"\n(?:(?P<level>#{1,6})[ \t]+(?!(?:" + _USUAL_SECTIONS + rb")\r?\n)"
+    rb"\n(?:(?P<level>#{1,6})(?!(?<=###) (?:" + _USUAL_SECTIONS + rb")\r?\n)[ \t]+"
     rb"(?P<id>" + _DECORATION + rb"(?:" + ID.encode() + rb"))?(?P<title>[^\n]*)"
     rb"|(?=[-+*\[2`~< \t])(?:" + FENCE + b"|" + COMMENT + rb"|(?P<dated>(?:[-*+] +)?\**\[?20\d\d-\d\d-\d\d)))"
 )
@@ -72,12 +72,17 @@ class _Splitter:
             if inside and not self.has_id and not self.text[self.start + 1 : mark.start()].partition(b"\n")[2].strip():
                 self.level = 0  # a date with nothing of its own only groups the entries below it
             self.open(mark.start(), level, has_id=True)
-        elif inside or (self.level and section_named(decode(mark["title"]).strip())):
+        elif inside or (self.level and self.is_own_section(mark)):
             return
         elif level > 1 and self.is_entry(mark):
             self.open(mark.start(), level, has_id=False)
         elif level <= self.level:
             self.close(mark.start())
+
+    def is_own_section(self, mark: re.Match[bytes]) -> bool:
+        """Some write `## Summary` under a `##` entry. After a separator it is the file's summary instead."""
+        separated = self.text[max(0, mark.start() - 12) : mark.start()].rstrip().endswith(b"\n---")
+        return not separated and bool(section_named(decode(mark["title"]).strip()))
 
     def is_entry(self, mark: re.Match[bytes]) -> bool:
         title = mark["title"]

@@ -11,7 +11,13 @@ _TOKEN_PREFIXES = (
 ).split()
 _NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "signature", "sig=", "session")
 _CHINESE_NAMES = ("密码", "口令", "密钥", "秘钥", "令牌")
-_VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'`&,;，。；]+)"""
+_KEY_KINDS = ("api", "secret", "access", "private", "auth", "master", "signing", "encryption", "license", "account")
+_VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|(?:[^\s"'`&,;，。；]|[&,;](?![\w-]{1,40}=|[\s"'&]|$))+)"""
+# Code, placeholders and words that stand where a secret would.
+_REFERENCE = (
+    r"(?s)(?:\$[A-Z_{(]|[<{\[]|\$[a-z_]+$|--|os\.|process\.env|self\.|args\.|[\w.]+\().*"
+    r"|None|null|true|false|str|string|required|missing|invalid|incorrect|wrong|expired|"
+)
 _ASSIGNMENT = (
     r"(?ai)(?P<name>pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?|auth|signature|sig|session_?id)"
     r"""(?:\\?["']|\*\*|`)?(?P<link>[ \t]{0,8}(?:=>|:=|=(?!=)|:|：)(?:\*\*)?[ \t]{0,8}| is | was | )[`\\]?""" + _VALUE
@@ -72,34 +78,30 @@ def _mask_assignments(text: str) -> str:
 
 
 def _is_credential(match: re.Match[str]) -> bool:
+    """The surer the name and the way it is linked to the value, the less the value has to look like a secret."""
     value, name, link = match["secret"].strip("\"'\\"), match["name"].lower(), match["link"].strip(" \t*")
     preceding = match.string[max(0, match.start() - 40) : match.start()]
-    before = re.split(r"[^\w-]", preceding)[-1]
-    if not value or value[0] in "$<{[(" or not value.isascii():
+    prefix = re.split(r"[^\w-]", preceding)[-1]
+    if not value.isascii() or re.fullmatch(_REFERENCE, value):
         return False
-    password = name.startswith("passw") or name == "passphrase" or (name in ("pass", "pwd") and before.endswith("_"))
-    sensitive = (
-        password
-        or name in ("secret", "token")
-        or preceding.lower()
-        .rstrip("_- ")
-        .endswith(
-            ("api", "secret", "access", "private", "auth", "master", "signing", "encryption", "license", "account")
-        )
-    )
-    flag = before.startswith("--") and not link
-    if sensitive and (link == "=" or flag or (link == ":" and match["secret"][0] in "\"'")):
-        return not re.fullmatch(r"(?:os\.|process\.env|self\.|args\.|\w+\(|-).*|None|null|true|false", value)
-    value = value.rstrip(".!?)")
-    if sensitive and (link == ":" or link == "：" or password):
-        return len(value) >= 6 and not re.fullmatch(r"[A-Z_]+|[A-Za-z][a-z_.:/-]*", value)
-    if before.isupper() and link == "=" and len(value) >= 16 and value.isalnum():
+    password = name.startswith(("passw", "passp")) or (name in ("pass", "pwd") and prefix.endswith("_"))
+    sensitive = password or name in ("secret", "token") or preceding.lower().rstrip("_- ").endswith(_KEY_KINDS)
+    flag, quoted = prefix.startswith("--") and not link, match["secret"][0] in "\"'"
+    ends_line = not match.string[match.end() : match.end() + 1].strip("\r\n")
+    if sensitive and (link == "=" or flag or (link == ":" and (quoted or (password and ends_line)))):
         return True
-    if not sensitive and value.islower() and max(map(len, re.split(r"[\W_]", value))) <= 12:
-        return False  # short words joined by marks, as in a Pattern-Key
+    value = value.rstrip(".!?)")
+    if sensitive and (link in (":", "：") or password):
+        return len(value) >= 6 and not re.fullmatch(r"[A-Z_]+|[A-Za-z][a-z_.:/-]*", value)
+    return len(value) >= 16 and _looks_generated(value, sensitive or bool(link))
+
+
+def _looks_generated(value: str, assigned: bool) -> bool:
     if _is_hex(value):
-        return len(value) >= 16 and (sensitive or (bool(link) and value.isalnum()))
-    return len(value) >= 16 and _is_jumbled(value)
+        return assigned  # after a bare mention of a key it is more likely a commit
+    if value.islower() and max(map(len, re.split(r"[\W_]", value))) <= 12:
+        return False  # short words joined by marks, as in a Pattern-Key
+    return _alternation(value) >= 0.2
 
 
 def _mask_tokens(match: re.Match[str]) -> str:
@@ -126,11 +128,6 @@ def _mask_prefixed(match: re.Match[str]) -> str:
 
 def _is_hex(value: str) -> bool:
     return not value.lower().strip("0123456789abcdef-")
-
-
-def _is_jumbled(value: str) -> bool:
-    """Whether digits and letter cases alternate more than they do in words."""
-    return _alternation(value) >= 0.2
 
 
 def _is_random(value: str) -> bool:

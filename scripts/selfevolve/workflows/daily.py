@@ -53,7 +53,7 @@ class Day:
             return ", ".join(named + ["…"] * (len(entries) > _NAMED))
 
         memory, week = self.memory, self.week
-        lines = [f"Read {self.diaries} diaries."]
+        lines = [f"Diaries read: {self.diaries}."]
         lines += [f"Promoted {len(self.promoted)}: {names(self.promoted)}."] if self.promoted else []
         for entry in self.asked:
             advice = "" if for_diary else f': "{excerpt(entry.action or entry.summary)}"'
@@ -64,8 +64,8 @@ class Day:
         if week:
             errors = ", ".join(f"{count} {group}" for group, count in week.errors.items())
             lines.append(f"Errors this week: {errors}. See {week.narrative}.")
-            lines.append(f"Found {len(week.proposals)} rule proposals and {len(week.clusters)} clusters.")
-            lines.append(f"Archived {len(week.archived)} entries and {len(week.diaries_moved)} diaries.")
+            lines.append(f"Rule proposals: {len(week.proposals)}; clusters: {len(week.clusters)}.")
+            lines.append(f"Entries archived: {len(week.archived)}; diaries archived: {len(week.diaries_moved)}.")
             lines += [f"The audit failed, so no entry moved: {failure}" for failure in week.audit_failures[:3]]
         return lines + self.problems
 

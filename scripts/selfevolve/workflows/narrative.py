@@ -48,8 +48,10 @@ def pathology_counts(entries: list[Entry], since: str = "") -> Counter[tuple[str
 
 
 def rule_proposals(weighed: list[Evidence]) -> list[Evidence]:
-    """Patterns seen twice that the gate has not yet let through."""
-    waiting = [found for found in weighed if found.recurrence >= 2 and not found.promoted and not found.passed]
+    """Patterns seen twice, and lately, that the gate has not yet let through."""
+    waiting = [
+        found for found in weighed if found.recurrence >= 2 and found.fresh and not (found.promoted or found.passed)
+    ]
     return [found for found in waiting if found.lead.status != "wont_fix" and found.lead.kind != "feature"]
 
 

@@ -94,9 +94,8 @@ class Survey:
     def proposals(self) -> Iterator[Item]:
         today, settings = self.workspace.today, self.workspace.settings
         for found in rule_proposals(weigh(self.entries, today, settings)):
-            fresh = found.last_seen and days_between(found.last_seen, today) <= settings.fresh_days
             command = _remedy(found)
-            if command and fresh and (found.lead.action or found.lead.source != CAPTURED):
+            if command and (found.lead.action or found.lead.source != CAPTURED):
                 text = f"{quote(found.lead)} was seen {found.recurrence}×; a rule needs {'; '.join(found.missing)}."
                 names = map(self.name, found.entries[:10])
                 yield Item("rule", f"{found.key} {found.recurrence}", text, "update", *names, *command)
@@ -105,7 +104,7 @@ class Survey:
         for entry in self.active:
             idle = days_between(entry.last_seen, self.workspace.today) if entry.last_seen else 0
             if not entry.closed and entry.status != "promoted" and idle > self.workspace.settings.grace_days:
-                text = f"{quote(entry)} has been open for {idle} days (or wont_fix)."
+                text = f"{quote(entry)} has been open for {idle} days. Is it resolved, or wont_fix?"
                 yield Item("stale", entry.tag, text, "update", self.name(entry), "--status", "resolved")
 
     def keyless(self) -> Iterator[Item]:
