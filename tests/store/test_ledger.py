@@ -50,7 +50,15 @@ LINES = st.sampled_from(
             "\\# x",
             "a | **Status**: fixed",
         ],
-        *["<!-- self-evolve:rules:start -->", "<!-- self-evolve:rules:end -->", "\x0c", "&#124; **", "\\**Status**: x"],
+        *[
+            "<!-- self-evolve:rules:start -->",
+            "<!-- self-evolve:rules:end -->",
+            "\x0c",
+            "\xa0-\xa0Seen:\xa02030-01-01",
+            "##\xa0[LRN-002] y",
+            "&#124; **",
+            "\\**Status**: x",
+        ],
     ]
 )
 TEXTS = st.lists(LINES | st.text(max_size=8), max_size=25).map("\n".join)
@@ -144,6 +152,22 @@ def test_a_summary_heading_belongs_to_its_entry_unless_a_separator_precedes_it()
     first = "## [LRN-001] x\n## Summary\nMine.\n\n---\n\n"
     data = (first + "## Summary\nOne entry in all.\n").encode()
     assert split(data) == [(0, len(first))] and entries_of(data)[0].summary == "Mine."
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000", "\t"])
+def test_other_spaces_read_as_spaces(space):
+    (found,) = entries_of(entry(1, status="resolved", action="Retry.").replace(" ", space))
+    assert (found.id, found.status, found.action, found.last_seen) == (
+        "LRN-20260101-001",
+        "resolved",
+        "Retry.",
+        "2027-03-10",
+    )
+    assert Notes(f"-{space}[P2]{space}[2026-01-02] x").root.children[0].day == "2026-01-02"
+
+
+def test_colour_codes_are_not_stored():
+    assert clean("\x1b[32mgreen\x1b[0m") == "green"
 
 
 def test_headings_without_ids():

@@ -12,6 +12,7 @@ _CONTROLS = dict.fromkeys([*range(9), *range(14, 28), 31, 127, 0xFEFF])
 
 def clean(text: str) -> str:
     """Text from outside, made fit to store: valid UTF-8, plain line ends, no control codes, no secrets."""
+    text = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", text) if "\x1b" in text else text
     lines = text.encode("utf-8", "replace").decode().translate(_CONTROLS).splitlines()
     return redact("\n".join(line.rstrip() for line in lines).strip())
 
@@ -48,7 +49,7 @@ def unescape_block(text: str) -> str:
 
 
 def _is_structure(line: str) -> bool:
-    bare = line.lstrip("\\ \t")
+    bare = " ".join(line.split()).lstrip("\\ ")
     if bare.startswith(("#", "```", "~~~")) or (bare and not bare.strip("-=*_ ")):
         return True
     rest = bare.lstrip("-+*_[ \t")

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 RULES_START, RULES_END = "<!-- self-evolve:rules:start -->", "<!-- self-evolve:rules:end -->"
 _HOST_TITLES = ("Promoted From Short-Term Memory", "Consolidated Memory")
-_BULLET = r"[ \t]*(?:[-*+•]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\] )?"
-_TAG = r"[\[【][Pp]([012])[\]】][*_ \t]{0,6}(?:[\[【(]([^\]】)]{6,30})[\]】)])?"
+_BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s)?"
+_TAG = r"[\[【][Pp]([012])[\]】][*_\s]{0,6}(?:[\[【(]([^\]】)]{6,30})[\]】)])?"
 
 
 class Block:

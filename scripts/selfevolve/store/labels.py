@@ -79,7 +79,7 @@ _PRIORITY_WORDS = dict(zip((*PRIORITIES, "低", "中", "高", "紧急", "严重"
 
 
 def _fold(label: str) -> str:
-    return label.strip().lower().replace("-", " ").replace("_", " ")
+    return " ".join(label.lower().replace("-", " ").replace("_", " ").split())
 
 
 _FIELD_NAMES = {_fold(label): name for name, labels in FIELDS.items() for label in labels}

@@ -7,7 +7,7 @@ import re
 from .labels import field_named, section_named
 from .markdown import heading, hidden_lines, is_rule
 
-_FIELD = r"[ \t]{0,8}(?:[-*+][ \t]+)?(\*\*|__)?([^\s\\*:：|][^*:：|]{0,24}?)(?:\*\*|__)?[ \t]?[:：](?:\*\*|__)?[ \t]*"
+_FIELD = r"\s{0,8}(?:[-*+]\s+)?(\*\*|__)?([^\s\\*:：|][^*:：|]{0,24}?)(?:\*\*|__)?\s?[:：](?:\*\*|__)?[^\S\r]*"
 _BOOKKEEPING = ("", "metadata", "pathology")
 
 

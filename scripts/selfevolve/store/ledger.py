@@ -11,6 +11,7 @@ from .markdown import COMMENT, FENCE, comment_end, fence_end, is_example
 
 # A prefix, a date and any suffix; or a short serial such as L001 or FR-12.
 ID = r"[A-Z]{2,8}-\d{4}-?\d\d-?\d\d(?:[-_]\w+)*|(?:LRN|LEARN|ERR|FEAT|FR)-\d\w*(?:-\w+)*|[LEF]-?\d{3,4}\b"
+_SPACES = rb"(?:[ \t]|\xc2\xa0|\xe3\x80\x80)+"  # also no-break and full-width ones
 _DECORATION = rb"(?:[^\w\x80-\xff\n]|[\xe2\xef\xf0][\x80-\xbf]{2,3}){0,12}"  # brackets, stars and emoji
 _DATE = rb"20\d\d(?:[-/.]|\xe5\xb9\xb4)\d\d?(?:[-/.]|\xe6\x9c\x88)\d"
 _NUMBERED = (
@@ -25,11 +26,10 @@ _NOT_AN_ENTRY = (
 ).encode()
 # Skipping the usual section headings inside the regex makes a large ledger several times faster to split.
 _USUAL_SECTIONS = "|".join(label for labels in SECTIONS.values() for label in labels[:4]).encode()
-_MARKS = (
-    rb"\n(?:(?P<level>#{1,6})(?!(?<=###) (?:" + _USUAL_SECTIONS + rb")\r?\n)[ \t]+"
-    rb"(?P<id>" + _DECORATION + rb"(?:" + ID.encode() + rb"))?(?P<title>[^\n]*)"
-    rb"|(?=[-+*\[2`~< \t])(?:" + FENCE + b"|" + COMMENT + rb"|(?P<dated>(?:[-*+] +)?\**\[?20\d\d-\d\d-\d\d)))"
-)
+_HEADING = rb"(?P<level>#{1,6})(?!(?<=###) (?:%b)\r?\n)%b" % (_USUAL_SECTIONS, _SPACES)
+_TITLE = rb"(?P<id>%b(?:%b))?(?P<title>[^\n]*)" % (_DECORATION, ID.encode())
+_DATED_LINE = rb"(?P<dated>(?:[-*+]%b)?\**\[?20\d\d-\d\d-\d\d)" % _SPACES
+_MARKS = rb"\n(?:%b%b|(?=[-+*\[2`~< \t])(?:%b|%b|%b))" % (_HEADING, _TITLE, FENCE, COMMENT, _DATED_LINE)
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
 
