@@ -6,7 +6,7 @@ A trace's rows have `type`, `at`, `day`, `host` and `scope`, and `agent` for a s
 - command: `id`, `text`, `outcome` (ok, failed or unknown); on a failure `error`, `cause` and, unless it is
   work in progress, the `key` of the mistake.
 - fix: `key`, the `failed` command, and the `text` of what worked.
-- hint, denial: `key`, and for a denial the command's `text`.
+- hint, denial: the `key` of the mistake.
 - lessons: the `keys` and `names` of those delivered.
 - recorded: the agent ran `record`.
 """
@@ -17,7 +17,7 @@ import json
 import os
 
 from ..store import logs
-from ..store.files import names_in
+from ..store.files import names_in, read_bytes
 from ..store.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 FOLDER = "traces"
 OCCASIONS = "occasions.jsonl"
+KEPT_DAYS = 30
 MAX_FILE_BYTES = 2 << 20
 MAX_OCCASION_BYTES = 4 << 20
 
@@ -57,9 +58,12 @@ def read(workspace: Workspace, task: str) -> list[dict[str, Any]]:
     return sorted((row for path in paths for row in logs.rows(path)), key=lambda row: row.get("at", 0))
 
 
-def traces(workspace: Workspace, since: str = "") -> Iterator[tuple[str, list[dict[str, Any]]]]:
-    """Each task that had a row stored on or after a day, with all of its rows."""
-    for task in dict.fromkeys(task for task, _ in files(workspace, since)):
+def traces(
+    workspace: Workspace, since: str = "", holding: tuple[bytes, ...] = (b"",)
+) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    """All the rows of each task that had one stored on or after a day, with any of the bytes `holding` in it."""
+    stored = ((task, read_bytes(path) or b"") for task, path in files(workspace, since))
+    for task in dict.fromkeys(task for task, data in stored if any(part in data for part in holding)):
         yield task, read(workspace, task)
 
 

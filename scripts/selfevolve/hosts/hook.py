@@ -43,19 +43,29 @@ def main(argv: list[str]) -> int:
 def _serve(options: dict[str, str]) -> list[Exception]:
     if options.get("--host") not in HOSTS:
         raise Refusal(_USAGE)
-    host, payload = HOSTS[options["--host"]], _read_payload()
+    reply, faults = answer(
+        HOSTS[options["--host"]], _read_payload(), options.get("--workspace"), options.get("--today")
+    )
+    if reply:
+        # Escaped to ASCII, so that no console encoding can spoil it.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            stream.write(json.dumps(reply).encode() + b"\n")
+    return faults
+
+
+def answer(
+    host: Host, payload: dict[str, Any], named: str | None = None, today: str | None = None
+) -> tuple[dict[str, Any], list[Exception]]:
+    """The reply in the host's format, empty for silence, and the faults that did not prevent it."""
     event = _event(host, payload)
     if event is None:
-        return []
+        return {}, []
     event.at, event.cwd = time.time(), event.cwd or os.getcwd()
     if os.environ.get("SELF_EVOLVE_JOB") == "1":
         event.speaker = JOB
-    delivery = Delivery(_store(options, host, event), event)
+    delivery = Delivery(_store(host, event, named, today), event)
     reply = _openclaw_reply(event, delivery) if host is OPENCLAW else _reply(payload["hook_event_name"], delivery)
-    if reply:
-        # Escaped to ASCII, so that no console encoding can spoil it.
-        os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
-    return delivery.faults
+    return reply, delivery.faults
 
 
 def _read_payload() -> dict[str, Any]:
@@ -81,8 +91,8 @@ def _event(host: Host, payload: dict[str, Any]) -> Event | None:
     return from_hook(payload)
 
 
-def _store(options: dict[str, str], host: Host, event: Event) -> Workspace:
-    workspace = store_for(event.base or event.cwd, host, options.get("--workspace"), options.get("--today"))
+def _store(host: Host, event: Event, named: str | None, today: str | None) -> Workspace:
+    workspace = store_for(event.base or event.cwd, host, named, today)
     if not workspace.exists:
         raise Refusal(f"there is no store at {workspace.root}; run `env_detect.py --init`")
     if event.base and event.cwd != event.base:

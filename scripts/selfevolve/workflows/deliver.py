@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 
+from ..capture import trace
 from ..capture.events import AFTER, BEFORE, COMPACTED, PROMPT, START, Event
 from ..capture.notebook import Notebook, replace
+from ..store.dates import shift
 from ..store.files import read_text
 from ..store.hosts import OPENCLAW
 from ..store.workspace import Workspace
@@ -48,17 +50,24 @@ class Delivery:
         starts = event.kind == PROMPT if workspace.host is OPENCLAW else event.kind in (START, COMPACTED)
         with Notebook(workspace) as notebook:
             seen = Observation(notebook, event, workspace.host.name)
-            lines = [seen.hint, self._ask(seen), self._once_a_day(seen) if starts and not notebook.fault else ""]
-            if seen.hint:
-                seen.note("hint", text=seen.hint)
+            lines = [self._hint(seen), self._ask(seen), self._once_a_day(seen) if starts and not notebook.fault else ""]
         self.faults += filter(None, [notebook.fault])
         # A denial that could not be noted would be repeated for ever.
         self.denial = "" if notebook.fault else _wrap([seen.denial])
+        if starts and not notebook.fault:
+            self._tidy()
         if starts:
             self.standing = self._standing(START_CHARS - _cost(lines) - _WRAPPING)
         if not self.denial and not seen.session.job:
             lines += self._lessons(seen, TURN_CHARS - _cost(lines))
         self.context = _wrap(lines)
+
+    def _hint(self, seen: Observation) -> str:
+        key, text = seen.hint
+        if not text or not seen.session.first_time("shown", f"hint {key}"):
+            return ""
+        seen.note("hint", key=key)
+        return text
 
     def _ask(self, seen: Observation) -> str:
         if seen.signal not in ("correction", "preference") or seen.session.asks >= MAX_ASKS:
@@ -76,6 +85,14 @@ class Delivery:
             return ""
         replace(workspace.state("reminded"), workspace.today)
         return f"A short memory worksheet is waiting in {path}. Do it when the user's task is done."
+
+    def _tidy(self) -> None:
+        """Prompts must expire even where `daily` never runs."""
+        days = trace.days(self.workspace)
+        if days and days[0] <= shift(self.workspace.today, -trace.KEPT_DAYS):
+            from .retention import prune_sessions
+
+            prune_sessions(self.workspace)
 
     def _standing(self, budget: int) -> str:
         from .standing import standing_lines

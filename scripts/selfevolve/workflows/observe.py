@@ -34,7 +34,8 @@ class Observation:
         self.notebook, self.event, self.host = notebook, event, host
         self.session = session = notebook.session(event.session, event.agent)
         self.steps: list[Step] = []
-        self.prompt = self.signal = self.hint = self.denial = ""
+        self.prompt = self.signal = self.denial = ""
+        self.hint = ("", "")  # the key of a mistake, and its fix
         event.day = event.day or notebook.workspace.today
         session.day, session.base = notebook.workspace.today, session.base or event.base or event.cwd
         session.job |= event.speaker == JOB
@@ -97,7 +98,7 @@ class Observation:
             # Codex does not tell this hook in which folder the command will run.
             fix = guard(mistake, step, place.folder, folder_is_sure=self.host != CODEX.name)
             if fix and self.session.first_time("denied", mistake.key):
-                self.note("denial", key=mistake.key, text=step.text[:_COMMAND_KEPT])
+                self.note("denial", key=mistake.key)
                 self.occasion(mistake.key, place.scope, denied=True)
                 return (
                     f"Not run: {quote(step.text[:_COMMAND_KEPT])}. It failed in two earlier sessions of this project, "
@@ -147,7 +148,7 @@ class Observation:
             from ..capture.advice import hint
 
             text = hint(mistake, outcome.suspects, place.folder, outcome.diagnosis.subject)
-            self.hint = text if text and self.session.first_time("shown", f"hint {mistake.key}") else ""
+            self.hint = (mistake.key, text)
 
     def _note_command(self, outcome: Outcome, key: str) -> None:
         event, diagnosis = self.event, outcome.diagnosis

@@ -1,0 +1,37 @@
+"""`rules`: whether each promoted rule works."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from ..policy.verdicts import FAILING, UNTESTED, WORKING
+from ..store.escape import excerpt
+from ..store.workspace import Workspace
+from ..workflows.book import read_book
+from ..workflows.rules import Period, RuleRecord, rule_records
+from .reply import Reply
+
+_ORDER = (FAILING, UNTESTED, WORKING)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has only the common options."""
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    records = sorted(read_book(workspace, rule_records), key=lambda record: _ORDER.index(record.verdict))
+    lines = [line for record in records for line in _lines(record)]
+    return Reply({"rules": [record.as_json() for record in records]}, lines or ["No rule has been promoted yet."])
+
+
+def _lines(record: RuleRecord) -> list[str]:
+    entry = record.entry
+    counts = f"relapses in occasions: {_share(record.before)} before {entry.promoted_on}, {_share(record.after)} after"
+    lines = [f"{record.verdict} {entry.key}: {excerpt(entry.action or entry.summary)}", f"  {counts}"]
+    if record.verdict == FAILING:
+        lines.append(f"  rewrite it: update {entry.name} --action …")
+    return lines + ([f"  review it: {record.review}"] if record.review else [])
+
+
+def _share(period: Period) -> str:
+    return f"{len(period.relapses)} in {len(period.occasions)}"

@@ -1,0 +1,126 @@
+"""Turning what hooks have captured into entries, and into questions for the worksheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..capture import trace
+from ..capture.advice import quote, remedy
+from ..capture.causes import CAUSES
+from ..capture.mistakes import Mistake, Sighting
+from ..capture.notebook import Notebook
+from ..recall.similar import nearest
+from ..store.dates import shift
+from ..store.entry import CAPTURED, Entry
+from ..store.escape import excerpt
+from ..store.workspace import GLOBAL
+from .book import Book
+from .record import Report, record_in
+from .worksheet import ACTION, Item
+
+_OFFERED_DAYS = 14
+_WORTH_RECORDING = {"correction": "learning", "preference": "learning", "feature_request": "feature"}
+_SAME_TASK, _ANY_TASK = 0.1, 0.4  # how alike an entry must be to count as the record of a user's words
+_MOST_OFFERED = 50
+
+
+class Captured:
+    """What one `absorb` did, and what it leaves to judgement. Rows are those of a trace, with their `task`."""
+
+    def __init__(self) -> None:
+        self.added: list[Entry] = []
+        self.updated: list[Entry] = []
+        self.signals: list[dict[str, Any]] = []  # the user's words that nobody has recorded, newest first
+        self.subagent_failures: list[dict[str, Any]] = []
+
+    def sources(self) -> list[Iterator[Item]]:
+        """For `worksheet.pick`."""
+        return [map(_signal_item, self.signals), map(_subagent_item, self.subagent_failures)]
+
+
+def absorb(book: Book, notebook: Notebook | None = None) -> Captured:
+    """Record each failure that has a fix or a second task. A second call adds nothing, and only `book` changes."""
+    captured = Captured()
+    titled: dict[str, list[Entry]] = {}
+    for entry in (entry for entry in book.entries() if entry.source == CAPTURED):
+        titled.setdefault(entry.title, []).append(entry)
+    for project in (notebook or Notebook(book.workspace, dry_run=True)).projects():
+        for mistake in (mistake for mistake in project if mistake.evidence):
+            _record(book, mistake, project.scope, titled.get(mistake.key, []), captured)
+    since = shift(book.workspace.today, -_OFFERED_DAYS)
+    for task, rows in trace.traces(book.workspace, since, holding=(b'"signal"', b'"agent"')):
+        captured.signals += [{**row, "task": task} for row in _unanswered(rows)]
+        captured.subagent_failures += [{**row, "task": task} for row in _left_failed(book, rows)]
+    newest = sorted(captured.signals, key=lambda row: -row["at"])[:_MOST_OFFERED]
+    captured.signals = [row for row in newest if not _is_recorded(book, row)]
+    captured.subagent_failures.sort(key=lambda row: -row["at"])
+    return captured
+
+
+def _record(book: Book, mistake: Mistake, scope: str, titled: list[Entry], captured: Captured) -> None:
+    """`titled` are the entries made from this mistake, whatever key they have been given since."""
+    entries = book.with_key(mistake.key) or [entry for entry in titled if entry.key and not entry.retired]
+    if titled and not entries:
+        return  # it was superseded or deprecated, and must not come back
+    key, scope = (entries[0].key, entries[0].scope) if entries else (mistake.key, scope)
+    counted = {task: fixed for entry in entries for _, task, fixed in entry.seen}
+    best = max(mistake.evidence.values(), key=lambda seen: (seen.fixed, seen.at))
+    for task, seen in sorted(mistake.evidence.items(), key=lambda pair: pair[1].at):
+        if task not in counted or (seen.fixed and not counted[task]):
+            report = Report(book.workspace, {**_fields(mistake, best), "key": key, "resolved": seen.fixed})
+            report.day, report.task, report.scope = seen.day, task, scope
+            result = record_in(book, report)
+            if result.entry and result.entry not in captured.added + captured.updated:
+                (captured.added if result.outcome == "added" else captured.updated).append(result.entry)
+
+
+def _fields(mistake: Mistake, seen: Sighting) -> dict[str, str]:
+    """The fix is context, never the action: nothing from a tool's output may become a rule by itself."""
+    cause = CAUSES[mistake.cause]
+    context = {"context": remedy(seen, seen.folder)} if seen.fixed else {}
+    summary = f"{quote(excerpt(seen.command, 80))} failed: {quote(excerpt(seen.error, 120))}"
+    tags = {"where": cause.where, "why": cause.why, "area": "commands", "source": CAPTURED}
+    return {"kind": "error", "summary": summary, **context, **tags}
+
+
+def _unanswered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each `record` that the agent ran answers the user's last reaction before it."""
+    waiting = []
+    for row in rows:
+        if row.get("signal") in _WORTH_RECORDING:
+            waiting.append(row)
+        elif row.get("type") == "recorded" and waiting:
+            waiting.pop()
+    return waiting
+
+
+def _is_recorded(book: Book, row: dict[str, Any]) -> bool:
+    later = [(score, entry) for score, entry in nearest(book.index, row["text"]) if entry.last_seen >= row["day"]]
+    return any(score >= (_SAME_TASK if row["task"] in entry.tasks else _ANY_TASK) for score, entry in later)
+
+
+def _left_failed(book: Book, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A subagent's mistakes that it never got past, and a last command that failed, unless they have an entry."""
+    commands = [row for row in rows if row.get("agent") and row.get("type") == "command"]
+    last = {row["agent"]: row for row in commands}.values()
+    failed = [row for row in {row["text"]: row for row in commands}.values() if row["outcome"] == "failed"]
+    return [row for row in failed if (not book.with_key(row["key"]) if "key" in row else row in last)]
+
+
+def _signal_item(row: dict[str, Any]) -> Item:
+    kind, words = _WORTH_RECORDING[row["signal"]], excerpt(row["text"], 200)
+    advice = ("--category", row["signal"], "--action", ACTION) if kind == "learning" else ()
+    text = f"On {row['day']} the user made a {row['signal'].replace('_', ' ')} that nobody recorded."
+    return Item("signal", row["task"] + row["id"], text, "record", kind, "--summary", words, *advice, *_origin(row))
+
+
+def _subagent_item(row: dict[str, Any]) -> Item:
+    summary = f"{excerpt(row['text'], 80)} failed: {excerpt(row.get('error', ''), 100) or 'no output'}"
+    key = ("--key", row["key"]) if "key" in row else ()
+    command = ("record", "error", "--summary", summary, "--action", ACTION, *key, *_origin(row))
+    return Item("subagent", row["task"] + row["id"], f"On {row['day']} a subagent left a failure behind.", *command)
+
+
+def _origin(row: dict[str, Any]) -> tuple[str, ...]:
+    return ("--task", row["task"], "--scope", row["scope"] or GLOBAL)
