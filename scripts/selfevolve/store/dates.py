@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from .errors import Refusal
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = "january february march april may june july august september october november december".split()
 
 
 def parse_day(text: str, option: str = "--today") -> str:
@@ -28,10 +28,8 @@ def find_day(text: str) -> str:
 
 def _day_with_month_name(text: str) -> str:
     match = re.search(r"\b(?:(\d\d?)\w{0,2}[ -]([a-z]{3,9})|([a-z]{3,9})\.? (\d\d?)\w{0,2}),?[ -](20\d\d)", text)
-    month = match and (match[2] or match[3])[:3]
-    if not match or month not in _MONTHS:
-        return ""
-    return _day(int(match[5]), _MONTHS.index(month) + 1, int(match[1] or match[4]))
+    months = [at for at, name in enumerate(MONTHS, 1) if match and name.startswith(match[2] or match[3])]
+    return _day(int(match[5]), months[0], int(match[1] or match[4])) if match and months else ""
 
 
 def _day(year: int, month: int, day: int) -> str:
