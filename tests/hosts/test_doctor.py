@@ -63,7 +63,7 @@ def test_hooks_that_wait_for_the_user_do_not_pass(home):
     user = User(home, ".codex")
     user.write(".claude/settings.json", {"disableAllHooks": True})
     user.install()
-    assert set(findings(user, "waiting")) == {"claude-code hooks", "codex hooks"}
+    assert set(findings(user, "waiting")) == {"claude-code", "codex"}
     assert home.run("doctor").returncode == 1
 
 

@@ -235,3 +235,23 @@ def test_without_any_host_there_is_still_a_store_and_a_schedule(home):
     assert (user.dir / ".self-evolve/.learnings").is_dir() and "evolve.py job" in user.text(".crontab")
     user.uninstall()
     assert user.everything() == before
+
+
+def test_a_codex_permission_profile_is_the_users_to_widen(home):
+    user = User(home)
+    user.write(".codex/config.toml", 'default_permissions = "mine"\n')
+    line = f'"{user.dir}/.self-evolve" = "write"'
+    assert line in user.install()["steps"][-1]
+    user.write(".codex/config.toml", f"{user.text('.codex/config.toml')}[permissions.mine.filesystem]\n{line}\n")
+    assert line not in user.install()["steps"][-1]
+
+
+@pytest.mark.parametrize(
+    "agents, stores", [(["ops"], {"workspace"}), (["ops", "home"], {"workspace-ops", "workspace-home"})]
+)
+def test_every_openclaw_agent_gets_a_store_and_the_first_owns_the_jobs(home, agents, stores):
+    user = User(home).with_openclaw()
+    user.write(".openclaw/openclaw.json", {"agents": {"entries": {name: {} for name in agents}}})
+    user.install()
+    assert {path.parent.name for path in user.dir.glob(".openclaw/*/.learnings")} == stores
+    assert user.text("calls").count('"--agent", "ops"') == 2

@@ -96,7 +96,6 @@ class OpenClaw:
         config = {
             "gateway": {"mode": "local", "bind": "loopback", "auth": {"mode": "token", "token": "dummy-" * 4}},
             "discovery": {"mdns": {"mode": "off"}},
-            "update": {"checkOnStart": False},
             "models": {"providers": {"scripted": provider}},
             "agents": {"defaults": {**agent, "heartbeat": {"every": "0m"}}},
         }

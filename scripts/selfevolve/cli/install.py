@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.doctor import BROKEN, examine
+from ..hosts.doctor import BROKEN, LAST_JOB, examine
 from ..hosts.install import schedule, stores
 from ..hosts.install.installer import TARGETS, carry_out, detect, plan_install, store_roots
 from ..hosts.install.plan import Plan
@@ -14,7 +14,6 @@ from ..hosts.install.target import Choices
 from ..hosts.job import AGENTS
 from ..store.assets import command
 from ..store.errors import Refusal
-from ..store.homes import home_store
 from ..store.workspace import Workspace
 from .reply import Reply, add_dry_run, write
 
@@ -36,7 +35,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     targets = [TARGETS[name] for name in dict.fromkeys(args.host)] if args.host else detect()
     named = workspace.root if workspace.kind == "named" else ""
     choices = Choices(
-        store=named or (home_store(targets[0].host) if args.share else ""),
+        store=named or (targets[0].stores(Choices())[0] if args.share else ""),
         share=args.share or bool(args.workspace),
         mcp=args.mcp,
         consent=args.accept_plugin or not args.yes,
@@ -96,7 +95,7 @@ def _agrees(plans: list[Plan]) -> bool:
 
 def _check(reply: Reply, workspace: Workspace) -> None:
     findings = [] if reply.code else examine(workspace)
-    broken = [finding.line() for finding in findings if finding.status == BROKEN]
+    broken = [finding.line() for finding in findings if finding.status == BROKEN and finding.stage != LAST_JOB]
     reply.data["problems"] += broken
     reply.lines = [
         *reply.lines,

@@ -25,6 +25,7 @@ from .install.target import Choices, Target
 from .probe import probe
 
 OK, WARNING, WAITING, BROKEN = "ok", "warning", "waiting", "broken"  # "waiting" is for a step of the user's
+LAST_JOB = "last job"
 _FAULT_DAYS, _FAULTS_SHOWN, _JOB_DAYS = 7, 5, 3
 
 
@@ -89,7 +90,7 @@ def _host(target: Target, receipt: Receipt, choices: Choices) -> Iterator[Findin
             WARNING if is_outdated else BROKEN, f"{target.name} {change.stage}", f"needs to {change.what}; run {remedy}"
         )
     yield from (Finding(BROKEN, f"{target.name} settings", problem) for problem in plan.problems)
-    yield from (Finding(WAITING, f"{target.name} hooks", step) for step in plan.steps)
+    yield from (Finding(WAITING, target.name, step) for step in plan.steps)
     hooks = {} if plan.problems else target.hook_commands()
     failure = probe(hooks) if hooks else None
     if failure:
@@ -114,14 +115,14 @@ def _schedule(receipt: Receipt, choices: Choices) -> Iterator[Finding]:
     for row in job.last_run():
         if row["error"]:
             yield Finding(
-                BROKEN, "last job", f"{row['time']}, {row['step']}: {row['error']}; retry with {command('job')}"
+                BROKEN, LAST_JOB, f"{row['time']}, {row['step']}: {row['error']}; retry with {command('job')}"
             )
         elif row["time"] < shift(time.strftime("%Y-%m-%d"), -_JOB_DAYS):
             yield Finding(
-                WARNING, "last job", f"{row['time']}; if the machine is off by then, choose another `install --at`"
+                WARNING, LAST_JOB, f"{row['time']}; if the machine is off by then, choose another `install --at`"
             )
         else:
-            yield Finding(OK, "last job", f"{row['time']}, {row['step']}")
+            yield Finding(OK, LAST_JOB, f"{row['time']}, {row['step']}")
 
 
 def _faults() -> Iterator[Finding]:

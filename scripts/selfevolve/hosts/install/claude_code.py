@@ -70,10 +70,15 @@ class ClaudeCode(Target):
         return [folder.replace(os.sep, "/") for folder in dict.fromkeys(folders)]
 
     def _rules(self) -> list[str]:
-        """Claude Code compares a command with a rule letter by letter, quotes included."""
         calls = [("evolve.py", f" {words}") for words in _COMMANDS] + [(script, "") for script in _SCRIPTS]
         rules = [f"mcp__{NAME}__recall"]
         for folder in self._folders():
             rules.append(f"Read(/{folder}/**)")
-            rules += [f"Bash(python3 {shlex.quote(f'{folder}/scripts/{script}')}{words} *)" for script, words in calls]
+            for script, words in calls:
+                rules += [f"Bash(python3 {path}{words} *)" for path in _spellings(f"{folder}/scripts/{script}")]
         return rules
+
+
+def _spellings(path: str) -> list[str]:
+    """Claude Code compares a command with a rule letter by letter, quotes included."""
+    return [path] if shlex.quote(path) == path else [shlex.quote(path), f'"{path}"']

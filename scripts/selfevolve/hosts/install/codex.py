@@ -6,7 +6,6 @@ import os
 import re
 
 from ...store.files import read_text
-from ...store.homes import home_store
 from ...store.hosts import CODEX
 from . import hook_settings, toml_text
 from .hook_settings import Entry
@@ -39,7 +38,7 @@ class Codex(Target):
 
     def install(self, plan: Plan, choices: Choices) -> None:
         command = hook_settings.command_for(self.argv(plan, "hook", "--host", self.name))
-        store = choices.store or home_store(self.host)
+        store = self.stores(choices)[0]
         plan.edit_json("hooks", "add hooks", self.hooks_file, lambda hooks: hook_settings.put(hooks, MATCHERS, command))
         what = f"let the sandbox write to {store}"
         plan.edit_text("permission", what, self.config_file, lambda text: toml_text.put_element(text, _ROOTS, store))
@@ -48,6 +47,8 @@ class Codex(Target):
             plan.edit_text("mcp", what, self.config_file, lambda text: self._with_server(plan, text, choices.mcp))
         if any(change.stage == "hooks" for change in plan.changes) or not (plan.problems or self._is_trusted()):
             plan.steps.append(_TRUST.format("the self-evolve hooks"))
+        if not plan.problems:
+            plan.steps += self._profile_steps(store)
 
     def uninstall(self, plan: Plan) -> None:
         if mentions_us(self.hooks_file):
@@ -65,6 +66,15 @@ class Codex(Target):
         others = [entry for entry in hook_settings.entries(hooks) if entry not in ours]
         if any(other.event == entry.event and other > entry for other in others for entry in ours):
             plan.steps.append(_TRUST.format("again the hooks that stood after ours, since trust goes by position"))
+
+    def _profile_steps(self, store: str) -> list[str]:
+        """With a permission profile Codex ignores `writable_roots`, and that policy is the user's to widen."""
+        config, key = read_text(self.config_file), toml_text.quoted(store)
+        profiles = toml_text.table_text(config, ("permissions",))
+        if not toml_text.table_text(config, ("default_permissions",)) or os.path.basename(store) in profiles:
+            return []
+        where = f"[permissions.NAME.filesystem] of your default_permissions profile in {self.config_file}"
+        return [f'so that the agent can record, add {key} = "write" under {where}']
 
     def _with_server(self, plan: Plan, text: str, asked: bool) -> str:
         if self._has_our_server(text) or (asked and not toml_text.table_text(text, _SERVER)):

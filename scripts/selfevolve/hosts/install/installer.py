@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 
 from ...store.errors import Refusal
-from ...store.homes import config_dir, home_store, openclaw_workspaces, user_config
+from ...store.homes import config_dir
 from ...store.hosts import OPENCLAW
 from ..job import AGENTS
 from . import copies, schedule, stores
@@ -59,7 +58,7 @@ def plan_uninstall(receipt: Receipt, targets: list[Target], with_schedule: bool,
             timing.notes.append("the job stays, and fails if it ran a skill that is removed; install repairs it")
     plans = [Plan(target.title, receipt) for target in targets]
     for target, plan in zip(targets, plans):
-        target.plan_uninstall(plan)
+        target.plan_uninstall(plan, keep_skill=bool(timing.problems))
     if not staying and not any(plan.problems for plan in [timing, *plans]):
         with memory.attempt():
             stores.drop(memory, today)
@@ -68,12 +67,7 @@ def plan_uninstall(receipt: Receipt, targets: list[Target], with_schedule: bool,
 
 
 def store_roots(targets: list[Target], choices: Choices) -> list[str]:
-    if choices.store:
-        return [choices.store]
-    roots = [home_store(target.host) for target in targets]
-    if TARGETS[OPENCLAW.name] in targets and not user_config().get("shared"):
-        roots += filter(os.path.isdir, openclaw_workspaces())
-    return list(dict.fromkeys(roots))
+    return list(dict.fromkeys(root for target in targets for root in target.stores(choices)))
 
 
 def carry_out(receipt: Receipt, plans: list[Plan]) -> None:

@@ -8,8 +8,8 @@ import shutil
 from typing import Any, Callable
 
 from ...store.errors import Refusal
-from ...store.files import read_text
-from ...store.homes import _read_json5, home_store
+from ...store.files import names_in, read_text
+from ...store.homes import _read_json5, openclaw_workspaces, user_config
 from ...store.hosts import OPENCLAW
 from ..programs import output
 from . import copies
@@ -38,6 +38,20 @@ class OpenClaw(Target):
     def config_file(self) -> str:
         return os.environ.get("OPENCLAW_CONFIG_PATH") or os.path.join(self.home, "openclaw.json")
 
+    def agents(self) -> dict[str, str]:
+        """Each agent's workspace. A sole or default agent, whatever its name, has the one that `main` would have."""
+        listed = list(self._setting("agents", "entries") or ["main"])
+        workspaces = dict(zip(dict.fromkeys(["main", *listed]), openclaw_workspaces()))
+        for name in listed:
+            entry = self._setting("agents", "entries", name) or {}
+            if (len(listed) == 1 or entry.get("default") == "true") and not entry.get("workspace"):
+                workspaces[name] = workspaces["main"]
+        return {name: workspaces[name] for name in listed}
+
+    def stores(self, choices: Choices) -> list[str]:
+        is_shared = choices.store or user_config().get("shared")
+        return super().stores(choices) if is_shared else list(self.agents().values())
+
     def install(self, plan: Plan, choices: Choices) -> None:
         files = {name[len(_TEMPLATE) :]: data for name, data in copies.skill_files().items() if _TEMPLATE in name}
         files["command.json"] = json.dumps(self.argv(plan, "hook", "--host", self.name)).encode()
@@ -48,8 +62,14 @@ class OpenClaw(Target):
             plan.steps.append(f"the plugin is turned off; run `openclaw plugins enable {NAME}`")
         elif any(change.stage == "plugin" for change in plan.changes):
             plan.notes.append("the new plugin runs once the Gateway has been restarted")
+        for store in self.stores(choices):
+            if "BOOTSTRAP.md" in names_in(store) and not {"MEMORY.md", "memory"} & set(names_in(store)):
+                plan.notes.append(f"OpenClaw skips its first-run questions once {store} has a memory; chat first")
+        self._put_server(plan, choices)
+
+    def _put_server(self, plan: Plan, choices: Choices) -> None:
         present = self._setting(*_SERVER) or {}
-        server = self.server(plan, "--workspace", choices.store or home_store(self.host))
+        server = self.server(plan, "--workspace", self.stores(choices)[0])
         is_stale = self.runs_our_copy(present) and any(present.get(key) != value for key, value in server.items())
         if is_stale or (choices.mcp and not present):
             self._change(plan, "mcp", "register the MCP server", lambda: _patch(_nested(_SERVER, server)))

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 
-from ...store.files import names_in, remove, write_atomic
+from ...store.files import is_within, remove, write_atomic
 from ...store.homes import config_dir
 from ...store.project import folders_up
 from ...store.settings import read_object
@@ -25,21 +25,23 @@ class Receipt:
         self.folders: list[str] = saved.get("folders", [])  # made by install
         self.empties: dict[str, dict[str, str]] = saved.get("empties", {})  # by file: what was there, but empty
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.skills or self.schedule or self.stores)
+
     def make_folder(self, folder: str) -> None:
         self.folders += [place for place in folders_up(folder) if not os.path.lexists(place)]
         os.makedirs(folder, exist_ok=True)
 
     def save(self) -> None:
         """Also removes the folders that install made and that are empty again; with nothing left, the receipt too."""
-        if self.skills or self.schedule:
+        if not self.is_empty:
             if vars(self) != read_object(_path()):
                 write_atomic(_path(), json.dumps(vars(self), indent=2).encode() + b"\n")
         else:
             remove(_path())
-            if names_in(config_dir()) == ["lock"]:
-                remove(os.path.join(config_dir(), "lock"))
         for folder in sorted(self.folders, reverse=True):
-            if not any(os.path.join(folder, "").startswith(os.path.join(root, "")) for root in self.stores):
+            if not any(is_within(folder, root) for root in self.stores):
                 with contextlib.suppress(OSError):
                     os.rmdir(folder)
 

@@ -11,11 +11,11 @@ from typing import Any
 
 from ...store.assets import command
 from ...store.errors import Refusal
-from ...store.homes import home_store
 from ...store.hosts import HOSTS, OPENCLAW
 from ..job import AGENTS, WORKSHEET_PROMPT
 from ..programs import evolve_argv, output, shell_line
 from . import crontab
+from .openclaw import OpenClaw
 from .plan import Plan
 from .target import NAME, Choices
 
@@ -119,14 +119,15 @@ def _openclaw_jobs(plan: Plan, look: bool) -> dict[str, Any] | None:
 
 
 def _worksheet_message(plan: Plan, skill: str, choices: Choices) -> str:
-    daily = evolve_argv(plan.receipt.python, skill, "daily", "--workspace", choices.store or home_store(OPENCLAW))
+    daily = evolve_argv(plan.receipt.python, skill, "daily", "--workspace", OpenClaw().stores(choices)[0])
     return f"Run `{shell_line(daily)}`. If it prints no worksheet, stop. {WORKSHEET_PROMPT}"
 
 
 def _put_openclaw(plan: Plan, jobs: dict[str, Any], at: str, argv: list[str], message: str) -> None:
     """Upkeep is a job of its own so that it runs whatever the model does, and no other store reaches that model."""
+    common = ["--no-deliver", "--agent", next(iter(OpenClaw().agents()))]
     upkeep = ["--command-argv", json.dumps(argv), "--timeout-seconds", "7200"]
-    worksheet = ["--session", "isolated", "--message", message]
+    worksheet = ["--session", "isolated", "--tools", "exec,read", "--message", message]
     for name, what, when, payload, options in (
         ("daily", f"run upkeep daily at {at}", _when(at), argv, upkeep),
         ("worksheet", "then have the agent do the worksheet", _when(at, _WORKSHEET_DELAY), message, worksheet),
@@ -134,7 +135,7 @@ def _put_openclaw(plan: Plan, jobs: dict[str, Any], at: str, argv: list[str], me
         key = f"{NAME}.{name}"
         job = jobs.get(key)
         if not (job and job["schedule"].get("expr") == when and payload in job["payload"].values()):
-            add = ["openclaw", "cron", "add", "--name", key, "--declaration-key", key, "--cron", when, "--no-deliver"]
+            add = ["openclaw", "cron", "add", "--name", key, "--declaration-key", key, "--cron", when, *common]
             plan.add("schedule", f"{what}, as OpenClaw's job {key}", partial(output, [*add, *options]))
         elif not job["enabled"]:
             plan.notes.append(f"OpenClaw's job {key} is turned off; `openclaw cron enable {job['id']}` turns it on")

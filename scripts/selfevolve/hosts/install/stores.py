@@ -51,8 +51,8 @@ def drop(plan: Plan, today: str) -> None:
             plan.add("store", f"remove the empty store {root}", partial(_remove_unused, plan, store))
         elif store.exists:
             plan.notes.append(f"your lessons stay in {root}")
-    if plan.receipt.skills:
-        plan.add("store", f"remove install's settings and log from {config_dir()}", partial(_forget, list(made)))
+    if not plan.receipt.is_empty:
+        plan.add("store", f"remove install's settings and log from {config_dir()}", partial(_forget, made))
 
 
 def _set_up(plan: Plan, store: Workspace) -> None:
@@ -94,17 +94,18 @@ def _remove_unused(plan: Plan, store: Workspace) -> None:
         for name in made:
             remove(store.path(name))
         shutil.rmtree(store.path(_LEARNINGS))
-        del plan.receipt.stores[store.root]
 
 
-def _forget(roots: list[str]) -> None:
+def _forget(roots: dict[str, list[str]]) -> None:
     def change(config: dict[str, Any]) -> None:
         config.pop("shared", None)
         config["stores"] = [root for root in config.get("stores", []) if root not in roots]
 
     change_user_config(change)
+    roots.clear()
     for log in (job.log_path(), faults.log_path()):
         for ending in ("", ".1", ".lock"):
             remove(log + ending)
     if user_config() == {"stores": []}:
-        remove(os.path.join(config_dir(), "config.json"))
+        for name in ("config.json", "lock"):
+            remove(os.path.join(config_dir(), name))

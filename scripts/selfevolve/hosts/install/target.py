@@ -7,7 +7,7 @@ import shutil
 from typing import Any, NamedTuple
 
 from ...store.files import read_bytes, read_text
-from ...store.homes import config_dir, host_home
+from ...store.homes import config_dir, home_store, host_home
 from ...store.hosts import NONE, Host
 from ..programs import evolve_argv, through_shell
 from . import copies, hook_settings
@@ -58,6 +58,9 @@ class Target:
     def is_present(self) -> bool:
         return os.path.isdir(self.home) or bool(self.program and shutil.which(self.program))
 
+    def stores(self, choices: Choices) -> list[str]:
+        return [choices.store or home_store(self.host)]
+
     def install(self, plan: Plan, choices: Choices) -> None:
         """Plan what goes with the skill."""
 
@@ -82,11 +85,11 @@ class Target:
             self.install(plan, choices)
         return has_skill
 
-    def plan_uninstall(self, plan: Plan) -> None:
+    def plan_uninstall(self, plan: Plan, keep_skill: bool) -> None:
         with plan.attempt():
             self.uninstall(plan)
-            # A setting that could not be removed still points into the skill.
-            if not plan.problems:
+            # A setting or job that could not be removed still points into the skill.
+            if not (keep_skill or plan.problems):
                 copies.drop(plan, "skill", self.skill)
                 plan.on_success = lambda: plan.receipt.skills.pop(self.name, None)
 
@@ -136,6 +139,9 @@ class Cursor(Target):
     @property
     def home(self) -> str:
         return os.path.realpath(os.path.expanduser("~/.cursor"))
+
+    def stores(self, choices: Choices) -> list[str]:
+        return [choices.store or home_store(self.host)]
 
     def install(self, plan: Plan, choices: Choices) -> None:
         self.put_json_server(plan, os.path.join(self.home, "mcp.json"), choices.mcp)
