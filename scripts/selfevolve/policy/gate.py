@@ -80,6 +80,14 @@ def weigh(entries: list[Entry], today: str, settings: Settings) -> list[Evidence
     return sorted(weighed, key=lambda evidence: (evidence.passed, evidence.strength), reverse=True)
 
 
+def rule_proposals(weighed: list[Evidence]) -> list[Evidence]:
+    """Patterns seen twice, and lately, that the gate has not yet let through."""
+    waiting = [
+        found for found in weighed if found.recurrence >= 2 and found.fresh and not (found.promoted or found.passed)
+    ]
+    return [found for found in waiting if found.lead.status != "wont_fix" and found.lead.kind != "feature"]
+
+
 def _pathology(entries: list[Entry]) -> int:
     pairs = {(entry.where or "other", entry.why or "other") for entry in entries} - {("other", "other")}
     if len(pairs) <= 1:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Iterator
 
 from ..store.assets import command
 from ..store.dates import shift
@@ -12,10 +13,13 @@ from ..store.escape import escape_line, excerpt
 from ..store.workspace import GLOBAL, MEMORY, Workspace
 from . import weekly, worksheet
 from .book import Book, edit_book
-from .diaries import read_diaries
+from .captured import absorb
+from .diaries import Note, read_diaries
 from .evict import write_uses
 from .janitor import budget_of, expire, stats
 from .promote import promote_passing, rule_is_permanent
+from .retention import prune
+from .rules import review_items, rule_records
 from .upkeep_state import UpkeepState
 from .worksheet import Item
 
@@ -32,6 +36,7 @@ class Day:
         since = min(state.last_run or workspace.today, shift(workspace.today, -_DIARY_WINDOW))
         notes, self.problems = read_diaries(workspace, since)
         self.diaries = len({note.path for note in notes})
+        self.captured = absorb(book)
         write_uses(book)
         promotions = promote_passing(book)
         self.promoted = [promotion.entry for promotion in promotions if not promotion.missing]
@@ -41,8 +46,7 @@ class Day:
         self.expired = expire(book.transaction)
         self.week = weekly.reflect(book) if reflect or weekly.is_due(workspace) else None
         self.memory = stats(book.transaction.text(MEMORY), budget_of(workspace))
-        sources = [worksheet.from_diaries(book, notes), *worksheet.Survey(book).sources(), self._oversize()]
-        self.items = worksheet.pick(sources, state.dismissed)
+        self.items = worksheet.pick(self._open_questions(book, notes), state.dismissed)
         self._append_to_diary(book)
 
     def summary(self, for_diary: bool = False) -> list[str]:
@@ -53,7 +57,8 @@ class Day:
             return ", ".join(named + ["…"] * (len(entries) > _NAMED))
 
         memory, week = self.memory, self.week
-        lines = [f"Diaries read: {self.diaries}."]
+        added, updated = len(self.captured.added), len(self.captured.updated)
+        lines = [f"Diaries read: {self.diaries}. Captured failures: {added} new, {updated} seen again."]
         lines += [f"Promoted {len(self.promoted)}: {names(self.promoted)}."] if self.promoted else []
         for entry in self.asked:
             advice = "" if for_diary else f': "{excerpt(entry.action or entry.summary)}"'
@@ -65,6 +70,7 @@ class Day:
             errors = ", ".join(f"{count} {group}" for group, count in week.errors.items())
             lines.append(f"Errors this week: {errors}. See {week.narrative}.")
             lines.append(f"Rule proposals: {len(week.proposals)}; clusters: {len(week.clusters)}.")
+            lines += [f"Failing rules, reopened for a rewrite: {names(week.reopened)}."] if week.reopened else []
             lines.append(f"Entries archived: {len(week.archived)}; diaries archived: {len(week.diaries_moved)}.")
             lines += [f"The audit failed, so no entry moved: {failure}" for failure in week.audit_failures[:3]]
         return lines + self.problems
@@ -80,9 +86,14 @@ class Day:
     def command(self, *words: str) -> str:
         return command(*words, *(("--workspace", self.workspace.root) if self.workspace.kind == "named" else ()))
 
-    def _oversize(self) -> list[Item]:
-        text = f"MEMORY.md is over its budget at {self.memory['lines']} lines. Preview this, and ask the user first."
-        return [Item("compact", "", text, "janitor", "--compact", "--dry-run")] if self.memory["over_budget"] else []
+    def _open_questions(self, book: Book, notes: list[Note]) -> Iterator[Iterable[Item]]:
+        yield from self.captured.sources()
+        yield worksheet.from_diaries(book, notes)
+        yield from worksheet.Survey(book).sources()
+        yield review_items(rule_records(book))
+        if self.memory["over_budget"]:
+            text = f"MEMORY.md is over its budget at {self.memory['lines']} lines. Preview this; ask the user first."
+            yield [Item("compact", "", text, "janitor", "--compact", "--dry-run")]
 
     def _append_to_diary(self, book: Book) -> None:
         """A run that changed nothing is noted once, and starts no diary on a day that has none."""
@@ -105,4 +116,5 @@ def daily(workspace: Workspace, dry_run: bool = False, reflect: bool = False) ->
     if not dry_run:
         state.announced = [entry.tag for entry in day.permanent]
         state.finish_run([item.id for item in day.items], "\n".join(day.worksheet()))
+        prune(workspace)
     return day

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..recall.index import discard_index
 from ..recall.shelves import ENTRIES, NOTES, sources
 from ..store import journal, lessons
+from ..store.entry import CAPTURED
 from ..store.escape import escape_block
 from ..store.files import decode, encode, read_bytes
 from ..store.layout import Layout
@@ -12,6 +13,7 @@ from ..store.lock import Lock
 from ..store.workspace import Workspace
 from .book import Book, edit_book
 from .promote import standing_rule, withdraw
+from .retention import forget_captured
 
 _DISTINCTIVE = 12  # a shorter line could belong to anything
 
@@ -28,6 +30,7 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False) -> Forgotten:
     """Remove an entry or a JSON lesson, its rule, and every copy under `.state/`. Diaries are named, not edited."""
     gone = edit_book(workspace, "forget", lambda book: _remove_lesson(book, name) or _remove_entry(book, name), dry_run)
     if not dry_run:
+        forget_captured(workspace, gone.key, gone.phrases)
         with Lock(workspace.state("lock")):
             journal.erase(workspace, gone.phrases)
             for shelf in (ENTRIES, NOTES):
@@ -45,7 +48,9 @@ def _remove_entry(book: Book, name: str) -> Forgotten:
     prose = [layout.lines[line] for body in layout.bodies.values() for line in body]
     parts = [layout.lines[0], *prose, standing_rule(book, entry), escape_block(entry.summary), *entry.earlier_advice]
     phrases = [part.strip() for part in parts if len(encode(part.strip())) >= _DISTINCTIVE]
-    gone = Forgotten(entry.name, entry.key, [layout.lines[0].strip(), *phrases])
+    # A captured entry keeps its mistake's key as its title, whatever key it has been given since.
+    key = entry.title if entry.source == CAPTURED else entry.key
+    gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *phrases])
     withdraw(book, entry, "it is forgotten")
     book.move(entry, "")
     return gone

@@ -10,6 +10,7 @@ from ..store.escape import escape_line, excerpt
 from ..store.workspace import GLOBAL
 from .clusters import topic_of
 from .diaries import Note
+from .rules import RuleRecord
 
 MARKER = "<!-- self-evolve:narrative -->"
 _MOST = 12
@@ -47,14 +48,6 @@ def pathology_counts(entries: list[Entry], since: str = "") -> Counter[tuple[str
     return counts
 
 
-def rule_proposals(weighed: list[Evidence]) -> list[Evidence]:
-    """Patterns seen twice, and lately, that the gate has not yet let through."""
-    waiting = [
-        found for found in weighed if found.recurrence >= 2 and found.fresh and not (found.promoted or found.passed)
-    ]
-    return [found for found in waiting if found.lead.status != "wont_fix" and found.lead.kind != "feature"]
-
-
 def compose(
     since: str,
     today: str,
@@ -62,7 +55,7 @@ def compose(
     entries: list[Entry],
     proposals: list[Evidence],
     clusters: list[list[Entry]],
-    verdicts: list[str],
+    rules: list[RuleRecord],
 ) -> str:
     errors = [
         f"{group}: {_name(entry)}" for group, found in scan_errors(entries, since).items() for entry in found[:_MOST]
@@ -76,7 +69,7 @@ def compose(
         "WHERE × WHY": _matrix(pathology_counts(entries, since)),
         "Lessons": _bullets([_name(entry) for entry in lessons]),
         "Rule proposals": _bullets([f"{_name(found.lead)} Needs {'; '.join(found.missing)}." for found in proposals]),
-        "Rules": _bullets(verdicts),
+        "Rules": _bullets([_judged(record) for record in sorted(rules, key=lambda r: -len(r.after.relapses))]),
         "Clusters": _bullets([f"{topic_of(group)}: {', '.join(e.name for e in group[:_MOST])}" for group in clusters]),
     }
     body = [f"## {title}\n" + "\n".join(lines) for title, lines in sections.items() if lines]
@@ -87,6 +80,13 @@ def _name(entry: Entry) -> str:
     """Every project can recall a narrative, so another project's entry is only named."""
     times = f" ×{entry.recurrence}" if entry.recurrence > 1 else ""
     return f"{entry.name}{times}" + (f" {excerpt(entry.summary, 140)}" if entry.scope == GLOBAL else "")
+
+
+def _judged(record: RuleRecord) -> str:
+    after = record.after
+    return (
+        f"{record.verdict}, {len(after.relapses)} relapses in {len(after.occasions)} occasions: {_name(record.entry)}"
+    )
 
 
 def _events(notes: list[Note], since: str) -> list[str]:

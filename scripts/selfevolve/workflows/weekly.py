@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..policy.gate import weigh
+from ..policy.gate import rule_proposals, weigh
 from ..store.dates import days_between, shift, weekday
+from ..store.entry import Entry
 from ..store.files import decode, read_bytes
 from ..store.workspace import Workspace
 from . import narrative
@@ -12,6 +13,7 @@ from .book import Book
 from .clusters import find_clusters
 from .diaries import archive_old, dated_files, read_diaries
 from .evict import evict_in
+from .rules import reopen_failing, rule_records
 
 _FRIDAY = 4
 
@@ -25,9 +27,10 @@ class Week:
         self.since = shift(last, 1) if last else shift(workspace.today, -6)
         self.errors = {group: len(found) for group, found in narrative.scan_errors(entries, self.since).items()}
         self.narrative = f"{workspace.narratives}/{workspace.today}.md"
-        self.proposals = narrative.rule_proposals(weigh(entries, workspace.today, workspace.settings))
+        self.proposals = rule_proposals(weigh(entries, workspace.today, workspace.settings))
         self.clusters = find_clusters(entries)
-        self.verdicts: list[str] = []
+        self.rules = rule_records(book)
+        self.reopened: list[Entry] = []
         self.diaries_moved: list[str] = []
         self.audit_failures: list[str] = []
         self.archived: list[str] = []
@@ -50,6 +53,7 @@ def last_reflection(workspace: Workspace, before: str) -> str:
 def reflect(book: Book) -> Week:
     week = Week(book)
     _write_narrative(book, week)
+    week.reopened = [record.entry for record in reopen_failing(book)]
     week.diaries_moved = archive_old(book.transaction)
     week.audit_failures = failures(audit(book.workspace))
     if not week.audit_failures:
@@ -64,7 +68,7 @@ def _write_narrative(book: Book, week: Week) -> None:
     if narrative.MARKER not in present:
         notes, _ = read_diaries(workspace, week.since)
         text = narrative.compose(
-            week.since, workspace.today, notes, book.entries(), week.proposals, week.clusters, week.verdicts
+            week.since, workspace.today, notes, book.entries(), week.proposals, week.clusters, week.rules
         )
         transaction.append(week.narrative, f"\n{text}" if present else text, like=workspace.ledger("learning"))
         transaction.notes.append(f"wrote {week.narrative}")

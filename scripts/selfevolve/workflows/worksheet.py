@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ..policy.gate import Evidence, lead_of, weigh
+from ..policy.gate import Evidence, lead_of, rule_proposals, weigh
 from ..recall.similar import nearest
 from ..store.dates import days_between
 from ..store.entry import CAPTURED, Entry
@@ -17,7 +17,6 @@ from ..store.redact import redact
 from .book import Book
 from .clusters import likely_repeats
 from .diaries import Note
-from .narrative import rule_proposals
 from .values import derive_key
 
 ACTION = "<what to do next time>"
