@@ -14,7 +14,10 @@ def main(command: str = "") -> int:
     if words[:1] == ["hook"]:
         from .hosts import hook
 
-        return hook.main(words[1:])
-    from .cli import app
+        code = hook.main(words[1:])
+    else:
+        from .cli import app
 
-    return app.main(words)
+        code = app.main(words)
+    gc.freeze()  # spares the collection at exit, which takes a tenth as long as starting Python
+    return code

@@ -30,8 +30,12 @@ class Evidence:
             "pathology": _pathology(entries),
         }
         self.confidence = sum(self.factors.values())
-        self.missing = self._lacking_evidence(settings) + obstacles(self.lead)
-        self.passed = not self.missing
+        self._lacking = self._lacking_evidence(settings)
+        self.passed = not self._lacking and not obstacles(self.lead)
+
+    @property
+    def missing(self) -> list[str]:
+        return self._lacking + obstacles(self.lead)
 
     @property
     def strength(self) -> tuple[int, int, int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from datetime import date, timedelta
+from functools import lru_cache
 
 from .errors import Refusal
 
@@ -39,6 +40,7 @@ def _day(year: int, month: int, day: int) -> str:
         return ""
 
 
+@lru_cache(maxsize=4096)
 def days_between(earlier: str, later: str) -> int:
     return (date.fromisoformat(later) - date.fromisoformat(earlier)).days
 

@@ -24,12 +24,13 @@ _OPENS_WITH_FIELD = (
 _NOT_AN_ENTRY = (
     r"YYYY|XXX|^(?:Totals?|Stats|Statistics|Index|Format|Template|Last [Uu]pdated|统计|索引|模板)[ -@\r]*$"
 ).encode()
-# Skipping the usual section headings inside the regex makes a large ledger several times faster to split.
+# Passing over fields and the usual section headings inside the regex makes splitting several times faster.
 _USUAL_SECTIONS = "|".join(label for labels in SECTIONS.values() for label in labels[:4]).encode()
-_HEADING = rb"(?P<level>#{1,6})(?!(?<=###) (?:%b)\r?\n)%b" % (_USUAL_SECTIONS, _SPACES)
+_HEADING = rb"(?P<level>#{1,6})%b" % _SPACES
 _TITLE = rb"(?P<id>%b(?:%b))?(?P<title>[^\n]*)" % (_DECORATION, ID.encode())
 _DATED_LINE = rb"(?P<dated>(?:[-*+]%b)?\**\[?20\d\d-\d\d-\d\d)" % _SPACES
-_MARKS = rb"\n(?:%b%b|(?=[-+*\[2`~< \t])(?:%b|%b|%b))" % (_HEADING, _TITLE, FENCE, COMMENT, _DATED_LINE)
+_NOT_ORDINARY = rb"(?=[-#+*\[2`~< \t])(?!- [A-Z]|\*\*[^2\[]|### (?:%b)\r?\n)" % _USUAL_SECTIONS
+_MARKS = rb"\n%b(?:%b%b|%b|%b|%b)" % (_NOT_ORDINARY, _HEADING, _TITLE, FENCE, COMMENT, _DATED_LINE)
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
 
