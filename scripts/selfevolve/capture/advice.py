@@ -11,7 +11,8 @@ from .steps import Step
 
 def hint(mistake: Mistake, steps: list[Step], folder: str, subject: str) -> str:
     """The fix that worked last time for one of the steps, or ''. The same command counts before a like one."""
-    fixed = [seen for seen in mistake.newest_first() if seen.fixed]
+    # An error that names no cause, from a command that has since worked as it was, may have gone by itself.
+    fixed = [seen for seen in mistake.newest_first() if seen.fixed and not (seen.released and mistake.cause == "other")]
     # A fix that has just failed in the same way is no fix.
     fixed = [seen for seen in fixed if not any(_is_fix(seen, step, folder) for step in steps)]
     same = [seen for seen in fixed for step in steps if _is_same(seen, step, folder, subject)]
@@ -22,11 +23,10 @@ def hint(mistake: Mistake, steps: list[Step], folder: str, subject: str) -> str:
 
 
 def remedy(seen: Sighting, folder: str) -> str:
-    if seen.setup:
-        where = "" if folder == seen.folder else f" in {quote(seen.folder)}"
-        return f"It worked after {', then '.join(map(quote, seen.setup))}{where}."
-    moved = seen.fix_folder != seen.folder
-    return f"What worked: {quote(in_folder(seen.fix, seen.fix_folder, folder) if moved else seen.fix)}"
+    fix = seen.fix if seen.fix_folder == seen.folder else in_folder(seen.fix, seen.fix_folder, folder)
+    worked = f"{quote(fix)} worked instead" if seen.fix else "It worked"
+    where = "" if folder == seen.folder else f" in {quote(seen.folder)}"
+    return f"{worked} after {', then '.join(map(quote, seen.setup))}{where}." if seen.setup else f"{worked}."
 
 
 def guard(mistake: Mistake, step: Step, folder: str, folder_is_sure: bool) -> str:
@@ -35,7 +35,7 @@ def guard(mistake: Mistake, step: Step, folder: str, folder_is_sure: bool) -> st
     exact = [pair for pair in met if pair[1].key == step.key][:2]
     alike = [pair for pair in met if pair[1].shape == step.shape][:2]
     for pairs in (exact, alike if _holds_for_any_target(alike, mistake.cause) else []):
-        if len(pairs) < 2 or any(seen.released or not seen.fix for seen, _ in pairs):
+        if len(pairs) < 2 or any(seen.released or seen.setup for seen, _ in pairs):
             continue
         fixes = [_retargeted(seen, failed, step) for seen, failed in pairs]
         moves = any(seen.fix_folder != folder for seen, _ in pairs)

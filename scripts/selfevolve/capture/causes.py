@@ -57,7 +57,8 @@ KNOWN = (
         "address already in use|eaddrinuse|index.lock|database is locked|could not get lock|too many requests"
         "|error: 429",
     ),
-    Cause("timeout", "other", "timeout", "", "timed out|etimedout|deadline exceeded|timeouterror"),
+    Cause("network", "api_call", "timeout", "", "curl: (28)|etimedout|connection timed out|read timed out"),
+    Cause("timeout", "other", "timeout", "", "timed out|deadline exceeded|timeouterror"),
     Cause(
         "checkout", "other", "timing_race", "sync",
         "[rejected]|non-fast-forward|would be overwritten|divergent branches|you have unstaged changes"
@@ -67,7 +68,8 @@ KNOWN = (
         "usage", "other", "knowledge_gap", "install",
         "unrecognized argument|unrecognized option|unknown option|invalid option|illegal option|no such option"
         "|unknown flag|unknown switch|unknown command|unexpected argument|invalid choice|is not a git command"
-        "|is not a docker command|missing script|no rule to make target|no matching distribution|: is unknown",
+        "|is not a docker command|missing script|no rule to make target|no matching distribution|: is unknown"
+        "|can't read s/|invalid command code|extra characters at the end",
     ),
     Cause(
         "argument", "other", "param_missing", "config",

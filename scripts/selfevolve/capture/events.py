@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ..store.files import printable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -50,7 +52,7 @@ def speaker_of(prompt: str, speaker: str = OWNER) -> str:
 def text_at(row: object, *path: str) -> str:
     """The string under these keys; '' if a host has left it out or changed its type."""
     value = value_at(row, *path)
-    return value if isinstance(value, str) else ""
+    return printable(value) if isinstance(value, str) else ""
 
 
 def value_at(row: object, *path: str) -> object:

@@ -43,7 +43,7 @@ class Failure:
     def __init__(self, facts: dict[str, Any]) -> None:
         self.__dict__ = facts
         self.seen: dict[str, Any] = facts["seen"]  # the facts of its Sighting
-        self.peers: list[str] = facts["peers"]  # other steps of its line that could be the one that failed
+        self.peers: list[str] = facts["peers"]  # heads of the other steps of its line that could be the one that failed
         self.setup: list[str] = facts.get("setup", [])
 
     @property
@@ -76,7 +76,9 @@ class Pairing:
     def worked(self, step: Step, place: Place, line: list[Step]) -> None:
         for mistake in self.notebook.mistakes(place).about(step.head):
             _release(mistake, step, place.folder, self.event.at)
-        for failure in [failure for failure in self.open if failure.project == place.project]:
+        for failure in self.open[:]:
+            if failure.project != place.project or failure not in self.open:
+                continue
             failure.edited |= step.is_edit
             if not self._settles(failure, step, place, line) and _prepares(step, failure):
                 failure.setup = list(dict.fromkeys([*failure.setup, _from(failure.seen["folder"], place, step)]))
@@ -112,7 +114,7 @@ class Pairing:
         seen.update(command=step.text, folder=place.folder, error=diagnosis.line[:200], subject=diagnosis.subject)
         start = max(0, outcome.output.find(diagnosis.line.lower()) - _OUTPUT_KEPT // 2)
         facts = {"key": mistake.key, "cause": mistake.cause, "project": place.project, "scope": place.scope}
-        peers = [other.key for other in outcome.suspects if other is not step]
+        peers = [other.head for other in outcome.suspects if other is not step]
         output = outcome.output[start : start + _OUTPUT_KEPT]
         self.open.append(Failure({**facts, "seen": seen, "peers": peers, "output": output}))
 
@@ -123,7 +125,8 @@ class Pairing:
 
     def _settles(self, failure: Failure, step: Step, place: Place, line: list[Step]) -> bool:
         failed, moved = failure.step, place.folder != failure.seen["folder"]
-        if not {other.key for other in line}.issuperset(failure.peers):
+        whole_tool = failure.cause in ("command", "toolchain")
+        if not whole_tool and not {other.head for other in line}.issuperset(failure.peers):
             return False
         if step.key == failed.key and not moved:
             setup = _needed(failure)
@@ -132,10 +135,10 @@ class Pairing:
         same = step.key == failed.key or is_variant(failed, step, failure.cause, failure.output)
         if not same or (moved and failure.cause not in _DEPENDS_ON_FOLDER) or len(step.text) > MAX_COMMAND:
             return False
-        # If an edit or a set-up came between, the variant may owe its success to that.
-        unexplained = (failure.edited or _needed(failure)) and failure.cause not in ("command", "toolchain", "usage")
-        safe = not hazards(step) - hazards(failed)
-        self._end(failure, {"fix": step.text, "fix_folder": place.folder} if safe and not unexplained else {}, step)
+        # If an edit came between, the variant may owe its success to that.
+        explained = not failure.edited or whole_tool or failure.cause == "usage"
+        fix = {"fix": step.text, "fix_folder": place.folder, "setup": _needed(failure)}
+        self._end(failure, fix if explained and not hazards(step) - hazards(failed) else {}, step)
         return True
 
     def _end(self, failure: Failure, result: dict[str, Any], step: Step) -> None:
@@ -145,6 +148,7 @@ class Pairing:
         if sighting.fixed and not failure.spoilt:
             mistake.add(self.session.task, sighting, failure.step.head, step.head)
             self.fixed.append((mistake, sighting))
+            self.open = [other for other in self.open if (other.key, other.seen["at"]) != (failure.key, sighting.at)]
         elif sighting.passed and earlier and not failure.spoilt:
             earlier.passed = True
 
@@ -171,7 +175,7 @@ def _distrust_fix(mistake: Mistake, step: Step, folder: str, now: float) -> None
 
 def _prepares(step: Step, failure: Failure) -> bool:
     """Whether a step is the kind of set-up that the failure calls for, or one that its message asks for."""
-    if failure.overtaken or step.is_probe or step.inline or len(step.text) > MAX_COMMAND or step.key in failure.peers:
+    if failure.overtaken or step.is_probe or step.inline or len(step.text) > MAX_COMMAND or step.head in failure.peers:
         return False
     kinds = set(setup_kinds(step)).intersection(CAUSES[failure.cause].cures)
     if len(step.words) > 1 and mentions(failure.output, " ".join(step.words[:3])):

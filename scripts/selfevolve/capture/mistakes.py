@@ -27,7 +27,7 @@ class Sighting:
     subject = ""
     fix = ""  # the variant that worked
     fix_folder = ""
-    setup: tuple[str, ...] | list[str] = ()  # or the commands after which it worked as it was
+    setup: tuple[str, ...] | list[str] = ()  # the commands after which it, or the variant, worked
     passed = False  # it worked on a plain retry, so an edit or time cured it
     released = False  # it has worked since, or its fix has failed
     narrow = False  # it has worked since with other targets

@@ -68,5 +68,5 @@ def traces(
 
 
 def occasions(workspace: Workspace) -> Iterator[dict[str, Any]]:
-    """Rows of `key`, `task`, `day`, `scope`, `standing` (its rule stood at the time) and `denied`."""
+    """Rows of `key`, `task`, `day`, `at`, `scope` and `denied`."""
     return logs.rows(workspace.state(OCCASIONS))

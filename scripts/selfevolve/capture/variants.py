@@ -60,7 +60,7 @@ def _same_job(failed: Step, worked: Step, cause: str, output: str) -> bool:
 
 
 def _keeps_targets(failed: Step, worked: Step, cause: str, output: str) -> bool:
-    before, after = ([_plain(word) for word in step.targets] for step in (failed, worked))
+    before, after = ([_plain(word) for word in step.targets if unquote(word)] for step in (failed, worked))
     added = [word for word in after if word not in before]
     for lost in (word for word in before if word not in after):
         heir = next((word for word in added if _replaces(lost, word, cause, output)), None)

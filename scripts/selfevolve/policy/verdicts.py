@@ -18,4 +18,4 @@ def verdict(occasions: int, relapses: int) -> str:
 
 def is_due_for_review(judged: str, promoted_on: str, today: str, settings: Settings) -> bool:
     """Silence is no proof that a rule is obsolete, so it is only ever put up for review."""
-    return judged == UNTESTED and days_between(promoted_on, today) > settings.review_days
+    return judged == UNTESTED and days_between(promoted_on, today) >= settings.review_days

@@ -9,12 +9,11 @@ from ..capture.events import AFTER, BEFORE, COMPACTED, EDIT, JOB, OWNER, PROMPT,
 from ..capture.notebook import Notebook, Place
 from ..capture.shell import parse
 from ..capture.steps import Step
-from ..store.files import read_text
 from ..store.homes import home_store
 from ..store.hosts import CODEX, Host
 from ..store.locate import locate
 from ..store.redact import redact
-from ..store.workspace import MEMORY, Workspace
+from ..store.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,11 +54,8 @@ class Observation:
     def occasion(self, key: str, scope: str, denied: bool = False) -> None:
         """Note, once a task, that the lesson with this key applied."""
         if key and self.session.first_time("occasions", f"{key} {denied}"):
-            workspace = self.notebook.workspace
-            rules = read_text(workspace.path(workspace.rules_file(scope) if scope else MEMORY))
-            standing = f"(key: {key})" in rules
-            row = {"key": key, "task": self.session.task, "day": self.event.day, "scope": scope}
-            self.notebook.occasions.append({**row, "standing": standing, "denied": denied})
+            row = {"key": key, "task": self.session.task, "day": self.event.day, "at": round(self.event.at, 3)}
+            self.notebook.occasions.append({**row, "scope": scope, "denied": denied})
 
     def _place(self, step: Step | None = None) -> Place:
         folder = os.path.join(self.event.cwd, step.folder) if step and step.folder else self.event.cwd
@@ -140,7 +136,9 @@ class Observation:
         pairing.close()
         self._note_command(outcome, mistake.key if mistake else "")
         for fixed, seen in pairing.fixed:
-            self.note("fix", key=fixed.key, failed=seen.command, text=seen.fix or " && ".join(seen.setup))
+            self.note(
+                "fix", key=fixed.key, failed=seen.command, text=" && ".join(filter(None, [*seen.setup, seen.fix]))
+            )
         for step in self.steps:
             for known in self.notebook.mistakes(self._place(step)).about(step.head):
                 self.occasion(known.key if known.evidence else "", self._place(step).scope)

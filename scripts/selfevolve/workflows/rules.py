@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,10 +14,11 @@ from ..capture.shell import parse_one
 from ..capture.steps import base_name
 from ..capture.variants import mentions
 from ..policy.verdicts import FAILING, is_due_for_review, verdict
+from ..store import journal
 from ..store.entry import Entry
 from ..store.entry_writer import set_field
 from ..store.escape import excerpt
-from ..store.workspace import GLOBAL
+from ..store.workspace import GLOBAL, Workspace
 from .book import Book
 from .promote import standing_rule
 from .worksheet import Item
@@ -39,10 +42,11 @@ class Period:
 
 
 class RuleRecord:
-    def __init__(self, book: Book, entry: Entry, rule: str) -> None:
+    def __init__(self, book: Book, entry: Entry, rule: str, promoted_at: float) -> None:
         self.workspace = book.workspace
         self.entry = entry
         self.rule = rule
+        self.promoted_at = promoted_at
         self.before, self.after = Period(), Period()
         self.works_again = False  # the command that the rule steers clear of has since worked
 
@@ -58,9 +62,9 @@ class RuleRecord:
         due = is_due_for_review(self.verdict, self.entry.promoted_on, self.workspace.today, self.workspace.settings)
         return f"untested since {self.entry.promoted_on}" if due else ""
 
-    def count(self, task: str, day: str, standing: bool, relapse: bool) -> None:
-        """On the day of the promotion only `standing` tells the order. A task that earned the rule is no relapse."""
-        after = day > self.entry.promoted_on or (day == self.entry.promoted_on and standing)
+    def count(self, task: str, day: str, at: float, relapse: bool) -> None:
+        """A task that earned the rule is never held against it."""
+        after = (day, at) >= (self.entry.promoted_on, self.promoted_at)
         (self.after if after and task not in self.before.relapses else self.before).count(task, relapse)
 
     def as_json(self) -> dict[str, Any]:
@@ -79,7 +83,12 @@ class RuleRecord:
 def rule_records(book: Book) -> list[RuleRecord]:
     """One for each rule that stands, in every scope."""
     promoted = [entry for entry in book.entries() if entry.promoted_on and not entry.retired]
-    records = [RuleRecord(book, entry, rule) for entry in promoted if (rule := standing_rule(book, entry))]
+    times = _promotion_times(book.workspace) if promoted else {}
+    records = [
+        RuleRecord(book, entry, rule, times.get((entry.name, entry.promoted_on), math.inf))
+        for entry in promoted
+        if (rule := standing_rule(book, entry))
+    ]
     occasions: dict[str, list[dict[str, Any]]] = {}
     for row in trace.occasions(book.workspace) if records else ():
         occasions.setdefault(row["key"].lower(), []).append(row)
@@ -116,6 +125,16 @@ def review_items(records: list[RuleRecord]) -> Iterator[Item]:
         )
 
 
+def _promotion_times(workspace: Workspace) -> dict[tuple[str, str], float]:
+    """By name and day. An entry has only the day, which leaves the order of that day's events open."""
+    times = {}
+    for number in journal.numbers(workspace):
+        header = journal.header(workspace, number)
+        for note in (note for note in header["notes"] if note.startswith("promoted ")):
+            times[note.split()[1], header["day"]] = os.path.getmtime(workspace.state("journal", f"{number:06}"))
+    return times
+
+
 def _count_sightings(record: RuleRecord, book: Book) -> None:
     entry = record.entry
     for task in {task for _, task, _ in entry.seen[: entry.promoted_after]} if entry.seen else entry.tasks:
@@ -123,25 +142,23 @@ def _count_sightings(record: RuleRecord, book: Book) -> None:
     for other in (other for other in book.with_key(entry.key) if other.scope == entry.scope):
         for day, task, _ in other.seen:
             # Days that stood for tasks become Seen lines only with the first sighting after them.
-            record.count(
-                task, day, standing=other is entry and (task != day or bool(entry.promoted_after)), relapse=True
-            )
+            written_later = other is entry and (task != day or entry.promoted_after)
+            record.count(task, day, math.inf if written_later else 0, relapse=True)
 
 
 def _count_captured(record: RuleRecord, mistakes: list[Mistake], occasions: dict[str, list[dict[str, Any]]]) -> None:
     entry = record.entry
     own = [row for row in occasions.get(entry.key.lower(), []) if entry.scope in (GLOBAL, row["scope"])]
     rows = own + [row for mistake in mistakes for row in occasions.get(mistake.key, [])]
-    under_rule = {row["task"] for row in rows if row["standing"]}
     for mistake in mistakes:
         for task, seen in mistake.sightings.items():
             if seen.fixed or not seen.passed:
-                record.count(task, seen.day, task in under_rule, relapse=True)
+                record.count(task, seen.day, seen.at, relapse=True)
         variants = [seen for seen in mistake.newest_first() if seen.fix]
         record.works_again |= bool(variants) and variants[0].released
     for row in rows:
         # The guard stopped the mistake, but the rule had not.
-        record.count(row["task"], row["day"], row["task"] in under_rule, relapse=row["denied"])
+        record.count(row["task"], row["day"], row["at"], relapse=row["denied"])
 
 
 def _concerns(entry: Entry, mistake: Mistake) -> bool:
