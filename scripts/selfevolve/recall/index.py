@@ -8,6 +8,7 @@ import sqlite3
 import time
 import zlib
 from array import array
+from itertools import accumulate
 
 from ..store.entry import Entry
 from ..store.errors import Refusal
@@ -18,12 +19,14 @@ from .shelves import ENTRIES, sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
     from typing import TypeVar
+
+    from .refresh import Writer
 
     T = TypeVar("T")
 
-VERSION = 1  # raise it when the schema, the parsers or the terms change
+VERSION = 2  # raise it when the schema, the parsers or the terms change
 _SCHEMA = (
     "CREATE TABLE files(name BLOB PRIMARY KEY, signature TEXT, checksum INT, lines INT, layout BLOB)",
     "CREATE TABLE pieces(id INTEGER PRIMARY KEY, file BLOB, kind TEXT, day TEXT, scope TEXT, area TEXT, key TEXT,"
@@ -32,9 +35,13 @@ _SCHEMA = (
     "CREATE INDEX by_name ON pieces(name) WHERE facts IS NOT NULL",
     "CREATE INDEX by_tag ON pieces(tag) WHERE facts IS NOT NULL",
     "CREATE VIRTUAL TABLE words USING fts5(terms, content=pieces, content_rowid=id, tokenize=ascii)",
-    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab(words, row)",
+    # FTS5 can count a term's pieces too, but only by reading them all.
+    "CREATE TABLE vocabulary(term TEXT PRIMARY KEY, pieces INT) WITHOUT ROWID",
+    "CREATE TABLE totals AS SELECT 0 AS pieces, 0 AS terms",
 )
-_WIDTH = 5
+WIDTH = 5  # numbers for each piece in a layout: digest, row, line, start, end
+_POSTINGS = 1500
+_ENOUGH = 10
 
 
 class Index:
@@ -46,6 +53,7 @@ class Index:
         self.shelf = shelf
         self.sources = sources(workspace, shelf)
         self.skipped: list[str] = []  # why a diary or another note could not be read
+        self._writer: Writer | None = None
         self._layouts: dict[str, array[int]] = {}
         self._positions: dict[str, dict[int, int]] = {}
 
@@ -60,13 +68,47 @@ class Index:
         order = {name: number for number, name in enumerate(self.sources)}
         return sorted(entries, key=lambda entry: (order[entry.path], entry.line))
 
+    def frequencies(self, terms: Collection[str]) -> dict[str, int]:
+        """How many pieces hold each term, for the terms that some piece does."""
+        marks = ",".join("?" * len(terms))
+        return dict(self.db.execute(f"SELECT * FROM vocabulary WHERE term IN ({marks}) AND pieces", list(terms)))
+
+    def totals(self) -> tuple[int, int]:
+        """How many pieces there are, and how many terms they have in all."""
+        pieces, terms = self.db.execute("SELECT * FROM totals").fetchone()
+        return pieces, terms
+
+    def best_rows(self, frequencies: dict[str, int], limit: int, condition: str, *values: object) -> list[int]:
+        """The pieces that best match the rarest of these terms. Common terms cost most and decide least."""
+        ordered, rows = sorted(frequencies, key=lambda term: (frequencies[term], term)), []
+        budget = _POSTINGS
+        while ordered and len(rows) < min(limit, _ENOUGH):
+            count = max(1, sum(total <= budget for total in accumulate(map(frequencies.__getitem__, ordered))))
+            query = " OR ".join(f'"{term}"' for term in ordered[:count])
+            found = self.db.execute(
+                "SELECT id FROM words CROSS JOIN pieces ON id = words.rowid "
+                f"WHERE words MATCH ? AND NOT retired AND {condition} ORDER BY rank LIMIT {limit}",
+                (query, *values),
+            )
+            rows = list(dict.fromkeys(rows + [row for (row,) in found]))
+            ordered = ordered[count:]
+        return rows
+
     def place(self, name: str, row: int) -> array[int]:
         """A piece's line, start and end."""
         layout = self.layout(name)
+        start = self.position(name, row) * WIDTH
+        return layout[start + 2 : start + WIDTH]
+
+    def position(self, name: str, row: int) -> int:
+        """Which of its file's pieces this is."""
+        rows = self.rows(name)
+        guess = row - rows[0]  # right unless the file was edited after it was first indexed
+        if 0 <= guess < len(rows) and rows[guess] == row:
+            return guess
         if name not in self._positions:
-            self._positions[name] = dict(zip(self.rows(name), range(2, len(layout), _WIDTH)))
-        position = self._positions[name][row]
-        return layout[position : position + 3]
+            self._positions[name] = dict(zip(rows, range(len(rows))))
+        return self._positions[name][row]
 
     def layout(self, name: str) -> array[int]:
         """Digest, row, line, start and end of each piece of a file, in order."""
@@ -77,7 +119,7 @@ class Index:
 
     def rows(self, name: str) -> memoryview:
         """A file's pieces, in order."""
-        return memoryview(self.layout(name))[1::_WIDTH]
+        return memoryview(self.layout(name))[1::WIDTH]
 
     def file_facts(self, name: str) -> tuple[int, int]:
         """The checksum and line count of a file as it was indexed."""
@@ -96,6 +138,8 @@ class Index:
             self.db.execute("BEGIN IMMEDIATE")
             for name in self._stale():
                 self._refresh(name, deadline)
+            if self._writer:
+                self._writer.finish()
             self.db.execute("COMMIT")
             self.db.execute("BEGIN")
 
@@ -111,10 +155,10 @@ class Index:
         data = self._read(path) if signature else b""
         checksum, layout, finished = zlib.crc32(data or b""), self.layout(name), True
         if checksum != self.file_facts(name)[0]:
-            from .refresh import reindex
+            from .refresh import Writer
 
-            kind = self.sources.get(name, "lesson")
-            layout, finished = reindex(self.db, name, kind, data or b"", layout, deadline)
+            self._writer = self._writer or Writer(self.db, deadline)
+            layout, finished = self._writer.reindex(name, self.sources.get(name, "lesson"), data or b"", layout)
             lines = (data or b"").count(b"\n") + ((data or b"\n")[-1:] != b"\n")
         else:
             lines = self.file_facts(name)[1]
@@ -134,6 +178,11 @@ class Index:
                 raise
             self.skipped.append(str(error))
             return None
+
+
+def among(rows: Collection[int]) -> str:
+    """The condition that a piece is one of these."""
+    return f"id IN ({','.join(map(str, rows))})"
 
 
 def consult(workspace: Workspace, shelf: str, question: Callable[[Index], T], patience: float = 0) -> T:

@@ -10,6 +10,7 @@ from ..store.entry import Entry
 from ..store.entry_reader import is_project_scope, read_entry
 from ..store.files import decode, encode
 from ..store.hot import Notes
+from ..store.layout import Layout
 from ..store.markdown import is_rule
 from ..store.workspace import GLOBAL, MEMORY
 from .tokens import terms
@@ -24,6 +25,7 @@ class Piece:
         self.text = text
         self.terms = terms(searched)
         self.entry = entry
+        self.area = ""
         self.scope = entry.scope if entry else GLOBAL
 
 
@@ -37,14 +39,28 @@ def read_piece(name: str, kind: str, data: bytes) -> Piece:
     text = decode(data)
     if kind == "ledger":
         entry = read_entry(text, name)
-        return Piece(entry.kind, entry.last_seen, text, text, entry)
+        return Piece(entry.kind, entry.last_seen, lesson_line(entry), _searched(entry, text), entry)
     if kind == "lesson":
         lesson = lessons.read_lesson(data)
         text = lessons.lesson_text(lesson)
         piece = Piece(kind, find_day(str(lesson.get("date", ""))), text, text)
+        piece.area = str(lesson.get("area") or lesson.get("category") or "").lower()
         piece.scope = str(lesson["scope"]) if is_project_scope(str(lesson.get("scope"))) else GLOBAL
         return piece
     return Piece(kind, "" if name == MEMORY else find_day(name), text.strip(), text)
+
+
+def lesson_line(entry: Entry) -> str:
+    """What an entry has to say now; advice that was replaced is no part of it."""
+    return entry.summary + (f" → {entry.action}" if entry.action else "")
+
+
+def _searched(entry: Entry, text: str) -> str:
+    """Its prose and what it is filed under, without the labels and counts that every entry has."""
+    layout = Layout(text)
+    prose = [layout.lines[number] for body in layout.bodies.values() for number in body]
+    fields = [value for name in ("summary", "action", "files", "where", "why") for value in layout.values(name)]
+    return " ".join([entry.id, entry.title, entry.key, entry.area, entry.apply_when, entry.tags, *fields, *prose])
 
 
 def _passages(data: bytes) -> list[tuple[int, int]]:

@@ -6,29 +6,23 @@ import math
 from collections import Counter
 
 from ..store.entry import Entry
-from .index import Index
+from .index import Index, among
 from .tokens import terms
 
 _SUMMARY_WEIGHT = 2
-_CANDIDATES = 30
+_CANDIDATES = 12
 
 
 def nearest(index: Index, summary: str, rest: str = "", limit: int = 3) -> list[tuple[float, Entry]]:
     """The entries most like a text, best first, each with its cosine."""
     counts = _counts(summary, rest)
-    total = index.db.execute("SELECT max(id) FROM pieces").fetchone()[0] or 0
-    lookup = "SELECT doc FROM vocabulary WHERE term = ?"
-    found = {term: row[0] for term in list(counts)[:60] for row in index.db.execute(lookup, (term,))}
-    query = " OR ".join(f'"{term}"' for term in sorted(found, key=found.__getitem__)[:8])
-    if not query:
-        return []
-    best = f"id IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank LIMIT {_CANDIDATES}) AND NOT retired"
+    found, total = index.frequencies(list(counts)[:200]), index.totals()[0]
+    rows = index.best_rows(found, _CANDIDATES, "facts IS NOT NULL")
+    candidates = {entry: _counts(entry.summary, entry.action) for entry in index.entries(among(rows))}
+    found.update(index.frequencies(list({term for other in candidates.values() for term in other} - set(found))[:900]))
     weights = {term: math.log(1 + total / count) for term, count in found.items()}
-    usual = math.log(1 + total)
-    vector = _vector(counts, weights, usual)
-    scored = [
-        (_cosine(vector, _vector(_counts(e.summary, e.action), weights, usual)), e) for e in index.entries(best, query)
-    ]
+    vector = _vector(counts, weights, math.log(1 + total))
+    scored = [(_cosine(vector, _vector(other, weights, 1)), entry) for entry, other in candidates.items()]
     return sorted((pair for pair in scored if pair[0] >= 0.15), key=lambda pair: -pair[0])[:limit]
 
 
