@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 
 import pytest
 
@@ -123,3 +124,14 @@ def test_an_agent_is_run_only_on_request_and_only_on_its_own_store(home):
     assert user.text("heard").startswith("1 ") and user.text("heard").count("over its budget") == 1
     user.install("--agent", "none")
     assert "--agent" not in user.text(".crontab")
+
+
+def test_a_host_that_the_user_deleted_does_not_keep_the_job(home):
+    user = User(home, ".claude").with_openclaw()
+    user.install()
+    shutil.rmtree(user.dir / ".openclaw")
+    (user.dir / "bin/openclaw").unlink()
+    user.install()
+    assert run_as_cron(user).returncode == 0
+    user.uninstall()
+    assert not (user.dir / ".config").exists()

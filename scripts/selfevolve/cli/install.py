@@ -6,8 +6,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ..hosts.doctor import BROKEN, LAST_JOB, examine
-from ..hosts.install import schedule, stores
-from ..hosts.install.installer import TARGETS, carry_out, detect, plan_install, store_roots
+from ..hosts.install import schedule
+from ..hosts.install.installer import TARGETS, carry_out, detect, plan_install
 from ..hosts.install.plan import Plan
 from ..hosts.install.receipt import Receipt
 from ..hosts.install.target import Choices
@@ -44,11 +44,9 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         agent=args.agent or "",
     )
     plans = plan_install(receipt, targets, choices, workspace.today)
-    if any(plan.changes for plan in plans) and not receipt.schedule:
-        stores.preview(plans[0], store_roots(targets, choices), workspace.today)
     reply = settle(args, receipt, plans)
-    if reply.data["done"] and any(plan.changes for plan in plans):
-        _check(reply, workspace)
+    if reply.data["done"] and reply.data["changes"] and not reply.code:
+        return _checked(reply, workspace)
     return reply
 
 
@@ -59,20 +57,13 @@ def settle(args: Namespace, receipt: Receipt, plans: list[Plan]) -> Reply:
         return Reply({"done": False}, ["Nothing was changed."], 1)
     if not args.dry_run:
         carry_out(receipt, plans)
-    data = {
-        "done": not args.dry_run,
-        "changes": [
-            {"part": plan.title, "stage": change.stage, "what": change.what}
-            for plan in plans
-            for change in plan.changes
-        ],
-        **{kind: [text for plan in plans for text in getattr(plan, kind)] for kind in ("problems", "steps", "notes")},
-    }
-    verdict = (
-        "Not all of it could be done." if data["problems"] else "Done." if data["changes"] else "Nothing to change."
-    )
-    lines = _describe(plans, with_changes=not asking) + [verdict] * (not args.dry_run or not data["changes"])
-    return Reply(data, lines, int(bool(data["problems"])))
+    made = [{"part": plan.title, "stage": each.stage, "what": each.what} for plan in plans for each in plan.changes]
+    said = {kind: [text for plan in plans for text in getattr(plan, kind)] for kind in ("problems", "steps", "notes")}
+    lines = _describe(plans, with_changes=not asking)
+    if not args.dry_run:
+        lines.append("Not all of it could be done." if said["problems"] else "Done." if made else "Nothing to change.")
+    data = {"done": not args.dry_run, "changes": made, **said}
+    return Reply(data, lines or ["Nothing to change."], int(bool(said["problems"])))
 
 
 def _describe(plans: list[Plan], with_changes: bool = True) -> list[str]:
@@ -93,14 +84,9 @@ def _agrees(plans: list[Plan]) -> bool:
     return answer.strip().lower() in (b"y", b"yes")
 
 
-def _check(reply: Reply, workspace: Workspace) -> None:
-    findings = [] if reply.code else examine(workspace)
-    broken = [finding.line() for finding in findings if finding.status == BROKEN and finding.stage != LAST_JOB]
-    reply.data["problems"] += broken
-    reply.lines = [
-        *reply.lines,
-        *broken,
-        *[f"Doctor found nothing broken in {len(findings)} checks."] * bool(findings and not broken),
-    ]
-    reply.lines.append(f"To learn from your past sessions now: {command('harvest')}")
-    reply.code = int(bool(reply.data["problems"]))
+def _checked(reply: Reply, workspace: Workspace) -> Reply:
+    findings = [finding for finding in examine(workspace) if finding.stage != LAST_JOB]
+    broken = [finding.line() for finding in findings if finding.status == BROKEN]
+    verdict = broken or [f"Doctor found nothing broken in {len(findings)} checks."]
+    offer = f"To learn from your past sessions now: {command('harvest')}"
+    return Reply({**reply.data, "problems": broken}, [*reply.lines, *verdict, offer], int(bool(broken)))

@@ -33,7 +33,7 @@ def plan_install(receipt: Receipt, targets: list[Target], choices: Choices, toda
     roots = store_roots(targets, choices)
     stores.put(memory, roots, choices.store if choices.share else "", today)
     memory.on_success = lambda: setattr(receipt, "named", choices.store)
-    plans, skills = [Plan(target.title, receipt) for target in targets], dict(receipt.skills)
+    plans, skills = [Plan(target.title, receipt) for target in targets], receipt.working_skills()
     for target, plan in zip(targets, plans):
         if target.plan_install(plan, choices):
             skills[target.name] = target.skill
@@ -42,13 +42,15 @@ def plan_install(receipt: Receipt, targets: list[Target], choices: Choices, toda
     if choices.schedule and skills:
         with timing.attempt():
             schedule.put(timing, skills, choices)
+    if memory.changes or (timing.changes and not receipt.schedule):
+        stores.preview(memory, roots, today)
     return [memory, *plans, timing]
 
 
 def plan_uninstall(receipt: Receipt, targets: list[Target], with_schedule: bool, today: str) -> list[Plan]:
     memory, timing = Plan("Store", receipt), Plan("Schedule", receipt)
     names = [target.name for target in targets]
-    staying = {name: skill for name, skill in receipt.skills.items() if name not in names}
+    staying = {name: skill for name, skill in receipt.working_skills().items() if name not in names}
     with timing.attempt():
         if with_schedule and not staying:
             schedule.drop(timing, OPENCLAW.name in names and copies.is_copy(TARGETS[OPENCLAW.name].skill))
@@ -72,6 +74,7 @@ def store_roots(targets: list[Target], choices: Choices) -> list[str]:
 
 def carry_out(receipt: Receipt, plans: list[Plan]) -> None:
     receipt.make_folder(config_dir())
+    receipt.skills = receipt.working_skills()
     try:
         for plan in plans:
             plan.apply()

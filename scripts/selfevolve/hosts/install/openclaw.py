@@ -19,9 +19,7 @@ from .target import NAME, Choices, Target
 _TEMPLATE = "templates/openclaw-plugin/"
 _ENTRY = ("plugins", "entries", NAME)
 _SERVER = ("mcp", "servers", NAME)
-_CONSENT = (
-    "link the plugin, accept its capabilities and let it read conversations (OpenClaw needs your consent to this)"
-)
+_CONSENT = "link the plugin, accept its capabilities and let it read conversations (this needs your consent)"
 
 
 class OpenClaw(Target):
@@ -60,6 +58,8 @@ class OpenClaw(Target):
             self._link(plan, choices.consent)
         elif self._setting(*_ENTRY, "enabled") == "false":
             plan.steps.append(f"the plugin is turned off; run `openclaw plugins enable {NAME}`")
+        elif self._setting("plugins", "enabled") == "false":
+            plan.steps.append("all plugins are turned off; run `openclaw config set plugins.enabled true`")
         elif any(change.stage == "plugin" for change in plan.changes):
             plan.notes.append("the new plugin runs once the Gateway has been restarted")
         for store in self.stores(choices):

@@ -29,6 +29,10 @@ class Receipt:
     def is_empty(self) -> bool:
         return not (self.skills or self.schedule or self.stores)
 
+    def working_skills(self) -> dict[str, str]:
+        """Without those of hosts that the user has since deleted."""
+        return {name: skill for name, skill in self.skills.items() if os.path.isdir(skill)}
+
     def make_folder(self, folder: str) -> None:
         self.folders += [place for place in folders_up(folder) if not os.path.lexists(place)]
         os.makedirs(folder, exist_ok=True)

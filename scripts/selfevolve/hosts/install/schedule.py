@@ -105,7 +105,7 @@ def _drop_crontab(plan: Plan) -> None:
 
 def _openclaw_jobs(plan: Plan, look: bool) -> dict[str, Any] | None:
     """Our jobs by key, or None if the Gateway cannot be asked and none of them is known to be there."""
-    has_ours = plan.receipt.schedule.get("by") == "openclaw"
+    has_ours = plan.receipt.schedule.get("by") == "openclaw" and OpenClaw().is_present()
     if not (look or has_ours):
         return None
     try:
