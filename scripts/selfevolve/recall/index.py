@@ -12,10 +12,10 @@ from itertools import accumulate
 
 from ..store.entry import Entry
 from ..store.errors import Refusal
-from ..store.files import decode, encode, read_document, remove
+from ..store.files import decode, encode, printable, read_document, remove
 from ..store.lock import PATIENCE
 from ..store.workspace import Workspace
-from .shelves import ENTRIES, sources
+from .shelves import ENTRIES, is_settled, signature_of, sources, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,14 +26,15 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-VERSION = 2  # raise it when the schema, the parsers or the terms change
 _SCHEMA = (
     "CREATE TABLE files(name BLOB PRIMARY KEY, signature TEXT, checksum INT, lines INT, layout BLOB)",
     "CREATE TABLE pieces(id INTEGER PRIMARY KEY, file BLOB, kind TEXT, day TEXT, scope TEXT, area TEXT, key TEXT,"
-    " name TEXT, tag TEXT, retired INT, facts TEXT, terms TEXT, text TEXT)",
+    " name TEXT, tag TEXT, retired INT, advises INT, commands TEXT, facts TEXT, terms TEXT, text TEXT)",
     "CREATE INDEX by_key ON pieces(key) WHERE facts IS NOT NULL",
     "CREATE INDEX by_name ON pieces(name) WHERE facts IS NOT NULL",
     "CREATE INDEX by_tag ON pieces(tag) WHERE facts IS NOT NULL",
+    "CREATE INDEX by_day ON pieces(day) WHERE facts IS NULL",
+    "CREATE INDEX by_command ON pieces(commands) WHERE commands IS NOT NULL",
     "CREATE VIRTUAL TABLE words USING fts5(terms, content=pieces, content_rowid=id, tokenize=ascii)",
     # FTS5 can count a term's pieces too, but only by reading them all.
     "CREATE TABLE vocabulary(term TEXT PRIMARY KEY, pieces INT) WITHOUT ROWID",
@@ -41,7 +42,7 @@ _SCHEMA = (
 )
 WIDTH = 5  # numbers for each piece in a layout: digest, row, line, start, end
 _POSTINGS = 1500
-_ENOUGH = 10
+_LATEST = "words.rowid DESC"
 
 
 class Index:
@@ -62,7 +63,10 @@ class Index:
         rows = self.db.execute(
             f"SELECT id, facts FROM pieces WHERE facts IS NOT NULL AND {condition}", values
         ).fetchall()
-        entries = list(map(Entry, json.loads(f"[{','.join([facts for _, facts in rows])}]")))
+        try:
+            entries = list(map(Entry, json.loads(f"[{','.join([facts for _, facts in rows])}]")))
+        except ValueError as error:
+            raise sqlite3.DatabaseError(error) from None
         for (row, _), entry in zip(rows, entries):
             entry.row, entry.line = row, self.place(entry.path, row)[0]
         order = {name: number for number, name in enumerate(self.sources)}
@@ -70,8 +74,14 @@ class Index:
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         """How many pieces hold each term, for the terms that some piece does."""
-        marks = ",".join("?" * len(terms))
-        return dict(self.db.execute(f"SELECT * FROM vocabulary WHERE term IN ({marks}) AND pieces", list(terms)))
+        # Terms are only letters and digits, and older SQLite takes at most 999 parameters.
+        listed = "','".join(terms)
+        return dict(self.db.execute(f"SELECT * FROM vocabulary WHERE term IN ('{listed}') AND pieces"))
+
+    def in_scope(self) -> tuple[str, list[str]]:
+        """The condition that a piece may be seen from here, and its values."""
+        scopes = [printable(scope) for scope in self.workspace.scopes]
+        return f"scope IN ({','.join('?' * len(scopes))})", scopes
 
     def totals(self) -> tuple[int, int]:
         """How many pieces there are, and how many terms they have in all."""
@@ -80,19 +90,25 @@ class Index:
 
     def best_rows(self, frequencies: dict[str, int], limit: int, condition: str, *values: object) -> list[int]:
         """The pieces that best match the rarest of these terms. Common terms cost most and decide least."""
-        ordered, rows = sorted(frequencies, key=lambda term: (frequencies[term], term)), []
-        budget = _POSTINGS
-        while ordered and len(rows) < min(limit, _ENOUGH):
-            count = max(1, sum(total <= budget for total in accumulate(map(frequencies.__getitem__, ordered))))
-            query = " OR ".join(f'"{term}"' for term in ordered[:count])
-            found = self.db.execute(
-                "SELECT id FROM words CROSS JOIN pieces ON id = words.rowid "
-                f"WHERE words MATCH ? AND NOT retired AND {condition} ORDER BY rank LIMIT {limit}",
-                (query, *values),
-            )
-            rows = list(dict.fromkeys(rows + [row for (row,) in found]))
-            ordered = ordered[count:]
-        return rows
+        ordered = sorted(frequencies, key=lambda term: (frequencies[term], term))
+        rare = sum(total <= _POSTINGS for total in accumulate(map(frequencies.__getitem__, ordered)))
+        quoted = [f'"{term}"' for term in ordered]
+        rows = self._matching(" OR ".join(quoted[:rare]), "rank", limit, condition, values) if rare else []
+        if rare < len(quoted):
+            # Ranking reads every piece that holds a term; taking the latest that hold several does not.
+            for count in sorted({min(len(quoted), count) for count in (6, 3, 2)}, reverse=True):
+                rows += self._matching(" AND ".join(quoted[:count]), _LATEST, limit // 2, condition, values)
+            if len(set(rows)) < limit:
+                rows += self._matching(" OR ".join(quoted[rare:][:20]), _LATEST, limit, condition, values)
+        return list(dict.fromkeys(rows))
+
+    def _matching(self, query: str, order: str, limit: int, condition: str, values: tuple[object, ...]) -> list[int]:
+        found = self.db.execute(
+            "SELECT id FROM words CROSS JOIN pieces ON id = words.rowid "
+            f"WHERE words MATCH ? AND NOT retired AND {condition} ORDER BY {order} LIMIT {limit}",
+            (query, *values),
+        )
+        return [row for (row,) in found]
 
     def place(self, name: str, row: int) -> array[int]:
         """A piece's line, start and end."""
@@ -103,11 +119,13 @@ class Index:
     def position(self, name: str, row: int) -> int:
         """Which of its file's pieces this is."""
         rows = self.rows(name)
-        guess = row - rows[0]  # right unless the file was edited after it was first indexed
+        guess = row - rows[0] if rows else 0  # right unless the file was edited after it was first indexed
         if 0 <= guess < len(rows) and rows[guess] == row:
             return guess
         if name not in self._positions:
             self._positions[name] = dict(zip(rows, range(len(rows))))
+        if row not in self._positions[name]:
+            raise sqlite3.DatabaseError("a piece is missing from its file's layout")
         return self._positions[name][row]
 
     def layout(self, name: str) -> array[int]:
@@ -125,6 +143,10 @@ class Index:
         """The checksum and line count of a file as it was indexed."""
         row = self.db.execute("SELECT checksum, lines FROM files WHERE name = ?", (encode(name),)).fetchone()
         return (row[0], row[1]) if row else (0, 0)
+
+    def signatures(self) -> dict[str, str]:
+        """What each file looked like when it was indexed; '' if it must be read again."""
+        return {decode(name): signature for name, signature in self.db.execute("SELECT name, signature FROM files")}
 
     def distrust(self, name: str) -> None:
         """Have a file read again next time, although it looks unchanged."""
@@ -144,14 +166,14 @@ class Index:
             self.db.execute("BEGIN")
 
     def _stale(self) -> list[str]:
-        known = {decode(name): signature for name, signature in self.db.execute("SELECT name, signature FROM files")}
-        current = {name: _signature(self.workspace.path(name)) for name in self.sources}
+        known = self.signatures()
+        current = {name: signature_of(self.workspace.path(name)) for name in self.sources}
         return [name for name in {**current, **known} if current.get(name) != known.get(name)]
 
     def _refresh(self, name: str, deadline: float) -> None:
         path = self.workspace.path(name)
-        signature = _signature(path) if name in self.sources else None
-        settled = signature and _is_settled(path)
+        signature = signature_of(path) if name in self.sources else None
+        settled = signature and is_settled(path)
         data = self._read(path) if signature else b""
         checksum, layout, finished = zlib.crc32(data or b""), self.layout(name), True
         if checksum != self.file_facts(name)[0]:
@@ -204,8 +226,19 @@ def consult(workspace: Workspace, shelf: str, question: Callable[[Index], T], pa
     return _ask(workspace, shelf, ":memory:", question, patience)
 
 
+def consult_all(shelves: list[tuple[Workspace, str]], question: Callable[[list[Index]], T], patience: float = 0) -> T:
+    """Like `consult`, with several shelves open at once."""
+    if not shelves:
+        return question([])
+
+    def with_first(first: Index) -> T:
+        return consult_all(shelves[1:], lambda others: question([first, *others]), patience)
+
+    return consult(*shelves[0], with_first, patience)
+
+
 def discard_index(workspace: Workspace, shelf: str) -> None:
-    for suffix in ("-journal", ""):
+    for suffix in ("-commands", "-journal", ""):
         remove(workspace.state(f"{shelf}.index{suffix}"))
 
 
@@ -233,12 +266,11 @@ def _ask(workspace: Workspace, shelf: str, path: str, question: Callable[[Index]
 
 
 def _stamp(workspace: Workspace) -> int:
-    """Ties an index to this folder, so that one which came with a copy or a clone is never believed."""
     try:
         workspace.make_state()
     except OSError as error:
         raise sqlite3.OperationalError(error) from None
-    return zlib.crc32(encode(f"{VERSION} {workspace.root} {os.stat(workspace.state()).st_ino}")) >> 1 | 1
+    return stamp_of(workspace)
 
 
 def _create(db: sqlite3.Connection, stamp: int) -> None:
@@ -248,17 +280,3 @@ def _create(db: sqlite3.Connection, stamp: int) -> None:
         for statement in (*_SCHEMA, f"PRAGMA user_version = {stamp}"):
             db.execute(statement)
     db.execute("COMMIT")
-
-
-def _signature(path: str) -> str | None:
-    try:
-        info = os.stat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    return f"{info.st_mtime_ns} {info.st_ctime_ns} {info.st_size} {info.st_ino}"
-
-
-def _is_settled(path: str) -> bool:
-    """An edit within the same tick of the file system's clock would leave the signature as it is."""
-    changed = os.stat(path).st_mtime_ns
-    return abs(time.time_ns() - changed) > (20_000_000 if changed % 1_000_000_000 else 2_000_000_000)

@@ -54,15 +54,16 @@ class Writer:
         if time.monotonic() > self.deadline:
             return 0
         piece = read_piece(name, kind, data)
-        entry, terms = piece.entry, " ".join(piece.terms)
+        entry, terms = piece.entry, piece.terms.split()
         labels = (entry.area, entry.key.lower(), entry.id.upper(), entry.tag) if entry else (piece.area, "", "", "")
         texts = map(printable, (piece.kind, piece.day, piece.scope, *labels))
         facts = entry and json.dumps(vars(entry), separators=(",", ":"))
-        values = (encode(name), *texts, bool(entry and entry.retired), facts, terms, printable(piece.text))
-        row = self.db.execute("INSERT INTO pieces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
-        self.db.execute("INSERT INTO words(rowid, terms) VALUES (?, ?)", (row, terms))
-        self.vocabulary.update(set(piece.terms))
-        self.pieces, self.terms, self.read = self.pieces + 1, self.terms + len(piece.terms), self.read + 1
+        flags = (bool(entry and entry.retired), piece.advises, printable("\n".join(piece.commands)) or None)
+        values = (encode(name), *texts, *flags, facts, piece.terms, printable(piece.text))
+        row = self.db.execute(f"INSERT INTO pieces VALUES (NULL{', ?' * len(values)})", values).lastrowid
+        self.db.execute("INSERT INTO words(rowid, terms) VALUES (?, ?)", (row, piece.terms))
+        self.vocabulary.update(set(terms))
+        self.pieces, self.terms, self.read = self.pieces + 1, self.terms + len(terms), self.read + 1
         if not self.read % _PROGRESS_EVERY:
             _show_progress(f"Indexing: {self.read:,} read")
         return row or 0

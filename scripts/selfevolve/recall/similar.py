@@ -10,20 +10,26 @@ from .index import Index, among
 from .tokens import terms
 
 _SUMMARY_WEIGHT = 2
-_CANDIDATES = 12
+_CANDIDATES = 30
+_FLOOR = 0.15
+_READ = 1000  # characters of each part
 
 
 def nearest(index: Index, summary: str, rest: str = "", limit: int = 3) -> list[tuple[float, Entry]]:
     """The entries most like a text, best first, each with its cosine."""
     counts = _counts(summary, rest)
-    found, total = index.frequencies(list(counts)[:200]), index.totals()[0]
+    found, total = index.frequencies(counts), index.totals()[0]
     rows = index.best_rows(found, _CANDIDATES, "facts IS NOT NULL")
-    candidates = {entry: _counts(entry.summary, entry.action) for entry in index.entries(among(rows))}
-    found.update(index.frequencies(list({term for other in candidates.values() for term in other} - set(found))[:900]))
+    candidates = {}
+    for row, fields in index.db.execute(f"SELECT id, terms FROM pieces WHERE {among(rows)}"):
+        _, its_summary, action, _ = fields.split("\t")
+        candidates[row] = Counter(its_summary[:_READ].split() * _SUMMARY_WEIGHT + action[:_READ].split())
+    found.update(index.frequencies(set().union(*candidates.values()) - found.keys()))
     weights = {term: math.log(1 + total / count) for term, count in found.items()}
     vector = _vector(counts, weights, math.log(1 + total))
-    scored = [(_cosine(vector, _vector(other, weights, 1)), entry) for entry, other in candidates.items()]
-    return sorted((pair for pair in scored if pair[0] >= 0.15), key=lambda pair: -pair[0])[:limit]
+    scores = {row: _cosine(vector, _vector(other, weights, 1)) for row, other in candidates.items()}
+    best = [row for row in sorted(scores, key=lambda row: -scores[row])[:limit] if scores[row] >= _FLOOR]
+    return sorted(((scores[entry.row], entry) for entry in index.entries(among(best))), key=lambda pair: -pair[0])
 
 
 def alike_pairs(entries: list[Entry], floor: float) -> list[tuple[float, Entry, Entry]]:
@@ -44,7 +50,7 @@ def alike_pairs(entries: list[Entry], floor: float) -> list[tuple[float, Entry, 
 
 
 def _counts(summary: str, rest: str) -> Counter[str]:
-    return Counter(terms(summary[:1000]) * _SUMMARY_WEIGHT + terms(rest[:1000]))
+    return Counter(terms(summary[:_READ]) * _SUMMARY_WEIGHT + terms(rest[:_READ]))
 
 
 def _vector(counts: Counter[str], weights: dict[str, float], usual: float) -> dict[str, float]:

@@ -8,14 +8,14 @@ from functools import lru_cache
 from .stem import stem
 
 STOP = frozenset(
-    """a about above after again against all also am an and any are aren as at be because been before being below between
-    both but by can cannot could couldn d did didn do does doesn doing don down during each either else ever few for from
-    further get gets getting got had hadn has hasn have haven having he her here hers herself him himself his how i if in
-    into is isn it its itself just ll m may me might more most much must my myself no nor not now of off oh ok okay on once
-    only or other our ours ourselves out over own please re really s same shall she should shouldn so some such t than that
-    the their theirs them themselves then there these they this those through to too under until up upon us ve very was
-    wasn we were weren what when where whether which while who whom whose why will with within would wouldn yeah yes yet
-    you your yours yourself""".split()
+    """a about above after again against all also am an and any are aren as at be because been before being below
+    between both but by can cannot could couldn d did didn do does doesn doing don down during each either else ever
+    few for from further get gets getting got had hadn has hasn have haven having he her here hers herself him himself
+    his how i if in into is isn it its itself just ll m may me might more most much must my myself no nor not now of
+    off oh ok okay on once only or other our ours ourselves out over own please re really s same shall she should
+    shouldn so some such t than that the their theirs them themselves then there these they this those through to too
+    under until up upon us ve very was wasn we were weren what when where whether which while who whom whose why will
+    with within would wouldn yeah yes yet you your yours yourself""".split()
 )
 _STOP_CHARACTERS = "的了吗呢吧啊呀嘛着"
 _LONGEST = 64

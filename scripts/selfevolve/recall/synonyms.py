@@ -1,0 +1,192 @@
+"""Words that stand for one another in a request, in English and Chinese. A line is a group; hyphens join a phrase."""
+
+GROUPS = """
+delete remove purge wipe erase prune drop cleanup clean truncate 删 清理 清空 清除 清掉 移除
+rename 重命名 改名
+copy duplicate clone 复制 拷贝
+move relocate migrate 迁移 搬 移动
+replace swap substitute 替换 更换 换掉 换成
+overwrite clobber 覆盖
+backup snapshot dump 备份
+restore recover 恢复 还原
+revert rollback roll-back undo 回滚 撤销 回退 撤回
+install setup reinstall 安装
+upgrade bump outdated 升级
+dependency package library requirements lockfile 依赖
+deploy release ship publish rollout launch 部署 发布 上线 发版
+production prod live 生产 线上
+staging sandbox 预发 测试环境
+build compile bundle 构建 编译 打包
+test pytest jest unittest vitest coverage spec 测试 单测 用例
+mock patch stub monkeypatch fixture 模拟
+flaky intermittent randomly 偶发 偶尔
+ci pipeline github-actions jenkins workflow 流水线
+lint linter formatter prettier eslint ruff black 格式化
+git repo repository github gitlab 仓库
+branch 分支
+commit 提交
+push remote origin upstream 推送 远程 远端
+merge combine consolidate concatenate 合并 合回 合入
+rebase squash amend rewrite-history 变基
+conflict 冲突
+pr pull-request merge-request review 评审 审查
+diff compare comparison 对比 差异
+hotfix urgent emergency 紧急 热修
+stash uncommitted unstaged untracked 未提交 暂存
+tag label 标签
+gitignore ignore exclude 忽略 排除
+docker container dockerfile compose containerize 容器 镜像
+kubernetes k8s kubectl helm pod cluster 集群
+volume mount 挂载 数据卷
+cloud aws gcp azure terraform 云服务
+bucket s3 oss 对象存储
+server host vm vps ec2 服务器 主机
+proxy nginx gateway 代理 网关
+port listen localhost 端口
+domain dns hostname url 域名 网址
+certificate cert tls ssl https 证书
+shell bash zsh sh terminal 终端 命令行
+script automate 脚本
+cron crontab nightly scheduled periodic 定时
+environment env dotenv 环境变量
+config configuration settings yaml toml 配置
+directory folder path 目录 文件夹 路径
+disk storage gb 磁盘 硬盘
+memory ram oom 内存
+log logging logger 日志
+alert alarm monitor 告警 报警 监控
+restart reboot reload 重启
+kill terminate shutdown 杀掉 关闭
+macos mac macbook osx
+windows win10 win11 powershell
+linux ubuntu debian centos alpine
+arm arm64 m1 m2 m3 apple-silicon amd64 x86 architecture 架构
+python py pip pypi virtualenv venv pyproject wheel
+javascript js typescript ts node npm pnpm yarn
+react jsx tsx component vue nextjs useeffect 组件
+async asyncio await coroutine 异步 协程
+concurrent parallel thread multiprocessing race simultaneous 并发 并行 线程
+lock deadlock mutex 锁
+cache memoize cdn redis stale 缓存
+queue worker kafka celery 队列
+exception traceback crash 异常 崩溃 报错
+slow performance latency faster speed optimize 慢 性能 优化
+timeout hang stuck 超时 卡住
+retry backoff resend 重试 重发
+rate-limit throttle quota 429 限流 频率 配额
+api endpoint rest graphql 接口
+webhook callback 回调
+http curl fetch axios 请求
+json payload serialize 序列化
+parse extract regex 解析 提取 正则
+encoding unicode utf8 gbk charset garbled bom emoji 编码 乱码
+sql database db postgres postgresql mysql sqlite mariadb 数据库
+query select 查询
+schema ddl migration alter 建表 表结构
+column field 字段 列
+row record 记录
+table 表格 数据表
+index 索引
+null nullable blank empty missing nan 空值 为空 空白
+duplicate dedupe deduplicate unique twice idempotent 重复 去重 唯一
+transaction atomic 事务
+join relation foreign-key 关联 外键
+sum total aggregate subtotal tally 求和 合计 汇总 总数 总额 统计
+average mean median 平均
+count 计数 数量
+sort order rank 排序 排名
+filter 筛选 过滤
+paginate pagination paging cursor offset 分页 翻页
+bulk batch mass 批量
+large huge enormous massive million giant 大量 海量
+import ingest load 导入
+export download 导出 下载
+upload 上传
+sync synchronize mirror rsync 同步
+spreadsheet sheet excel xlsx workbook worksheet wps openpyxl 表格 工作表
+csv tsv
+cell 单元格
+formula 公式
+lookup vlookup xlookup 查找 匹配
+pivot 透视
+chart graph plot dashboard 图表
+pandas dataframe
+money price amount currency payment revenue invoice billing refund 金额 价格 支付 退款 账单 余额
+decimal float rounding precision 小数 精度 四舍五入
+percent percentage ratio 百分比 比例
+phone mobile-number zip-code postcode 手机号 电话 邮编
+date timestamp datetime 日期 时间戳
+timezone time-zone utc dst daylight gmt pst est cet 时区 夏令时
+expire expiry ttl deadline 过期 到期 失效
+calendar event meeting appointment standup 日历 日程 会议 开会
+schedule book reschedule arrange 安排 预约 改期
+recurring repeating weekly monthly series 每周 每月 周期 例会
+invite attendee guest participant invitation 邀请 参会
+vacation holiday absence pto 假期 休假 请假 节假日 放假 调休
+availability busy free-slot 空闲 忙闲
+cancel 取消
+remind reminder notify notification ping 提醒 通知
+mention 提及 艾特
+email mail gmail outlook inbox smtp imap 邮件 邮箱
+reply respond 回复
+forward pass-along 转发
+recipient cc bcc 收件人 抄送 密送
+attachment attach enclose 附件
+newsletter campaign broadcast announcement mailing 群发 公告
+thread conversation 会话 对话
+send post deliver 发送 发到 发给 推送
+message chat dm 消息 聊天
+group channel 群
+bot chatbot robot 机器人
+feishu lark 飞书
+bitable 多维表格
+wechat weixin 微信
+wecom 企业微信 企微
+dingtalk 钉钉
+official-account 公众号 服务号
+miniprogram mini-program 小程序
+doc document docx wiki 文档
+slide deck presentation ppt pptx 幻灯片
+report digest 报告 报表 周报 日报
+template 模板
+article blog 文章 推文
+approval approve 审批 审核
+share collaborator 分享 共享 协作
+permission access privilege chmod forbidden denied 403 权限 授权
+auth authentication login signin oauth sso 401 登录 认证 鉴权
+secret credential password token api-key 密钥 密码 令牌 凭证
+signature verify hmac 签名 验签
+encrypt decrypt hash 加密 解密
+private confidential sensitive personal pii leak 隐私 敏感 泄露 脱敏
+external outside vendor supplier client partner 外部 供应商
+web website site frontend webpage html 网页 网站 前端 页面
+backend server-side ssr 后端 服务端
+browser chrome safari firefox 浏览器
+scrape crawl playwright selenium puppeteer 爬虫 抓取 爬取
+css style stylesheet tailwind 样式
+layout flex flexbox grid overflow 布局
+mobile phone ios iphone android responsive 手机 移动端
+theme dark-mode 主题 深色
+modal dialog popup overlay 弹窗 对话框
+button click 按钮 点击
+form input textarea 表单 输入框
+keyboard shortcut hotkey keydown 键盘 快捷键
+enter 回车
+accessibility a11y aria screen-reader 无障碍
+cookie session localstorage
+cors cross-origin 跨域
+redirect route router 跳转 路由 重定向
+search autocomplete typeahead 搜索
+image picture photo png jpg jpeg screenshot thumbnail 图片 照片 截图 封面
+video audio ffmpeg mp4 mp3 视频 音频
+font typeface 字体
+color 颜色
+compress zip archive tar unzip 压缩 解压 归档
+convert transform 转换 转成
+translate translation locale i18n localize 翻译 国际化 多语言
+validate validation sanitize escape 校验 验证 转义
+refactor restructure 重构
+llm prompt gpt openai 大模型 提示词
+subagent delegate 子代理
+uppercase lowercase capitalise capitalize 大小写
+"""
