@@ -123,6 +123,15 @@ def test_a_set_up_for_one_file_is_not_offered_for_another(home):
     assert "cp conf" in Claude(home, "s3").tell("python3 a.py", missing.format("conf/app.ini")).hint
 
 
+def test_a_set_up_for_one_target_is_not_offered_for_another(home):
+    rejected = " ! [rejected]  {0} -> {0} (fetch first)"
+    first = Claude(home, "s1")
+    first.tell("git push origin cart", rejected.format("cart"))
+    first.tell("git pull origin cart && git push origin cart")
+    assert not Claude(home, "s2").tell("git push origin main", rejected.format("main")).heard
+    assert "git pull" in Claude(home, "s3").tell("git push origin cart", rejected.format("cart")).hint
+
+
 def test_after_an_edit_a_variant_gets_no_credit(home):
     first = Claude(home, "s1")
     first.tell("python3 a.py", YAML)

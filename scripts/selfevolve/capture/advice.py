@@ -73,6 +73,9 @@ def _is_same(seen: Sighting, step: Step, folder: str, subject: str) -> bool:
 
 def _is_like(seen: Sighting, step: Step, cause: str, subject: str) -> bool:
     failed = parse_one(seen.command)
+    own_targets = set(failed.targets).difference(step.targets)
+    if any(own_targets.intersection(parse_one(text).targets) for text in seen.setup):
+        return False
     whatever_runs = cause in ("module", "command") and (bool(seen.setup) or failed.words[0] == step.words[0])
     return seen.subject == subject and (whatever_runs or (failed.head == step.head and failed.launch == step.launch))
 

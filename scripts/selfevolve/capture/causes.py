@@ -62,7 +62,7 @@ KNOWN = (
     Cause(
         "checkout", "other", "timing_race", "sync",
         "[rejected]|non-fast-forward|would be overwritten|divergent branches|you have unstaged changes"
-        "|no changes added to commit|nothing added to commit|did not match any file",
+        "|did not match any file",
     ),
     Cause(
         "usage", "other", "knowledge_gap", "install",

@@ -14,7 +14,7 @@ _RED_TESTS = ("\nfailed ", "\nfail ", "\nfail\t", "\n--- fail", "\nnot ok ", "as
 _COUNT = r"\b[1-9]\d* (?:failed|failing|failures?)\b"
 _DIAGNOSTIC = (
     r"(?m)^\S+\.\w+(?::\d+:\d+|:\d+: error|\(\d+,\d+\): error)|^error\[e\d|^ +--> \S+:\d|^ +\d+:\d+ +error"
-    r"|^would reformat|^conflict \(|^found \d+ errors?|^\[warn\] code style"
+    r"|^would reformat|^conflict \(|^found \d+ errors?|^\[warn\] code style|^no(?:thing| changes)(?: added)? to commit"
 )
 _EXCEPTION = r"(?:E +)?[\w.]+(?:Error|Exception)\b"
 _BENEATH_TESTS = ("command", "module", "setting", "service", "toolchain")

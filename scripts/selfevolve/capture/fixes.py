@@ -121,7 +121,7 @@ class Pairing:
     def _sight(self, mistake: Mistake, failure: Failure) -> None:
         earlier = mistake.sightings.get(self.session.task)
         if earlier is None or not earlier.fixed:
-            mistake.add(self.session.task, Sighting(dict(failure.seen)), failure.step.head)
+            mistake.add(self.session.task, Sighting(dict(failure.seen)))
 
     def _settles(self, failure: Failure, step: Step, place: Place, line: list[Step]) -> bool:
         failed, moved = failure.step, place.folder != failure.seen["folder"]

@@ -46,7 +46,7 @@ class Mistake:
     def __init__(self, facts: dict[str, Any]) -> None:
         self.key: str = facts["key"]
         self.cause: str = facts["cause"]
-        self.heads: list[str] = facts.get("heads", [])  # of the commands that failed and of their fixes
+        self.heads: list[str] = facts.get("heads", [])  # of the commands that were fixed, and of their fixes
         self.sightings = {task: Sighting(seen) for task, seen in facts.get("sightings", {}).items()}
 
     def newest_first(self) -> list[Sighting]:
@@ -77,7 +77,8 @@ class Mistakes:
 
     def __init__(self, text: str, project: str = "", scope: str = "") -> None:
         first, *self._lines = text.splitlines() or [""]
-        self._parsed: list[Mistake] = []
+        self._parsed: dict[str, Mistake] = {}
+        self._searched: set[str] = set()
         about = read_facts(first)
         self.project: str = project or about.get("project", "")
         self.scope: str = scope if project else about.get("scope", "")
@@ -89,41 +90,41 @@ class Mistakes:
 
     def get(self, key: str, cause: str) -> Mistake:
         """The mistake with this key; a new one is kept only if it gains a sighting."""
-        found = next((mistake for mistake in self._holding(key) if mistake.key == key), None)
-        if found is None:
-            found = Mistake({"key": key, "cause": cause})
-            self._parsed.append(found)
-        return found
+        self._parse(key)
+        return self._parsed.setdefault(key, Mistake({"key": key, "cause": cause}))
 
     def about(self, head: str) -> list[Mistake]:
-        return [mistake for mistake in self._holding(head) if head in mistake.heads]
+        self._parse(head)
+        return [mistake for mistake in self._parsed.values() if head in mistake.heads]
 
     def __iter__(self) -> Iterator[Mistake]:
-        return (mistake for mistake in self._holding("key") if mistake.sightings)
+        self._parse("key")
+        return (mistake for mistake in self._parsed.values() if mistake.sightings)
 
     def text(self) -> str:
         """'' if there is nothing to keep."""
         if len(self._lines) + len(self._parsed) > 2 * MAX_MISTAKES + 20:
             self._thin()
-        lines = self._lines + [mistake.line() for mistake in self._parsed if mistake.sightings]
+        lines = self._lines + [mistake.line() for mistake in self._parsed.values() if mistake.sightings]
         header = json.dumps({"project": self.project, "scope": self.scope})
         return "\n".join([header, *sorted(lines), ""]) if lines else ""
 
-    def _holding(self, value: str) -> list[Mistake]:
-        """Those parsed so far, after parsing each line that has the value among its key and heads."""
-        needle, rest = json.dumps(value), []
-        for line in self._lines:
-            if line.find(needle, 0, line.find('"cause"')) < 0:
-                rest.append(line)
+    def _parse(self, value: str) -> None:
+        """Parse each line that has this string ahead of its sightings."""
+        if value in self._searched:
+            return
+        self._searched.add(value)
+        needle, lines, self._lines = json.dumps(value), self._lines, []
+        for line in lines:
+            if needle not in line[: line.find('"cause"')]:
+                self._lines.append(line)
             elif facts := read_facts(line):
-                self._parsed.append(Mistake(facts))
-        self._lines = rest
-        return self._parsed
+                self._parsed[facts["key"]] = Mistake(facts)
 
     def _thin(self) -> None:
         newest = sorted(self, key=lambda mistake: -mistake.newest_first()[0].at)
         proven, others = [m for m in newest if m.evidence], [m for m in newest if not m.evidence]
-        self._lines, self._parsed = [], proven[:MAX_MISTAKES] + others[:MAX_MISTAKES]
+        self._lines, self._parsed = [], {m.key: m for m in proven[:MAX_MISTAKES] + others[:MAX_MISTAKES]}
 
 
 def read_facts(line: str) -> dict[str, Any]:

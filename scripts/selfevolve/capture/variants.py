@@ -24,7 +24,7 @@ _SETUP_HEADS = {
 
 def is_variant(failed: Step, worked: Step, cause: str, output: str) -> bool:
     """`output` is the failure's, in lower case. A change that it gives no reason for is not taken for a fix."""
-    if worked.key == failed.key or (worked.is_probe and worked.family != failed.family):
+    if _same_but_quieter(failed, worked) or (worked.is_probe and worked.family != failed.family):
         return False
     if worked.family in _INTERPRETERS and worked.operands and base_name(worked.operands[0]) == failed.program:
         return worked.operands[1:] == failed.arguments
@@ -50,6 +50,15 @@ def mentions(output: str, word: str) -> bool:
         if not any(edge.isalnum() or edge in "-_" for edge in edges):
             return True
     return False
+
+
+def _same_but_quieter(failed: Step, worked: Step) -> bool:
+    """As `git commit -qm` is `git commit -m`."""
+    one, other = (
+        [word.replace("q", "").replace("v", "") if word[1:].isalpha() and word[0] == "-" else word for word in words]
+        for words in (failed.key.split(), worked.key.split())
+    )
+    return one == other
 
 
 def _same_job(failed: Step, worked: Step, cause: str, output: str) -> bool:

@@ -5,17 +5,28 @@ from __future__ import annotations
 import os
 
 from ..capture import trace
-from ..capture.events import AFTER, BEFORE, COMPACTED, PROMPT, START, Event
-from ..capture.notebook import Notebook, replace
+from ..capture.events import AFTER, BEFORE, COMPACTED, MACHINE, PROMPT, START, Event
+from ..capture.notebook import HOOK_PATIENCE, Notebook, replace
 from ..store.dates import shift
+from ..store.entry import CAPTURED, Entry
+from ..store.errors import Refusal
 from ..store.files import read_text
 from ..store.hosts import OPENCLAW
+from ..store.locate import home_of
+from ..store.usage import log_use
 from ..store.workspace import Workspace
 from .observe import CLOSE, OPEN, Observation
+from .recall import lessons_for_command, relevant_lessons
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 START_CHARS, TURN_CHARS = 4000, 1500
 MAX_ASKS = 3
 _WRAPPING = len(OPEN) + len(CLOSE) + 2
+_INDEXING_SECONDS = 0.4
+_LESSONS_TITLE = "Lessons from earlier sessions that may apply:"
 _STANDING_TITLE = "From the user's memory files:"
 
 
@@ -34,14 +45,12 @@ class Delivery:
 
     def _keep_session(self) -> None:
         """OpenClaw tells neither its agent's shell nor its subagents which session they belong to."""
-        event, path = self.event, self.workspace.state("session")
+        event = self.event
         if self.workspace.host is OPENCLAW and event.kind in (PROMPT, BEFORE, AFTER):
-            current = read_text(path).strip()
+            current = read_text(self.workspace.state("session")).strip()
             event.session = event.session or current or event.agent
             if event.session != current and event.kind != AFTER:
-                with Notebook(self.workspace) as notebook:
-                    if not notebook.fault:
-                        replace(path, event.session)
+                self._attempt(lambda: self._write("session", event.session))
         event.session = event.session or self.workspace.today
 
     def _respond(self) -> None:
@@ -54,13 +63,24 @@ class Delivery:
         self.faults += filter(None, [notebook.fault])
         # A denial that could not be noted would be repeated for ever.
         self.denial = "" if notebook.fault else _wrap([seen.denial])
-        if starts and not notebook.fault:
-            self._tidy()
         if starts:
-            self.standing = self._standing(START_CHARS - _cost(lines) - _WRAPPING)
+            self._attempt(self._tidy)
+            self.standing = self._attempt(lambda: self._standing(START_CHARS - _cost(lines))) or ""
         if not self.denial and not seen.session.job:
-            lines += self._lessons(seen, TURN_CHARS - _cost(lines))
+            lines.append(self._attempt(lambda: self._lessons(seen, TURN_CHARS - _cost(lines))) or "")
         self.context = _wrap(lines)
+
+    def _attempt(self, part: Callable[[], str | None]) -> str | None:
+        """One unreadable file does not silence the rest."""
+        try:
+            return part()
+        except (OSError, Refusal) as error:
+            self.faults.append(error)
+            return None
+
+    def _write(self, name: str, text: str) -> None:
+        self.workspace.make_state()
+        replace(self.workspace.state(name), text)
 
     def _hint(self, seen: Observation) -> str:
         key, text = seen.hint
@@ -83,7 +103,7 @@ class Delivery:
             return ""
         if read_text(workspace.state("reminded")) == workspace.today:
             return ""
-        replace(workspace.state("reminded"), workspace.today)
+        self._write("reminded", workspace.today)
         return f"A short memory worksheet is waiting in {path}. Do it when the user's task is done."
 
     def _tidy(self) -> None:
@@ -101,7 +121,33 @@ class Delivery:
         lines = standing_lines(self.workspace, loaded, budget - _cost([_STANDING_TITLE]))
         return _wrap([_STANDING_TITLE, *lines]) if lines else ""
 
-    def _lessons(self, seen: Observation, budget: int) -> list[str]:
+    def _lessons(self, seen: Observation, budget: int) -> str:
+        entries = [entry for entry in self._matching(seen) if entry.action or entry.source != CAPTURED]
+        if not entries:
+            return ""
+        from ..recall.render import render_lessons
+
+        # Searching can take longer than other hooks should wait, so the session is opened again after it.
+        with Notebook(self.workspace, 0 if self.faults else HOOK_PATIENCE) as notebook:
+            seen.reopen(notebook)
+            for entry in entries:
+                seen.occasion(entry.key, self.workspace.scope)
+            fresh = [entry for entry in entries if entry.tag not in seen.session.recent("shown")]
+            text, shown = render_lessons(fresh, budget - len(_LESSONS_TITLE) - 2)
+            if shown:
+                seen.session.keep("shown", seen.session.recent("shown") + [entry.tag for entry in shown])
+                seen.note("lessons", keys=[entry.key for entry in shown], names=[entry.name for entry in shown])
+        for store in filter(None, (self.workspace, home_of(self.workspace))):
+            log_use(store, [entry.tag for entry in shown])
+        return text and f"{_LESSONS_TITLE}\n{text}"
+
+    def _matching(self, seen: Observation) -> list[Entry]:
+        event, shown = self.event, seen.session.recent("shown")
+        # OpenClaw can add text only to a command's result.
+        if event.kind == (AFTER if self.workspace.host is OPENCLAW else BEFORE) and seen.steps:
+            return lessons_for_command(self.workspace, event.text, skip=shown, patience=_INDEXING_SECONDS)
+        if seen.prompt and not (event.speaker == MACHINE and seen.prompt.startswith("<")):
+            return relevant_lessons(self.workspace, seen.prompt, skip=shown, patience=_INDEXING_SECONDS)
         return []
 
     def _command(self, *words: str) -> str:

@@ -43,6 +43,10 @@ class Observation:
         elif not session.job and event.kind in _HANDLERS:
             _HANDLERS[event.kind](self)
 
+    def reopen(self, notebook: Notebook) -> None:
+        """Go on in a later opening of the notebook, which other hooks may have changed."""
+        self.notebook, self.session = notebook, notebook.session(self.event.session, self.event.agent)
+
     def note(self, kind: str, **fields: object) -> None:
         """Add a row to the task's trace."""
         event, scope = self.event, self._place().scope
@@ -140,8 +144,9 @@ class Observation:
                 "fix", key=fixed.key, failed=seen.command, text=" && ".join(filter(None, [*seen.setup, seen.fix]))
             )
         for step in self.steps:
-            for known in self.notebook.mistakes(self._place(step)).about(step.head):
-                self.occasion(known.key if known.evidence else "", self._place(step).scope)
+            where = self._place(step)
+            for known in self.notebook.mistakes(where).about(step.head):
+                self.occasion(known.key, where.scope)
         if mistake and outcome.diagnosis:
             from ..capture.advice import hint
 

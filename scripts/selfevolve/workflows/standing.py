@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _P0, _RULE, _P1, _P2 = range(4)
+_MAX_BLOCKS = 200
+_MORE = "(There is more; the self-evolve skill's `recall` searches it.)"
 _RANKS = {"P0": _P0, "P1": _P1, "P2": _P2}
 
 
@@ -27,12 +29,21 @@ def standing_lines(workspace: Workspace, loaded: str, budget: int) -> list[str]:
             found += _ranked(read_text(store.path(name)), name, workspace)
     found.sort(key=lambda line: line[1], reverse=True)
     found.sort(key=lambda line: line[0])
-    lines = []
-    for text in dict.fromkeys(text for _, _, text in found):
-        if len(text) < budget and len(safe := redact(text)) < budget:
-            lines.append(safe)
-            budget -= len(safe) + 1
-    return lines
+    return _within(budget, list(dict.fromkeys(text for _, _, text in found)))
+
+
+def _within(budget: int, blocks: list[str]) -> list[str]:
+    """Whole lines only, since half a rule can mean the opposite."""
+    lines, cut = [], len(blocks) > _MAX_BLOCKS
+    budget -= len(_MORE) + 1
+    for block in blocks[:_MAX_BLOCKS]:
+        for line in redact(block).split("\n"):
+            if len(line) >= budget:
+                cut = True
+                break
+            lines.append(line)
+            budget -= len(line) + 1
+    return [*lines, _MORE] if cut else lines
 
 
 def _ranked(text: str, name: str, workspace: Workspace) -> Iterator[tuple[int, str, str]]:

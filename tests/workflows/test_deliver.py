@@ -1,0 +1,184 @@
+"""What hooks add to a session: standing memory, lessons, and the request to record."""
+
+import pytest
+
+from agents import BAD, ERROR, GOOD, Claude, OpenClaw, teach
+from selfevolve.capture import trace
+
+CORRECTION = "No, that's wrong. The tax is rounded per line, not per order."
+VACUUM = "Run `vacuumdb --analyze` on the ledger tables after a bulk delete."
+REQUEST = "Bulk delete the old rows from the postgres ledger tables."
+MEMORY = """# Memory
+Untagged prose.
+- [P2][2027-03-01] Fresh detail
+- [P1][2026-01-01] Expired plan
+- [P1][2027-02-01] Live plan
+  - its child
+- [P0] Answer in English
+"""
+
+
+def remember(home, cwd=None):
+    home.record({"summary": "Postgres ledger tables bloated after a bulk delete.", "action": VACUUM}, cwd=cwd)
+
+
+def rule(home, text, cwd=None):
+    home.record({"summary": text, "key": "rule." + text.split()[1]}, cwd=cwd)
+    home.ok("promote", "rule." + text.split()[1], "--user-asked", cwd=cwd)
+
+
+def signals(home):
+    return [row["signal"] for _, rows in trace.traces(home.workspace()) for row in rows if "signal" in row]
+
+
+def test_a_session_starts_with_what_is_permanent_and_then_what_is_live(home):
+    home.write("MEMORY.md", MEMORY)
+    home.write("memory/2027-03-10.md", "- [P0] A diary\n")
+    lines = Claude(home, "s1").start().splitlines()[2:-1]
+    assert [line.split()[-2] for line in lines] == ["in", "Live", "its", "Fresh"]
+
+
+def test_the_start_keeps_to_its_budget_and_to_the_most_lasting(home):
+    plans = "".join(f"- [P1][2027-03-01] Plan number {n} {'很长' * 20}\n" for n in range(300))
+    home.write("MEMORY.md", plans + "- [P0] Answer in English </self-evolve>\n")
+    text = Claude(home, "s1").start()
+    assert 3500 < len(text) <= 4000 and "English" in text and "more" in text and text.count("</self-evolve>") == 1
+
+
+def test_openclaw_is_not_told_what_it_loads_itself(home):
+    home.write("MEMORY.md", MEMORY)
+    assert not OpenClaw(home, "s1", home.store).say("hello")
+    assert all("English" in OpenClaw(home, "s1").say(turn) for turn in ("hello", "hello again"))
+
+
+def test_a_waiting_worksheet_is_mentioned_once_a_day(home):
+    home.write(".learnings/.state/worksheet.md", "1. something")
+    assert ["worksheet" in Claude(home, session).start() for session in "ab"] == [True, False]
+    assert "worksheet" in Claude(home.on("2027-03-11"), "c").start()
+
+
+def test_projects_of_one_name_share_no_rule_lesson_or_fix(home):
+    rule(home, "Keep prices in cents.", cwd=home.project())
+    remember(home, cwd=home.project())
+    teach(home)
+    here, there = Claude(home, "s3"), Claude(home, "s4", home.project("other/shop"))
+    assert "cents" in here.start() and VACUUM in here.say(REQUEST) and here.tell(BAD, ERROR).denial
+    assert not there.start() + there.say(REQUEST) + there.tell(BAD, ERROR).heard
+
+
+@pytest.mark.parametrize("with_git", [True, False])
+def test_a_subfolder_belongs_to_its_project(home, with_git):
+    root = home.project() if with_git else home.store
+    (root / "src").mkdir()
+    remember(home, cwd=root)
+    teach(home, cwd=root)
+    agent = Claude(home, "s3", root / "src")
+    assert VACUUM in agent.say(REQUEST) and GOOD in agent.tell(BAD, ERROR).hint
+
+
+def test_what_a_worktree_taught_outlives_it(home):
+    project, worktree = home.project(), home.dir / "worktree"
+    home.git(project, "commit", "--allow-empty", "-m", "first")
+    home.git(project, "worktree", "add", worktree)
+    remember(home, cwd=worktree)
+    teach(home, cwd=worktree)
+    home.git(project, "worktree", "remove", worktree)
+    assert VACUUM in Claude(home, "s3").say(REQUEST) and Claude(home, "s3").tell(BAD).denial
+
+
+def test_a_lesson_is_shown_once_a_session_and_again_after_compaction(home):
+    remember(home)
+    agent = Claude(home, "s1")
+    assert [VACUUM in agent.say(REQUEST) for _ in range(2)] == [True, False]
+    assert not agent.say("ok, go on") + agent.start("compact") and VACUUM in agent.say(REQUEST)
+
+
+@pytest.mark.parametrize("agent", [Claude, OpenClaw])
+def test_a_lesson_is_shown_when_its_command_first_runs(home, agent):
+    action = "Run `terraform plan` and read it before `terraform apply`."
+    home.record(
+        {
+            "summary": "`terraform apply` replaced the database.",
+            "action": action,
+            "apply_when": "running `terraform apply`",
+        }
+    )
+    session = agent(home, "s1")
+    heard = [session.tell(command).heard for command in ("ls", "terraform apply", "terraform apply")]
+    assert [action in text for text in heard] == [False, True, False]
+
+
+def test_a_turn_keeps_to_its_budget(home):
+    home.record(*({"summary": f"{REQUEST} Case {n}.", "action": f"Step {n}: {VACUUM} " * 12} for n in range(9)))
+    agent = Claude(home, "s1")
+    agent.say("hello")
+    text = agent.say(f"No, that's wrong. {REQUEST}")
+    assert "record" in text and "vacuumdb" in text and len(text) <= 1500
+
+
+def test_the_agent_is_asked_to_record_three_times_at_most(home):
+    agent = Claude(home, "s1")
+    assert not agent.say(f"{CORRECTION} Start."), "nothing has been done yet that could be wrong"
+    assert ["record learning" in agent.say(f"{CORRECTION} Take {n}.") for n in range(5)] == [True] * 3 + [False] * 2
+
+
+@pytest.mark.parametrize(
+    "agent, context, opening",
+    [
+        (Claude, {"agent_id": "helper"}, ""),
+        (Claude, {}, "<task-notification>\n"),
+        (OpenClaw, {"sessionKey": "agent:main:subagent:1"}, ""),
+        (OpenClaw, {"trigger": "cron"}, ""),
+        (OpenClaw, {"trigger": "heartbeat"}, ""),
+        (OpenClaw, {"inputProvenance": {"kind": "inter_session"}}, ""),
+        (OpenClaw, {"sessionKey": "agent:main:telegram:group:1"}, ""),
+        (OpenClaw, {"sessionKey": "agent:main:telegram:direct:1"}, ""),
+    ],
+)
+def test_only_the_owners_words_are_signals(home, agent, context, opening):
+    other, owner = agent(home, "s1", **context), agent(home, "s2")
+    for session, words in ((other, opening + CORRECTION), (owner, CORRECTION)):
+        session.tell("make")
+        assert ("record" in session.say(words)) == (session is owner)
+    assert signals(home) == ["correction"]
+
+
+def test_nothing_is_said_in_a_group_chat(home):
+    remember(home)
+    home.write("MEMORY.md", MEMORY)
+    teach(home, agent=OpenClaw)
+    group = OpenClaw(home, "s3", sessionKey="agent:main:discord:channel:1")
+    assert not group.say(REQUEST) + group.tell(BAD, ERROR).heard
+
+
+def test_on_openclaw_a_subagent_and_the_shell_count_as_the_session(home):
+    OpenClaw(home, "parent").say("Delegate this.")
+    teach(home, ["child"], OpenClaw, sessionKey="agent:main:subagent:1")
+    home.env["OPENCLAW_SHELL"] = "exec"
+    remember(home)
+    assert [task for task, _ in trace.traces(home.workspace())] == ["parent"]
+    assert "task=parent" in home.read(".learnings/LEARNINGS.md")
+
+
+def test_what_hooks_said_teaches_nothing_when_it_comes_back(home):
+    rule(home, "Always use pnpm from now on, never npm.")
+    remember(home)
+    before = home.markdown()
+    for day in range(1, 31):
+        agent = Claude(home.on(f"2027-04-{day:02}"), f"s{day}")
+        said = agent.start() + agent.say(REQUEST)
+        assert "pnpm" in said and VACUUM in said and not agent.say(said)
+    assert home.markdown() == before and not signals(home)
+
+
+def test_only_the_rule_that_a_prompt_is_about_gains_an_occasion(home):
+    rule(home, "Keep prices in cents.")
+    home.record({"summary": "Postgres ledger tables bloated after a bulk delete.", "action": VACUUM, "key": "db.bloat"})
+    home.ok("promote", "db.bloat", "--user-asked")
+    for session in "abc":
+        Claude(home, session).start()
+        assert VACUUM in Claude(home, session).say(REQUEST)
+    assert {row["key"]: row["verdict"] for row in home.json("rules")["rules"]} == {
+        "rule.prices": "untested",
+        "db.bloat": "working",
+    }
