@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     Phrase = tuple[str, ...]
 
 _EVERYWHERE, _OFTEN, _GROUPS = (text.replace("\n", " \n ") for text in (EVERYWHERE, OFTEN, GROUPS))
-SHARES = {"everywhere": 0.35, "often": 0.06, "character": 0.45, "pair": 0.04, "rare": 0.006}
+SHARES = {"everywhere": 0.35, "often": 0.08, "character": 0.3, "pair": 0.04, "rare": 0.006}
 
 
 @lru_cache(maxsize=4096)

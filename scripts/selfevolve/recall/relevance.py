@@ -14,22 +14,25 @@ from ..store.files import decode, encode
 from .feedback import MOST_FAVOUR, favour
 from .index import Index, among
 from .lexicon import related, usual_share
-from .requests import is_curious, requests_in
+from .requests import CURIOSITY, HELP, TASK, purpose_of, requests_in
 from .tokens import is_cjk, terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-FIELDS = (1.0, 0.7, 0.5)  # occasion, summary, action
-SYNONYM = 0.6
+FIELDS = (1.0, 0.7, 0.4)  # occasion, summary, action
+SYNONYM = 0.9
 PRIOR = 60  # how many lessons the word lists count for, against the store's own frequencies
 FLOOR = 0.8  # a word this unsurprising is no evidence
-BAR, PER_LESSONS, PER_TERMS = 2.0, 0.4, 0.5
-CURIOUS = 1.5
+GROUP_SHARE = 0.015
+DECAY = 0.8  # each further shared word counts less, so that many weak ones do not outweigh a telling one
 LONE = 0.7  # one shared word is a topic, and seldom an occasion
-RUNNER_UP = 0.6
+BAR, PER_LESSONS, PER_TERMS = 1.9, 1.0, 0.2
+DOUBTS = {TASK: 1.0, HELP: 1.5, CURIOSITY: 3.0}
+RUNNER_UP = 0.55
 _CANDIDATES = 24
+_LEAST = 0.5  # of evidence, for a word to count as a second one
 
 
 class _Request:
@@ -37,26 +40,44 @@ class _Request:
         self.terms = set(terms(text))
         self.groups = related(self.terms)
         self.sought = self.terms.union(*(phrase for _, phrases in self.groups for phrase in phrases))
-        self.curious = is_curious(text)
+        self.doubt = DOUBTS[purpose_of(text)]
 
-    def bar(self, lessons: int) -> float:
-        length = sum(0.3 if is_cjk(term[0]) else 1 for term in self.terms)
-        bar = BAR + PER_LESSONS * math.log(max(lessons, 20)) + PER_TERMS * math.log(max(length, 4))
-        return bar * (CURIOUS if self.curious else 1)
 
-    def evidence(self, held: dict[str, float], weights: dict[str, float]) -> float:
-        """`held` gives each term that the lesson holds the weight of its best field."""
-        shared = {term: weights[term] * held[term] for term in self.terms & held.keys()}
-        used = set(shared)
-        for own, phrases in self.groups:
-            found = [phrase for phrase in phrases if phrase[0] in held and phrase[0] not in used]
-            found = [phrase for phrase in found if held.keys() >= set(phrase)]
+class _Scale:
+    """What each word of a request is worth, and how much a lesson needs, in a store with these frequencies."""
+
+    def __init__(self, request: _Request, counts: dict[str, int], total: int) -> None:
+        self.weights = {
+            term: _weight(counts[term], total, usual_share(term)) for term in request.terms if term in counts
+        }
+        self.groups = []
+        for own, phrases in request.groups:
+            present = [phrase for phrase in phrases if all(map(counts.__contains__, phrase))]
+            count = sum(min(map(counts.__getitem__, phrase)) for phrase in present)
+            share = max(GROUP_SHARE, min(map(usual_share, own)) / 2)
+            self.groups.append((own, present, SYNONYM * _weight(count, total, share)))
+        length = sum(0.3 if is_cjk(term[0]) else 1 for term in request.terms)
+        self.bar = request.doubt * (
+            BAR + PER_LESSONS * math.log(1 + total / 150) + PER_TERMS * math.log(1 + length / 4)
+        )
+
+    def telling(self) -> set[str]:
+        """The terms worth searching for."""
+        synonyms = {phrase[0] for _, phrases, weight in self.groups if weight > _LEAST for phrase in phrases}
+        return synonyms.union(term for term, weight in self.weights.items() if weight > _LEAST)
+
+    def margin(self, held: dict[str, float]) -> float:
+        """A lesson's evidence over the bar. `held` gives each of its terms the weight of its best field."""
+        used = self.weights.keys() & held.keys()
+        shared = [self.weights[term] * held[term] for term in used]
+        for own, phrases, weight in self.groups:
+            found = [p for p in phrases if p[0] in held and p[0] not in used and all(map(held.__contains__, p))]
             if found and used.isdisjoint(own):
-                best = max(found, key=lambda phrase: (held[phrase[0]] * weights[phrase[0]], phrase))
-                rarity = min(sum(map(weights.__getitem__, best)), sum(map(weights.__getitem__, own)))
-                shared[best[0]] = SYNONYM * held[best[0]] * rarity
-                used.update(own, best)
-        return sum(shared.values()) * (LONE if sum(value > 0.5 for value in shared.values()) < 2 else 1)
+                shared.append(weight * max(held[phrase[0]] for phrase in found))
+                used.update(own, *found)
+        shared.sort(reverse=True)
+        evidence = sum(value * DECAY**at for at, value in enumerate(shared))
+        return evidence * (1 if len(shared) > 1 and shared[1] > _LEAST else LONE) / self.bar
 
 
 def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str]) -> list[Entry]:
@@ -64,30 +85,28 @@ def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str
     requests = [_Request(text) for text in requests_in(prompt)]
     sought = set().union(*(request.sought for request in requests))
     found = [index.frequencies(sought) for index in indexes]
+    counts = {term: sum(frequencies.get(term, 0) for frequencies in found) for term in set().union(*found)}
     total = sum(index.totals()[0] for index in indexes)
-    own = set().union(*(request.terms for request in requests))
-    weights = {
-        term: _weight(term, count, total)
-        for term in sought
-        if (count := sum(frequencies.get(term, 0) for frequencies in found)) or term in own
-    }
+    scales = [_Scale(request, counts, total) for request in requests]
     scored = []
     for index, frequencies in zip(indexes, found):
-        telling = {term: count for term, count in frequencies.items() if weights[term] > 1}
-        for row, held in _candidates(index, telling, sought):
-            margin = max(request.evidence(held, weights) / request.bar(total) for request in requests)
-            scored += [(margin, index, row)] if margin >= 1 / MOST_FAVOUR else []
+        searches = [{term: frequencies[term] for term in scale.telling() & frequencies.keys()} for scale in scales]
+        for row, held in _candidates(index, searches, sought):
+            margin = max(scale.margin(held) for scale in scales)
+            scored += [(margin, index, row)] if margin * MOST_FAVOUR >= 1 else []
     return _chosen(scored, limit, skip)
 
 
-def _weight(term: str, count: int, total: int) -> float:
-    share = (max(0, count - 1) + PRIOR * usual_share(term)) / (total + PRIOR)
-    return max(0.0, -math.log(max(share, usual_share(term) / 3)) - FLOOR)
+def _weight(count: int, total: int, usual: float) -> float:
+    """The lesson being judged is left out of the count, and no store makes an ordinary word a rare one."""
+    share = (max(0, count - 1) + PRIOR * usual) / (total + PRIOR)
+    return max(0.0, -math.log(max(share, usual / 2)) - FLOOR)
 
 
-def _candidates(index: Index, frequencies: dict[str, int], sought: set[str]) -> list[tuple[int, dict[str, float]]]:
+def _candidates(index: Index, searches: list[dict[str, int]], sought: set[str]) -> list[tuple[int, dict[str, float]]]:
     condition, scopes = index.in_scope()
-    rows = index.best_rows(frequencies, _CANDIDATES, f"advises AND {condition}", *scopes)
+    each = max(8, _CANDIDATES // len(searches))
+    rows = {row for found in searches for row in index.best_rows(found, each, f"advises AND {condition}", *scopes)}
     candidates = []
     for row, text in index.db.execute(f"SELECT id, terms FROM pieces WHERE {among(rows)}"):
         fields = list(zip(FIELDS, text.split("\t")))[::-1]

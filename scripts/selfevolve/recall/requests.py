@@ -8,14 +8,30 @@ _SHORT = 500  # characters; a prompt within it is one request
 _PART = 300
 _READ = 100_000  # characters from each end
 _MOST = 5
-_ASKING = ("please", "can you", "could you", "would you", "i need", "i want", "help me", "let's", "帮我", "请", "麻烦")
+_ASKING = ("please", "can you", "could you", "would you", "i need", "i want", "help me", "let's", "帮我", "请", "把")
 _ORDERS = frozenset(
     """add build change clean convert create delete deploy export fix generate implement import install make merge
     migrate move push put rebase refactor remove rename replace run schedule send set update upgrade write""".split()
 )
-_TROUBLE = ("error", "exception", "failed", "fatal", "报错")
-_CURIOUS = ("what is ", "what's ", "what are ", "what does ", "who ", "explain ", "define ", "tell me about ")
-_CURIOUS_ANYWHERE = ("difference between", "什么是", "是什么", "什么意思", "区别", "解释一下")
+_TROUBLE = ("error", "exception", "fail", "fatal", "报错")
+_QUESTION_WORDS = frozenset(
+    "what who whom whose when where which why how is are was were does did explain define describe show list".split()
+)
+_CHINESE_QUESTIONS = ("什么", "哪", "多少", "区别", "怎么", "如何", "为何", "是不是", "能不能", "吗", "解释", "讲讲")
+_SEEKING_HELP = (
+    "how do i",
+    "how do we",
+    "how can",
+    "how to",
+    "how should",
+    "why does",
+    "why is",
+    "怎么",
+    "如何",
+    "能不能",
+)
+
+TASK, HELP, CURIOSITY = "task", "help", "curiosity"
 
 
 def requests_in(prompt: str) -> list[str]:
@@ -32,10 +48,16 @@ def requests_in(prompt: str) -> list[str]:
     return list(dict.fromkeys(ends + middle))[:_MOST]
 
 
-def is_curious(request: str) -> bool:
-    """Whether it asks for general knowledge. Lessons are about doing things."""
+def purpose_of(request: str) -> str:
+    """Lessons are about doing things. They suit a task best, a call for help less, and a mere question least."""
     text = request.lower().replace("’", "'")
-    return text.startswith(_CURIOUS) or any(words in text for words in _CURIOUS_ANYWHERE)
+    sentences = text.replace("? ", ". ").replace("! ", ". ").split(". ")
+    asked = ["".join(sentence.replace("'", " ").split()[:1]) in _QUESTION_WORDS for sentence in sentences]
+    if not any(asked) and not any(words in text for words in _CHINESE_QUESTIONS):
+        return TASK
+    if any(_asks(sentence) for sentence, is_question in zip(sentences, asked) if not is_question):
+        return TASK
+    return HELP if any(words in text for words in _SEEKING_HELP + _TROUBLE) else CURIOSITY
 
 
 def _asks(sentence: str) -> bool:

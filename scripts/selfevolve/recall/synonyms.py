@@ -47,7 +47,7 @@ domain dns hostname url 域名 网址
 certificate cert tls ssl https 证书
 shell bash zsh sh terminal 终端 命令行
 script automate 脚本
-cron crontab nightly scheduled periodic 定时
+cron crontab nightly hourly scheduled periodic 定时
 environment env dotenv 环境变量
 config configuration settings yaml toml 配置
 directory folder path 目录 文件夹 路径
