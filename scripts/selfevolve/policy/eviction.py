@@ -8,7 +8,7 @@ from ..store.settings import Settings
 
 
 class Decision:
-    """`verdict` is keep, exempt or archive; `shelf` names the archive."""
+    """`verdict` is keep, exempt or archive; `shelf` names its archive, and is '' if it must never go to one."""
 
     __slots__ = ("entry", "idle", "reason", "score", "shelf", "verdict")
 
@@ -22,7 +22,8 @@ class Decision:
         if entry.status == "promoted":
             return "archive", "promoted", "promoted; its rule lives on"
         if entry.seen and entry.action and len(entry.tasks) >= 2 and entry.status != "wont_fix" and not entry.retired:
-            return "exempt", "", "advice seen in two or more tasks"
+            spared = entry.priority == "critical" or entry.kind == "feature"
+            return "exempt", "" if spared else "dormant", "advice seen in two or more tasks"
         if entry.closed:
             shelf = "superseded" if entry.status == "superseded" else "resolved"
             if self.idle > settings.closed_days:
@@ -47,10 +48,14 @@ def _exemption(entry: Entry) -> str:
 
 
 def fit(decisions: list[Decision], lines: int, capacity: int, settings: Settings) -> None:
-    """While one ledger of `lines` lines would stay over capacity, archive its lowest idle scores too."""
+    """While one ledger of `lines` lines would stay over capacity, archive its lowest idle scores too.
+
+    Proven advice goes last. Were it never to go, it alone would outgrow the ledger within a year.
+    """
     lines -= sum(decision.entry.size for decision in decisions if decision.verdict == "archive")
-    idle = [decision for decision in decisions if decision.verdict == "keep" and decision.idle > settings.grace_days]
-    for decision in sorted(idle, key=lambda decision: decision.score):
+    movable = (decision for decision in decisions if decision.verdict != "archive" and decision.shelf)
+    idle = [decision for decision in movable if decision.idle > settings.grace_days]
+    for decision in sorted(idle, key=lambda decision: (decision.verdict == "exempt", decision.score)):
         if lines <= capacity:
             break
         decision.verdict, decision.reason = "archive", f"lowest score in a ledger over {capacity} lines"

@@ -47,6 +47,8 @@ def add_field(text: str, name: str, value: str) -> str:
     header = [layout.fields[other][0].line for other in HEADER_FIELDS if other in layout.fields]
     if not heading(layout.lines[0])[0]:
         return _insert(layout, _content_end(layout), [f"  - {label}: {value}"])
+    if name in layout.fields:
+        return _insert(layout, layout.fields[name][-1].line + 1, [f"- {label}: {value}"])
     if name in HEADER_FIELDS:
         top = [line for line in header if line < min(layout.headings.values(), default=len(layout.lines))]
         return _insert(layout, max(top, default=0) + 1, ([] if top else [""]) + [f"**{label}**: {value}"])

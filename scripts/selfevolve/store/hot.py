@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 RULES_START, RULES_END = "<!-- self-evolve:rules:start -->", "<!-- self-evolve:rules:end -->"
 _HOST_TITLES = ("Promoted From Short-Term Memory", "Consolidated Memory")
+_MAX_DEPTH = 50  # deeper bullets count as siblings
 _BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s)?"
 _TAG = r"[\[【][Pp]([012])[\]】][*_\s]{0,6}(?:[\[【(]([^\]】)]{6,30})[\]】)])?"
 
@@ -68,7 +69,7 @@ class Notes:
             number = block.end
             for parent in path[1:]:
                 parent.end = number
-            if block.kind in ("section", "bullet") or block.priority:
+            if (block.kind in ("section", "bullet") or block.priority) and len(path) < _MAX_DEPTH:
                 path.append(block)
 
     def _holds(self, parent: Block, block: Block) -> bool:

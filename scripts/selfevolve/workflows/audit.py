@@ -6,12 +6,13 @@ import json
 import os
 import tempfile
 from datetime import date
+from typing import Any
 
 from ..store.files import read_text, write_atomic
 from ..store.hosts import NONE
 from ..store.settings import load_settings, read_object
 from ..store.workspace import CONFIG, Workspace
-from .audit_cases import DEFAULTS, Case, capacity_cases, verdict_cases
+from .audit_cases import DEFAULTS, Case, capacity_cases, overflow_cases, verdict_cases
 from .evict import evict
 
 _CAPACITIES = {"LEARNINGS.md": "learnings_lines", "ERRORS.md": "errors_lines"}
@@ -32,20 +33,23 @@ def audit(workspace: Workspace) -> list[Finding]:
         return [Finding("settings", "make sense", problem) for problem in nonsense]
     config = read_object(workspace.path(CONFIG))
     limits = {name: int(config.get(name, default)) for name, default in DEFAULTS.items()}
-    roomy = {**config, "learnings_lines": 100_000}
-    findings = _trial(verdict_cases(limits), roomy, {}, workspace.today)
+    findings = _trial(verdict_cases(limits), {**config, "learnings_lines": 100_000}, {}, workspace.today)
+    # The cases themselves need some room, so a tiny capacity is tried as a small one.
+    raised = {setting: 50 for setting in _CAPACITIES.values() if limits[setting] < 50}
+    limits.update(raised)
+    undecayed = {**config, **raised, "half_life_days": 3650, "archive_below": 1}
     for crowded in _CAPACITIES:
         sizes = {ledger: limits[setting] + (ledger == crowded) for ledger, setting in _CAPACITIES.items()}
-        undecayed = {**config, "half_life_days": 3650, "archive_below": 1}
         findings += _trial(capacity_cases(limits, crowded), undecayed, sizes, workspace.today)
-    return findings
+    overflowing = {"LEARNINGS.md": limits["learnings_lines"] + 100}
+    return findings + _trial(overflow_cases(limits), undecayed, overflowing, workspace.today)
 
 
 def failures(findings: list[Finding]) -> list[str]:
     return [f"{found.name}: expected {found.expected}, got {found.actual}" for found in findings if not found.passed]
 
 
-def _trial(cases: list[Case], config: dict[str, object], sizes: dict[str, int], today: str) -> list[Finding]:
+def _trial(cases: list[Case], config: dict[str, Any], sizes: dict[str, int], today: str) -> list[Finding]:
     texts = [case.markdown(number, date.fromisoformat(today)) for number, case in enumerate(cases)]
     with tempfile.TemporaryDirectory(prefix="self-evolve-audit-") as folder:
         scratch = Workspace(os.path.realpath(folder), "named", NONE, today, folder, None)

@@ -16,6 +16,8 @@ DEFAULTS = {
     "learnings_lines": 500,
     "errors_lines": 300,
 }
+_ONE_TASK = "- Seen: {then} task=a\n"
+_TWO_TASKS = _ONE_TASK + "- Seen: {then} task=b\n"
 _ADVICE = "\n### Suggested Action\nCheck it first.\n"
 
 
@@ -42,16 +44,15 @@ def verdict_cases(limits: dict[str, int]) -> list[Case]:
     half, grace, closed = limits["half_life_days"], limits["grace_days"], limits["closed_days"]
     far = max(8 * half, grace, closed) + 1
     last_kept = max(grace, math.floor(half * math.log2(100 / limits["archive_below"])))
-    one_task, two_tasks = "- Seen: {then} task=a\n", "- Seen: {then} task=a\n- Seen: {then} task=b\n"
     resolved, wont_fix, captured = "**Status**: resolved\n", "**Status**: wont_fix\n", "- Source: captured\n"
     twice, critical = "- Recurrence-Count: 2\n", "**Priority**: critical\n"
     return [
-        Case("promoted today", "promoted", 0, "**Status**: promoted\n" + critical + two_tasks + _ADVICE),
-        Case("advice from two tasks", "exempt", far, resolved + two_tasks + _ADVICE),
-        Case("advice from one task", "resolved", far, resolved + one_task + one_task + _ADVICE),
-        Case("two tasks without advice", "resolved", far, resolved + two_tasks),
+        Case("promoted today", "promoted", 0, "**Status**: promoted\n" + critical + _TWO_TASKS + _ADVICE),
+        Case("advice from two tasks", "exempt", far, resolved + _TWO_TASKS + _ADVICE),
+        Case("advice from one task", "resolved", far, resolved + _ONE_TASK + _ONE_TASK + _ADVICE),
+        Case("two tasks without advice", "resolved", far, resolved + _TWO_TASKS),
         Case("two days are not two tasks", "resolved", far, resolved + "- First-Seen: 1901-01-01\n" + _ADVICE),
-        Case("wont_fix with advice", "resolved", far, wont_fix + two_tasks + _ADVICE),
+        Case("wont_fix with advice", "resolved", far, wont_fix + _TWO_TASKS + _ADVICE),
         Case("resolved on its last day", "keep", closed, resolved + "- VFM: 1\n"),
         Case("resolved a day longer", "resolved", closed + 1, resolved + "- VFM: 100\n"),
         Case("wont_fix on its last day", "keep", closed, wont_fix + "- VFM: 1\n"),
@@ -92,7 +93,18 @@ def capacity_cases(limits: dict[str, int], crowded: str) -> list[Case]:
             Case(f"{state}, higher score", "keep", grace + 1, "- VFM: 90\n"),
             Case(f"{state}, lowest idle score", "dormant" if ledger == crowded else "keep", grace + 1, "- VFM: 40\n"),
             Case(f"{state}, still in grace", "keep", grace, "- VFM: 10\n"),
+            Case(f"{state}, proven advice", "exempt", grace + 1, "- VFM: 10\n" + _TWO_TASKS + _ADVICE),
         ):
             case.ledger = ledger
             cases.append(case)
     return cases
+
+
+def overflow_cases(limits: dict[str, int]) -> list[Case]:
+    """For a ledger that stays over capacity whatever leaves it."""
+    idle, proven = limits["grace_days"] + 1, _TWO_TASKS + _ADVICE
+    return [
+        Case("overflowing, proven advice", "dormant", idle, proven),
+        Case("overflowing, proven and critical", "exempt", idle, "**Priority**: critical\n" + proven),
+        Case("overflowing, seen twice", "exempt", idle, "- Recurrence-Count: 2\n"),
+    ]

@@ -20,6 +20,8 @@ from .janitor import budget_of, expire, stats
 from .promote import promote_passing, rule_is_permanent
 from .retention import prune
 from .rules import review_items, rule_records
+from .session_episodes import absorb_sessions
+from .skills import list_skills
 from .upkeep_state import UpkeepState
 from .worksheet import Item
 
@@ -37,6 +39,7 @@ class Day:
         notes, self.problems = read_diaries(workspace, since)
         self.diaries = len({note.path for note in notes})
         self.captured = absorb(book)
+        absorb_sessions(book)
         write_uses(book)
         promotions = promote_passing(book)
         self.promoted = [promotion.entry for promotion in promotions if not promotion.missing]
@@ -69,7 +72,9 @@ class Day:
         if week:
             errors = ", ".join(f"{count} {group}" for group, count in week.errors.items())
             lines.append(f"Errors this week: {errors}. See {week.narrative}.")
-            lines.append(f"Rule proposals: {len(week.proposals)}; clusters: {len(week.clusters)}.")
+            lines.append(
+                f"Proposals: {len(week.proposals)}; clusters: {len(week.clusters)}; skill drafts: {len(week.drafted)}."
+            )
             lines += [f"Failing rules, reopened for a rewrite: {names(week.reopened)}."] if week.reopened else []
             lines.append(f"Entries archived: {len(week.archived)}; diaries archived: {len(week.diaries_moved)}.")
             lines += [f"The audit failed, so no entry moved: {failure}" for failure in week.audit_failures[:3]]
@@ -91,6 +96,9 @@ class Day:
         yield worksheet.from_diaries(book, notes)
         yield from worksheet.Survey(book).sources()
         yield review_items(rule_records(book))
+        waiting = [skill.name for skill in list_skills(self.workspace, every_scope=True) if skill.waiting]
+        names = dict.fromkeys([*(self.week.drafted if self.week else ()), *waiting])
+        yield (Item("skill", name, f"The skill {name} awaits review.", "skills", "show", name) for name in names)
         if self.memory["over_budget"]:
             text = f"MEMORY.md is over its budget at {self.memory['lines']} lines. Preview this; ask the user first."
             yield [Item("compact", "", text, "janitor", "--compact", "--dry-run")]

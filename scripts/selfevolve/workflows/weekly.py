@@ -14,6 +14,7 @@ from .clusters import find_clusters
 from .diaries import archive_old, dated_files, read_diaries
 from .evict import evict_in
 from .rules import reopen_failing, rule_records
+from .skill_drafts import draft_skills
 
 _FRIDAY = 4
 
@@ -31,6 +32,7 @@ class Week:
         self.clusters = find_clusters(entries)
         self.rules = rule_records(book)
         self.reopened: list[Entry] = []
+        self.drafted: list[str] = []
         self.diaries_moved: list[str] = []
         self.audit_failures: list[str] = []
         self.archived: list[str] = []
@@ -58,6 +60,7 @@ def reflect(book: Book) -> Week:
     week.audit_failures = failures(audit(book.workspace))
     if not week.audit_failures:
         week.archived = [decision.entry.name for decision in evict_in(book) if decision.verdict == "archive"]
+    week.drafted = draft_skills(book, week.clusters)
     return week
 
 

@@ -1,0 +1,24 @@
+"""`demo`: the whole pipeline on a sample, leaving nothing behind."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from argparse import ArgumentParser, Namespace
+
+from ..hosts.demo import Demo
+from ..store.assets import command
+from ..store.workspace import Workspace
+from .reply import Reply
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has only the common options."""
+
+
+def run(args: Namespace, workspace: Workspace) -> Reply:
+    with tempfile.TemporaryDirectory(prefix="self-evolve-demo-") as folder:
+        story = list(Demo(os.path.realpath(folder), workspace.today).play())
+    lines = ["The real scripts and hooks, with a scripted agent, in a scratch folder.", *story]
+    lines += ["", f"To set it up for your own agent: {command('install')}"]
+    return Reply({"lines": lines}, lines)
