@@ -4,11 +4,15 @@
 import os
 import sys
 
-sys.path.insert(0, os.path.dirname(os.path.realpath(__file__)))
+here = os.path.dirname(os.path.realpath(__file__))
+# In a wheel the skill lies inside the package.
+sys.path.insert(0, here.rpartition(os.path.join(os.sep, "selfevolve", "skill", "scripts"))[0] or here)
 try:
     from selfevolve.main import main
 except ModuleNotFoundError:
-    sys.exit("This script needs the selfevolve/ folder beside it. `evolve.py bundle DIR` makes single-file copies.")
+    print("Copy this script with its selfevolve/ folder, or use `evolve.py bundle DIR` for one file.", file=sys.stderr)
+    sys.exit(2)
+del sys.path[0]  # nothing else there may stand in for the standard library
 
 if __name__ == "__main__":
     sys.exit(main("janitor"))

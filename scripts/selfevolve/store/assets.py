@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+ANY_COMMAND = "--evolve"  # as its first word, it makes any bundled script act as evolve.py
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 
@@ -21,10 +22,16 @@ def template(name: str) -> str:
     return data.decode().replace("\r\n", "\n")
 
 
+def launcher() -> list[str]:
+    """The words that make Python run `evolve.py`. A bundle is the zip file that holds the package."""
+    bundle = os.path.dirname(_PACKAGE)
+    if os.path.isfile(bundle):
+        return [bundle, ANY_COMMAND]
+    return [os.path.join(skill_root(), "scripts", "evolve.py")]
+
+
 def command(*words: str) -> str:
     """A shell line that runs `evolve.py` with these arguments from any folder."""
     import shlex
 
-    script = os.path.join(skill_root(), "scripts", "evolve.py")
-    python = "python" if sys.platform == "win32" else "python3"
-    return shlex.join([python, script, *words] if os.path.exists(script) else ["self-evolve", *words])
+    return shlex.join(["python" if sys.platform == "win32" else "python3", *launcher(), *words])
