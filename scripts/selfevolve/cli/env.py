@@ -13,7 +13,9 @@ from .reply import Reply, add_dry_run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--init", action="store_true", help="create the missing files and adopt the store")
+    parser.add_argument(
+        "--init", action="store_true", help="create the missing files, adopt the store, and set up merging in git"
+    )
     parser.add_argument("--project", action="store_true", help="with --init: give the current project its own store")
     add_dry_run(parser)
 
@@ -25,6 +27,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.project:
         workspace = locate_at(workspace.project.root if workspace.project else workspace.cwd, workspace.today)
     created = initialise(workspace, args.dry_run) if args.init else []
+    shared = _share(workspace, args.dry_run) if args.init else []
     missing = [name for name in (MEMORY, *map(workspace.ledger, LEDGERS)) if not os.path.exists(workspace.path(name))]
     data = {
         "host": host.name,
@@ -35,9 +38,17 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         "diary": workspace.path(f"{workspace.diaries}/{workspace.today}.md"),
         "created": created,
         "missing": missing,
+        "git": shared,
     }
     lines = [f"host: {host.name}", f"workspace: {workspace.root} ({workspace.kind} store)", f"diary: {data['diary']}"]
     lines += [f"created: {', '.join(created)}"] if created else []
+    lines += [f"git merges this store entry by entry; set: {', '.join(shared)}"] if shared else []
     if not args.init and (missing or not workspace.adopted):
         lines.append(f"{'missing: ' + ', '.join(missing) if missing else 'not adopted'}; run env_detect.py --init")
     return Reply(data, lines)
+
+
+def _share(workspace: Workspace, dry_run: bool) -> list[str]:
+    from ..workflows.share import share
+
+    return share(workspace, dry_run)

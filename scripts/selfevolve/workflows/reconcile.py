@@ -1,0 +1,124 @@
+"""Finishing what a merge in git cannot see, since it lies between files: copies of entries, and rules out of step."""
+
+from __future__ import annotations
+
+import os
+
+from ..policy.copies import copies
+from ..policy.gate import lead_of, obstacles, weigh
+from ..store.entry import Entry
+from ..store.files import printable
+from ..store.rule_block import is_permanent, key_of, read_rules, write_rules
+from ..store.sharing import INSTRUCTION_FILES, birth_of, is_forgotten, is_shared, key_digest, tombstones
+from ..store.transaction import line_end
+from ..store.workspace import GLOBAL, MEMORY, SCOPED_RULES, Workspace
+from .book import Book
+from .promote import reword, standing_rule, withdraw
+
+
+def reconcile(book: Book) -> None:
+    """It changes nothing in a store that is not shared through git, or that no merge has left out of step."""
+    workspace = book.workspace
+    if not is_shared(workspace):
+        return
+    forgotten = tombstones(workspace)
+    for group in _groups(book):
+        if any(is_forgotten(entry, forgotten) for entry in group):
+            _forget(book, group)
+        elif len(group) > 1:
+            _unite(book, group)
+    for file in (MEMORY, *INSTRUCTION_FILES, *workspace.files(SCOPED_RULES)):
+        for key in dict.fromkeys(filter(None, map(key_of, _rules(book, file)))):
+            _match_rule(book, file, key, key_digest(key) in forgotten)
+        _shrink(book, file)
+
+
+def _groups(book: Book) -> list[list[Entry]]:
+    """Each entry with its copies, and with those of any entry that a merge folded into it."""
+    by_key: dict[str, list[list[Entry]]] = {}
+    groups = copies(book.entries())
+    for group in groups:
+        if birth_of(group[0]) and group[0].key:
+            by_key.setdefault(group[0].key.lower(), []).append(group)
+    for rivals in (rivals for rivals in by_key.values() if len(rivals) > 1):
+        from ..policy.entry_merge import merged_ids
+
+        keepers = {name: group for group in rivals for entry in group for name in merged_ids(book.text(entry))}
+        for group in rivals:
+            keeper = keepers.get(group[0].id, group)
+            if keeper and keeper is not group:
+                keeper += group
+                group.clear()
+    return list(filter(None, groups))
+
+
+def _forget(book: Book, group: list[Entry]) -> None:
+    for entry in group:
+        withdraw(book, entry, "it was forgotten in another clone")
+        book.move(entry, "")
+    book.transaction.notes.append(f"removed {group[0].name}, which was forgotten in another clone")
+
+
+def _unite(book: Book, group: list[Entry]) -> None:
+    """One copy stays: in the ledger if any is there, unless it is retired."""
+    from ..policy.entry_merge import Version, merge_entry
+    from ..policy.ledger_merge import replaces, unmarked
+
+    found = [Version(book.text(entry).replace("\r\n", "\n"), entry.path) for entry in group]
+    current = [one for one in found if not any(replaces(one) in other.body for other in found)]
+    merged, *others = (Version(unmarked(version.text), version.entry.path) for version in current)
+    for other in others:
+        merged = merge_entry(None, merged, other)
+    keeper = min(group, key=lambda entry: (entry.archived != merged.entry.retired, not entry.retired, entry.path))
+    ending = line_end(book.transaction.read(keeper.path) or b"").decode()
+    for entry in group:
+        if entry is not keeper:
+            book.move(entry, "")
+    book.rewrite(keeper, (merged.body + found[group.index(keeper)].trailer).replace("\n", ending))
+    if others and not standing_rule(book, keeper):
+        withdraw(book, keeper, "another clone withdrew it")
+    book.transaction.notes.append(f"made one entry of {len(group)} copies of {keeper.name}")
+
+
+def _match_rule(book: Book, file: str, key: str, forgotten: bool) -> None:
+    """A rule stands once, and only for an entry that is promoted. One that never had an entry is the user's."""
+    rules = [rule for rule in _rules(book, file) if key_of(rule) == key]
+    entries = [entry for entry in book.with_key(key) if _belongs(book.workspace, entry, file)]
+    promoted = [entry for entry in entries if entry.promoted_on and _same_file(book, entry.promoted, file)]
+    permanent = any(map(is_permanent, rules))
+    if len(rules) == 1 and promoted:
+        return
+    lead = lead_of(promoted or entries) if entries else None
+    if lead and permanent and obstacles(lead, from_summary=True):
+        return  # the owner's rule outranks advice that is in dispute
+    if lead or forgotten or book.index.entries("key = ?", printable(key)):
+        kept = [rule for rule in _rules(book, file) if key_of(rule) != key]
+        book.transaction.write(file, write_rules(book.transaction.text(file), kept, file))
+        book.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")
+    if lead and (promoted or permanent):
+        reword(book, lead, file, permanent)
+
+
+def _belongs(workspace: Workspace, entry: Entry, file: str) -> bool:
+    return workspace.rules_file(entry.scope) == file or (entry.scope == GLOBAL and file in INSTRUCTION_FILES)
+
+
+def _same_file(book: Book, one: str, other: str) -> bool:
+    """CLAUDE.md may be a link to AGENTS.md."""
+    return os.path.realpath(book.workspace.path(one)) == os.path.realpath(book.workspace.path(other))
+
+
+def _shrink(book: Book, file: str) -> None:
+    """Two blocks that each fitted may not fit together. The weakest rules return to their ledgers."""
+    workspace, rules = book.workspace, _rules(book, file)
+    excess = sum(len(rule) + 1 for rule in rules) - workspace.settings.rule_block_chars
+    sizes = {key_of(rule): len(rule) + 1 for rule in rules if excess > 0 and key_of(rule) and not is_permanent(rule)}
+    weighed = weigh([entry for key in sizes for entry in book.with_key(key)], workspace.today, workspace.settings)
+    for evidence in sorted(weighed, key=lambda evidence: (evidence.strength, evidence.last_seen, evidence.key)):
+        if excess > 0 and evidence.lead.promoted_on and evidence.lead.promoted == file:
+            excess -= sizes[evidence.key.lower()]
+            withdraw(book, evidence.lead, "the merged block is too large")
+
+
+def _rules(book: Book, file: str) -> list[str]:
+    return read_rules(book.transaction.text(file), file)
