@@ -24,6 +24,7 @@ _OPEN_SECONDS = 3600
 _MAX_SETUP = 3
 _OUTPUT_KEPT = 1500
 _DEPENDS_ON_FOLDER = ("file", "module", "usage")
+_WHOLE_TOOL = ("command", "toolchain")  # causes that have nothing to do with the targets
 _UNIQUE_ID = 20  # characters; a host's real call ids are longer, and a forked session repeats them
 
 
@@ -74,7 +75,7 @@ class Pairing:
             failure.spoilt |= not steps or any(hazards(step) - hazards(failure.step) for step in _doers(steps))
 
     def worked(self, step: Step, place: Place, line: list[Step]) -> None:
-        for mistake in self.notebook.mistakes(place).about(step.head):
+        for mistake in self.notebook.mistakes(place).about(step):
             _release(mistake, step, place.folder, self.event.at)
         for failure in self.open[:]:
             if failure.project != place.project or failure not in self.open:
@@ -93,7 +94,7 @@ class Pairing:
         if self._is_copy(mistake):
             return None
         for step in suspects:
-            for other in mistakes.about(step.head):
+            for other in mistakes.about(step):
                 _distrust_fix(other, step, place.folder, self.event.at)
             self._open(mistake, step, place, outcome)
         self._sight(mistake, self.open[-1])
@@ -125,7 +126,7 @@ class Pairing:
 
     def _settles(self, failure: Failure, step: Step, place: Place, line: list[Step]) -> bool:
         failed, moved = failure.step, place.folder != failure.seen["folder"]
-        whole_tool = failure.cause in ("command", "toolchain")
+        whole_tool = failure.cause in _WHOLE_TOOL
         if not whole_tool and not {other.head for other in line}.issuperset(failure.peers):
             return False
         if step.key == failed.key and not moved:
@@ -146,11 +147,20 @@ class Pairing:
         mistake = self.notebook.mistakes(Place(failure.project, failure.scope, "")).get(failure.key, failure.cause)
         sighting, earlier = Sighting({**failure.seen, **result}), mistake.sightings.get(self.session.task)
         if sighting.fixed and not failure.spoilt:
-            mistake.add(self.session.task, sighting, failure.step.head, step.head)
+            mistake.add(self.session.task, sighting, *_bearing(failure, step))
             self.fixed.append((mistake, sighting))
             self.open = [other for other in self.open if (other.key, other.seen["at"]) != (failure.key, sighting.at)]
         elif sighting.passed and earlier and not failure.spoilt:
             earlier.passed = True
+
+
+def _bearing(failure: Failure, fix: Step) -> list[str]:
+    """The two commands, and any like them if the fix lies in the tool or in how it is launched."""
+    failed = failure.step
+    if (failed.prelude, failed.launch) == (fix.prelude, fix.launch):
+        return [failed.key, fix.key]
+    alike = [failed.head] if failure.cause in _WHOLE_TOOL else [failed.shape] if failure.cause == "module" else []
+    return [failed.key, fix.key, fix.shape, *alike]
 
 
 def _doers(steps: list[Step]) -> list[Step]:

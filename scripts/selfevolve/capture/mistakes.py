@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from .steps import Step
+
 MAX_SIGHTINGS = 20
 MAX_MISTAKES = 150  # of those that have proved to matter, and as many again of the others
 
@@ -46,15 +48,16 @@ class Mistake:
     def __init__(self, facts: dict[str, Any]) -> None:
         self.key: str = facts["key"]
         self.cause: str = facts["cause"]
-        self.heads: list[str] = facts.get("heads", [])  # of the commands that were fixed, and of their fixes
+        self.marks: list[str] = facts.get("marks", [])  # digests of the commands that it has a bearing on
         self.sightings = {task: Sighting(seen) for task, seen in facts.get("sightings", {}).items()}
 
     def newest_first(self) -> list[Sighting]:
         return sorted(self.sightings.values(), key=lambda seen: -seen.at)
 
-    def add(self, task: str, sighting: Sighting, *heads: str) -> None:
+    def add(self, task: str, sighting: Sighting, *commands: str) -> None:
+        """Each of `commands` is the key, shape or head of a step by which `Mistakes.about` is to find it."""
         self.sightings[task] = sighting
-        self.heads = list(dict.fromkeys([*heads, *self.heads]))[:MAX_SIGHTINGS]
+        self.marks = list(dict.fromkeys([*map(_digest, commands), *self.marks]))[: 2 * MAX_SIGHTINGS]
         if len(self.sightings) > MAX_SIGHTINGS:
             fixed = [seen for seen in self.newest_first() if seen.fixed][:2]
             spare = (task for task, seen in self.sightings.items() if seen not in fixed)
@@ -69,7 +72,7 @@ class Mistake:
 
     def line(self) -> str:
         sightings = {task: vars(seen) for task, seen in self.sightings.items()}
-        return json.dumps({"key": self.key, "heads": self.heads, "cause": self.cause, "sightings": sightings})
+        return json.dumps({"key": self.key, "marks": self.marks, "cause": self.cause, "sightings": sightings})
 
 
 class Mistakes:
@@ -78,6 +81,7 @@ class Mistakes:
     def __init__(self, text: str, project: str = "", scope: str = "") -> None:
         first, *self._lines = text.splitlines() or [""]
         self._parsed: dict[str, Mistake] = {}
+        self._text = text
         self._searched: set[str] = set()
         about = read_facts(first)
         self.project: str = project or about.get("project", "")
@@ -85,17 +89,19 @@ class Mistakes:
 
     def key_for(self, cause: str, fingerprint: str) -> str:
         """The same on every machine, and different in every project."""
-        digest = zlib.crc32(f"{self.project} {fingerprint}".encode("utf-8", "replace"))
-        return f"cmd.{cause}-{digest:08x}"
+        return f"cmd.{cause}-{_digest(f'{self.project} {fingerprint}')}"
 
     def get(self, key: str, cause: str) -> Mistake:
         """The mistake with this key; a new one is kept only if it gains a sighting."""
         self._parse(key)
         return self._parsed.setdefault(key, Mistake({"key": key, "cause": cause}))
 
-    def about(self, head: str) -> list[Mistake]:
-        self._parse(head)
-        return [mistake for mistake in self._parsed.values() if head in mistake.heads]
+    def about(self, step: Step) -> list[Mistake]:
+        """Those with a fix that bears on this step, as the command that failed or the one that worked."""
+        marks = {_digest(step.key), _digest(step.shape), _digest(step.head)}
+        for mark in marks:
+            self._parse(mark)
+        return [mistake for mistake in self._parsed.values() if not marks.isdisjoint(mistake.marks)]
 
     def __iter__(self) -> Iterator[Mistake]:
         self._parse("key")
@@ -110,13 +116,14 @@ class Mistakes:
         return "\n".join([header, *sorted(lines), ""]) if lines else ""
 
     def _parse(self, value: str) -> None:
-        """Parse each line that has this string ahead of its sightings."""
-        if value in self._searched:
+        """Parse each line that has this string."""
+        needle = f'"{value}"'
+        if needle not in self._text or value in self._searched:
             return
         self._searched.add(value)
-        needle, lines, self._lines = json.dumps(value), self._lines, []
+        lines, self._lines = self._lines, []
         for line in lines:
-            if needle not in line[: line.find('"cause"')]:
+            if needle not in line:
                 self._lines.append(line)
             elif facts := read_facts(line):
                 self._parsed[facts["key"]] = Mistake(facts)
@@ -125,6 +132,10 @@ class Mistakes:
         newest = sorted(self, key=lambda mistake: -mistake.newest_first()[0].at)
         proven, others = [m for m in newest if m.evidence], [m for m in newest if not m.evidence]
         self._lines, self._parsed = [], {m.key: m for m in proven[:MAX_MISTAKES] + others[:MAX_MISTAKES]}
+
+
+def _digest(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
 
 
 def read_facts(line: str) -> dict[str, Any]:

@@ -73,7 +73,7 @@ def _read_payload() -> dict[str, Any]:
     if len(data) > MAX_INPUT:
         raise Refusal(f"the host's payload is over the limit of {MAX_INPUT >> 20} MB")
     try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        payload = json.loads(data.decode(errors="replace").lstrip("\ufeff"))
     except ValueError as error:
         raise Refusal(f"the host's payload is not JSON ({error})") from None
     if not isinstance(payload, dict):

@@ -89,7 +89,7 @@ class Observation:
 
     def _guard(self, step: Step) -> str:
         place = self._place(step)
-        mistakes = self.notebook.mistakes(place).about(step.head)
+        mistakes = self.notebook.mistakes(place).about(step)
         if not mistakes or not self.notebook.workspace.settings.guard:
             return ""
         from ..capture.advice import guard, quote
@@ -145,7 +145,7 @@ class Observation:
             )
         for step in self.steps:
             where = self._place(step)
-            for known in self.notebook.mistakes(where).about(step.head):
+            for known in self.notebook.mistakes(where).about(step):
                 self.occasion(known.key, where.scope)
         if mistake and outcome.diagnosis:
             from ..capture.advice import hint
