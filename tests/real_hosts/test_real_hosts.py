@@ -4,6 +4,7 @@ import json
 import shlex
 import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -25,8 +26,8 @@ LESSON = "Drain the payment queue before a database migration."
 class Installed:
     """A user who has installed the product into one host and taken the steps that install named."""
 
-    def __init__(self, driver):
-        self.machine = machine = Machine()
+    def __init__(self, machine, driver):
+        self.machine = machine
         self.host = host = driver(machine)
         self.store = machine.home / host.store
         self.skill = machine.home / host.folder / "skills" / "self-evolve"
@@ -58,9 +59,8 @@ class Installed:
 def user(request):
     """The tests of one host share a machine and run in order, since starting OpenClaw takes long."""
     fetch_programs()
-    installed = Installed(request.param)
-    yield installed
-    installed.machine.close()
+    with closing(Machine()) as machine:
+        yield Installed(machine, request.param)
 
 
 def test_install_names_the_consent_that_it_does_not_give(user):

@@ -9,7 +9,7 @@ import time
 from typing import Any
 
 from ..store import logs
-from ..store.assets import skill_root
+from ..store.assets import launcher
 from ..store.errors import Refusal, describe
 from ..store.files import read_text
 from ..store.homes import config_dir, home_store
@@ -18,7 +18,7 @@ from ..store.locate import every_store
 from ..store.lock import Lock
 from ..store.redact import redact
 from ..store.workspace import Workspace
-from .programs import evolve_argv, run
+from .programs import run
 
 LOG_BYTES = 200_000
 STEP_SECONDS = 1800
@@ -44,9 +44,7 @@ def run_job(workspace: Workspace, agent: str | None) -> list[dict[str, Any]]:
     os.makedirs(config_dir(), exist_ok=True)
     with Lock(log_path() + ".lock", patience=0):
         named = ("--workspace", workspace.root) if workspace.kind == "named" else ()
-        daily = evolve_argv(
-            sys.executable, skill_root(), "daily", "--all", "--json", "--today", workspace.today, *named
-        )
+        daily = [sys.executable, *launcher(), "daily", "--all", "--json", "--today", workspace.today, *named]
         rows = [_step("daily", daily)]
         for store in every_store(workspace.today) if agent else ():
             worksheet = read_text(store.state("worksheet.md"))
