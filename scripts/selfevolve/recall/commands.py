@@ -39,7 +39,7 @@ def is_run_by(named: str, words: list[str]) -> bool:
     """Whether `words`, which start with the program, run a command that `commands_named` gave."""
     wanted = named.split()
     verbs = [word for word in wanted[1:] if word[0] != "-"]
-    given = [word for word in words[1:] if word[:1] != "-"]
+    given = [word for before, word in zip(words, words[1:]) if word[:1] != "-" and not _takes(before, word, verbs)]
     if wanted[0] != program_of(words[0]) or given[: len(verbs)] != verbs:
         return False
     return _options(wanted) <= _options(words)
@@ -48,6 +48,11 @@ def is_run_by(named: str, words: list[str]) -> bool:
 def program_of(word: str) -> str:
     name = word.rpartition("/")[2].lower()
     return _ALIASES.get(name, name)
+
+
+def _takes(option: str, word: str, verbs: list[str]) -> bool:
+    """Whether the word is an option's value, as in `git -C app reset`."""
+    return option.startswith("-") and word not in verbs
 
 
 def _is_program(word: str) -> bool:

@@ -27,11 +27,14 @@ PRIOR = 60  # how many lessons the word lists count for, against the store's own
 FLOOR = 0.8  # a word this unsurprising is no evidence
 GROUP_SHARE = 0.015
 DECAY = 0.8  # each further shared word counts less, so that many weak ones do not outweigh a telling one
-LONE = 0.7  # one shared word is a topic, and seldom an occasion
-BAR, PER_LESSONS, PER_TERMS = 1.9, 1.0, 0.2
-DOUBTS = {TASK: 1.0, HELP: 1.5, CURIOSITY: 3.0}
+LONE = 0.75  # one shared word is a topic, and seldom an occasion
+LONE_ELSEWHERE = 0.5  # in a request with hardly a word of computer or office work, it may have another sense
+BAR, PER_LESSONS, PER_TERMS = 2.05, 1.0, 0.2
+DOUBTS = {TASK: 1.0, HELP: 1.8, CURIOSITY: 3.0}
+UNCOVERED = 0.8
 RUNNER_UP = 0.55
 _CANDIDATES = 24
+_FEW = 4
 _LEAST = 0.5  # of evidence, for a word to count as a second one
 
 
@@ -41,6 +44,18 @@ class _Request:
         self.groups = related(self.terms)
         self.sought = self.terms.union(*(phrase for _, phrases in self.groups for phrase in phrases))
         self.doubt = DOUBTS[purpose_of(text)]
+
+
+class _Lesson:
+    """`held` gives each sought term that it holds the weight of its best field."""
+
+    def __init__(self, fields: str, sought: set[str]) -> None:
+        occasion, summary, action, _ = map(str.split, fields.split("\t"))
+        # With no Apply-When, tags or key to speak of, the summary says when it applies.
+        occasion += summary if len(occasion) < _FEW else []
+        parts = reversed(list(zip(FIELDS, (occasion, summary, action))))
+        self.held = {term: weight for weight, part in parts for term in sought.intersection(part)}
+        self.occasion = {term for term in occasion if len(term) > 1}
 
 
 class _Scale:
@@ -56,6 +71,7 @@ class _Scale:
             count = sum(min(map(counts.__getitem__, phrase)) for phrase in present)
             share = max(GROUP_SHARE, min(map(usual_share, own)) / 2)
             self.groups.append((own, present, SYNONYM * _weight(count, total, share)))
+        self.lone = LONE if len(request.groups) > 1 else LONE_ELSEWHERE
         length = sum(0.3 if is_cjk(term[0]) else 1 for term in request.terms)
         self.bar = request.doubt * (
             BAR + PER_LESSONS * math.log(1 + total / 150) + PER_TERMS * math.log(1 + length / 4)
@@ -66,8 +82,9 @@ class _Scale:
         synonyms = {phrase[0] for _, phrases, weight in self.groups if weight > _LEAST for phrase in phrases}
         return synonyms.union(term for term, weight in self.weights.items() if weight > _LEAST)
 
-    def margin(self, held: dict[str, float]) -> float:
-        """A lesson's evidence over the bar. `held` gives each of its terms the weight of its best field."""
+    def margin(self, lesson: _Lesson) -> float:
+        """A lesson's evidence over the bar. It grows with the share of its occasion that the request covers."""
+        held = lesson.held
         used = self.weights.keys() & held.keys()
         shared = [self.weights[term] * held[term] for term in used]
         for own, phrases, weight in self.groups:
@@ -77,7 +94,8 @@ class _Scale:
                 used.update(own, *found)
         shared.sort(reverse=True)
         evidence = sum(value * DECAY**at for at, value in enumerate(shared))
-        return evidence * (1 if len(shared) > 1 and shared[1] > _LEAST else LONE) / self.bar
+        evidence *= UNCOVERED + len(used & lesson.occasion) / max(_FEW, len(lesson.occasion))
+        return evidence * (1 if len(shared) > 1 and shared[1] > _LEAST else self.lone) / self.bar
 
 
 def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str]) -> list[Entry]:
@@ -91,8 +109,9 @@ def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str
     scored = []
     for index, frequencies in zip(indexes, found):
         searches = [{term: frequencies[term] for term in scale.telling() & frequencies.keys()} for scale in scales]
-        for row, held in _candidates(index, searches, sought):
-            margin = max(scale.margin(held) for scale in scales)
+        for row, fields in _candidates(index, searches):
+            lesson = _Lesson(fields, sought)
+            margin = max(scale.margin(lesson) for scale in scales)
             scored += [(margin, index, row)] if margin * MOST_FAVOUR >= 1 else []
     return _chosen(scored, limit, skip)
 
@@ -103,17 +122,11 @@ def _weight(count: int, total: int, usual: float) -> float:
     return max(0.0, -math.log(max(share, usual / 2)) - FLOOR)
 
 
-def _candidates(index: Index, searches: list[dict[str, int]], sought: set[str]) -> list[tuple[int, dict[str, float]]]:
+def _candidates(index: Index, searches: list[dict[str, int]]) -> list[tuple[int, str]]:
     condition, scopes = index.in_scope()
     each = max(8, _CANDIDATES // len(searches))
     rows = {row for found in searches for row in index.best_rows(found, each, f"advises AND {condition}", *scopes)}
-    candidates = []
-    for row, text in index.db.execute(f"SELECT id, terms FROM pieces WHERE {among(rows)}"):
-        fields = list(zip(FIELDS, text.split("\t")))[::-1]
-        candidates.append(
-            (row, {term: weight for weight, part in fields for term in sought.intersection(part.split())})
-        )
-    return candidates
+    return index.db.execute(f"SELECT id, terms FROM pieces WHERE {among(rows)}").fetchall()
 
 
 def _chosen(scored: list[tuple[float, Index, int]], limit: int, skip: Collection[str]) -> list[Entry]:

@@ -6,15 +6,16 @@ import json
 
 from ..store.entry import Entry
 from ..store.escape import clean, one_line
+from .tokens import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
     from typing import Any
 
 FORMS = ("markdown", "xml", "json")
 _SHORTEST = 100  # characters; a result is dropped rather than cut to fewer
-_LONGEST = 8000
+_LEAD = 60  # characters kept before the first match
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\ufffe": "", "\uffff": ""})
 
 
@@ -25,23 +26,30 @@ class Result:
         self.kind = kind
         self.path = path
         self.line = line
-        self.text = clean(text[:_LONGEST])
+        self.text = clean(text)
         self.entry = entry
         self.day = entry.last_seen if entry else ""
         self.score = 0.0
+        self.matched: Collection[str] = ()  # the terms that it shares with the query
 
     def data(self) -> dict[str, Any]:
         facts = {"path": self.path, "line": self.line, "text": self.text, "score": round(self.score, 3)}
         return {**facts, "kind": self.kind, "id": self.entry.name if self.entry else None, "date": self.day or None}
 
     def shorten(self, length: int) -> None:
-        """An entry gives up its summary before its action, which is what the reader must do."""
-        if len(self.text) <= length:
-            return
-        summary, arrow, action = self.text.partition(" → ") if self.entry else ("", "", "")
-        if action:
-            self.text = one_line(summary, max(1, length - len(arrow + action))) + arrow + action
+        """An entry gives up its summary before its action, and a passage what comes before its match."""
+        excess = len(self.text) - length
+        action = f" → {clean(self.entry.action)}" if self.entry else ""
+        if action and self.text.endswith(action):
+            self.text = one_line(self.text[: -len(action)], max(1, length - len(action))) + action
+        elif not self.entry and (cut := min(self._first_match() - _LEAD, excess + 1)) > 1:
+            self.text = "…" + self.text[cut:]
         self.text = self.text if len(self.text) <= length else self.text[: length - 1] + "…"
+
+    def _first_match(self) -> int:
+        telling = {term for term in self.matched if len(term) > 1}
+        starts = range(0, len(self.text) if telling else 0, _LEAD // 2)
+        return next((at for at in starts if telling.intersection(terms(self.text[at : at + _LEAD]))), 0) + _LEAD // 2
 
 
 def lesson_line(entry: Entry) -> str:
@@ -62,6 +70,8 @@ def fit(results: Sequence[Result], budget: int, form: str = "markdown") -> list[
     kept: list[Result] = []
     room = budget - len(render([], form))
     for result in results:
+        if len(result.text) > budget:
+            result.shorten(budget)
         cost = len(render([result], form)) - len(render([], form)) + 2
         room -= cost - max(0, len(result.text) - _least(result, budget))
         if room < 0 and kept:

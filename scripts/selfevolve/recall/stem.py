@@ -38,7 +38,7 @@ def stem(word: str) -> str:
     if len(word) < 3 or not word.isalpha():
         return word
     word = _without_inflection(word)
-    if word[-1] == "y" and "v" in _shape(word[:-1]):
+    if word[-1] == "y" and word[-2] not in "aeiou" and "v" in _shape(word[:-1]):
         word = word[:-1] + "i"
     for ending, short in _SHORTENINGS:
         if word.endswith(ending) and _syllables(word[: -len(ending)]):

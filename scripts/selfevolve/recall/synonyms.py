@@ -129,7 +129,7 @@ remind reminder notify notification ping 提醒 通知
 mention 提及 艾特
 email mail gmail outlook inbox smtp imap 邮件 邮箱
 reply respond 回复
-forward pass-along 转发
+forward 转发
 recipient cc bcc 收件人 抄送 密送
 attachment attach enclose 附件
 newsletter campaign broadcast announcement mailing 群发 公告
@@ -188,5 +188,28 @@ validate validation sanitize escape 校验 验证 转义
 refactor restructure 重构
 llm prompt gpt openai 大模型 提示词
 subagent delegate 子代理
+firewall ufw iptables security-group 防火墙
+ssh sshd scp sftp 远程登录
+daemon systemd systemctl launchd background 后台 守护
+e2e cypress playwright 端到端
+cli command-line argparse 命令行
+classifier training finetune sklearn pytorch 训练 微调
+gpu cuda nvidia 显卡 显存
+scan scanned ocr 扫描
+resize crop scale 缩放 裁剪
+optional extras 可选
+version semver changelog 版本号
+stream chunk incremental 流式 分批 增量
+default fallback 默认值
+subtotal breakdown 分组 小计
+header heading 表头 标题
+sms text-message 短信
+contact address-book 联系人 通讯录
+follower subscriber 粉丝 订阅
+unsubscribe 退订
+ticket issue jira 工单
+room venue 会议室
+slack discord telegram
+flight hotel itinerary 机票 酒店 行程
 uppercase lowercase capitalise capitalize 大小写
 """

@@ -26,7 +26,7 @@ def terms(text: str) -> list[str]:
 
 
 def is_cjk(char: str) -> bool:
-    return "\u3040" <= char <= "\u9fff" or "\uac00" <= char <= "\ud7af" or "\U00020000" <= char <= "\U0003ffff"
+    return char.isalpha() and ("\u3040" <= char <= "\u9fff" or "\uac00" <= char <= "\ud7af" or char >= "\U00020000")
 
 
 def _chunk_terms(chunk: str) -> list[str]:

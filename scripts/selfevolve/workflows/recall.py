@@ -85,9 +85,10 @@ def lessons_for_command(
     from ..capture.shell import parse
     from ..recall.command_list import lessons_about
 
-    # `sudo uv run pytest` runs each of its launchers too.
+    # `sudo uv run pytest` runs each of its launchers too, and `bash deploy.sh` its script.
     steps = [step for step in parse(command) if step.words and not step.is_own]
-    commands = [step.words[at:] for step in steps for at in range(len(step.launch))]
+    commands = [step.words[at:] for step in steps for at in range(len(step.launch) + (step.family == "sh"))]
+    commands = list(filter(None, commands))
     stores = [store for store, _ in _entry_shelves(workspace) if commands and store.exists]
     return [entry for store in stores for entry in lessons_about(store, commands, skip, patience)][:limit]
 
@@ -112,7 +113,7 @@ def _result(hit: Hit, workspace: Workspace) -> Result:
 
     store = hit.index.workspace
     result = Result(hit.kind, hit.path if store is workspace else store.path(hit.path), hit.line, hit.text, hit.entry)
-    result.day, result.score = hit.day, hit.score
+    result.day, result.score, result.matched = hit.day, hit.score, hit.counts
     return result
 
 

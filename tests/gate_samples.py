@@ -1,0 +1,23 @@
+"""Invented, model-labelled lessons and prompts for the relevance gate."""
+
+from pathlib import Path
+
+
+def _lines(name):
+    lines = (Path(__file__).parent / "recall" / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
+_ROWS = [line.split(" | ") for line in _lines("lessons.txt")]
+LESSONS = [dict(zip(("key", "summary", "action", "apply_when"), row), area=row[0].split(".")[0]) for row in _ROWS]
+PROMPTS = {row[0]: row[4] for row in _ROWS}
+UNRELATED = _lines("unrelated.txt")
+
+
+def rates(workspace, keys):
+    """How often the right lesson is shown, and how often nothing is shown when none applies."""
+    from selfevolve.workflows.recall import relevant_lessons
+
+    right = [key in [entry.key for entry in relevant_lessons(workspace, PROMPTS[key])] for key in keys]
+    silent = [not relevant_lessons(workspace, prompt) for prompt in UNRELATED]
+    return sum(right) / len(right), sum(silent) / len(silent)
