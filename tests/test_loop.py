@@ -43,7 +43,7 @@ def test_a_briefing_has_lessons_and_then_approved_skills_by_summary(loop):
     loop.approve(SKILL)
     briefing = loop.before_run(TASK)
     assert briefing.names == [briefing.lessons[0]["id"], SKILL]
-    assert 'Go with "the commit hash as the tag" instead of "the latest tag". (when: Release' in briefing.prompt
+    assert 'Go with "the commit hash as the tag" instead of "the latest tag". (when: working on' in briefing.prompt
     assert f"- {SKILL}: " in briefing.prompt and "pnpm" not in briefing.prompt
     assert "pnpm install" in loop.load_skill(SKILL)
     assert [row["offered"] for row in loop.stats()["use"]] == [2, 1]

@@ -58,7 +58,7 @@ def test_the_official_client_uses_every_tool(home, mode):
             assert f"skills show {SKILL}" in reports[-1]
             assert (await client.call_tool("load_skill", {"name": SKILL})).is_error
             home.ok("skills", "approve", SKILL)
-            assert f"- {SKILL}: " in await use("recall", query="release")
+            assert f"Skill {SKILL}: " in await use("recall", query="release")
             assert (await use("list_skills")).startswith(SKILL)
             assert "## Workflow" in await use("load_skill", name=SKILL)
             assert "episodes: 3 (3 success)" in await use("stats")

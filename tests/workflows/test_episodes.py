@@ -7,7 +7,7 @@ import pytest
 from episode_samples import CORRECTION, lesson, model, release, run
 from selfevolve.store.episodes import WINDOW
 from selfevolve.store.errors import Refusal
-from selfevolve.workflows.episodes import list_episodes
+from selfevolve.workflows.episodes import files_naming, list_episodes
 from selfevolve.workflows.feedback import give_feedback
 from selfevolve.workflows.verify import verify
 
@@ -26,7 +26,7 @@ def test_a_correction_becomes_an_entry_that_names_its_episodes_and_counts_each_a
     first, second = (run(home, release(id=name, corrections=[CORRECTION]))["lessons"][0] for name in ("a", "b"))
     assert (first["outcome"], second["outcome"], second["id"]) == ("added", "merged", first["id"])
     assert "- Episodes: a, b\n" in home.read(LEARNINGS)
-    assert "- Apply-When: Release the shop front end\n" in home.read(LEARNINGS)
+    assert '- Apply-When: working on "Release the shop front end"\n' in home.read(LEARNINGS)
     assert verify(home.workspace(), first["key"]).tasks == 2
 
 
@@ -50,6 +50,7 @@ def test_opposite_corrections_stay_apart(home):
 def test_a_safe_variant_of_a_failed_command_is_a_lesson(home, worked, advice):
     steps = [{"command": "python build.py", "error": "bash: python: command not found"}, {"command": worked}]
     assert [one["action"] for one in run(home, release(steps=steps))["lessons"]] == advice
+    assert [entry["status"] for entry in home.entries()] == ["pending"] * len(advice)
 
 
 def test_tool_output_never_becomes_advice(home):
@@ -120,6 +121,21 @@ def test_a_deprecated_lesson_does_not_come_back(home):
         give_feedback(home.workspace(), name, "harmful")
     result = run(home, release(corrections=[CORRECTION]))
     assert result["lessons"] == [] and "deprecated" in result["rejected"][0]["reason"]
+
+
+def test_the_same_advice_is_a_sighting_whatever_key_its_entry_has(home):
+    name = home.record({"summary": "npm broke the lock file", "action": PNPM, "key": "deps.pnpm"})["id"]
+    assert run(home, release(corrections=[PNPM]))["lessons"][0]["id"] == name
+
+
+def test_the_files_that_quote_a_lesson_can_be_named(home):
+    name = [run(home, release(corrections=[CORRECTION])) for _ in range(3)][0]["lessons"][0]["id"]
+    assert [path.split("/")[1] for path in files_naming(home.workspace(), name)] == ["episodes", "skills"]
+
+
+def test_an_error_on_one_huge_line_still_marks_its_step(home):
+    run(home, release(steps=[{"action": "build", "error": "bad input " * 50_000}]))
+    assert recorded(home)[0].steps[0]["error"].startswith("bad input")
 
 
 def test_secrets_reach_neither_the_store_nor_the_model(home):

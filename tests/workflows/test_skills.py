@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from episode_samples import CORRECTION, FOLDER, SKILL, STEPS, drafted, release, run
+from selfevolve import Loop
 from selfevolve.store.errors import Refusal
 from selfevolve.store.hosts import CLAUDE_CODE
 from selfevolve.store.locate import locate
@@ -14,7 +15,7 @@ from selfevolve.workflows.episodes import record_episode
 from selfevolve.workflows.feedback import give_feedback
 from selfevolve.workflows.skill_drafts import draft_skills
 from selfevolve.workflows.skill_review import approve, deprecate, reject, rollback
-from selfevolve.workflows.skills import list_skills, load_skill, offer_skills, relevant_skills
+from selfevolve.workflows.skills import list_skills, load_skill, relevant_skills
 from selfevolve.workflows.stats import gather
 
 MAIN = f"{FOLDER}/SKILL.md"
@@ -120,7 +121,7 @@ def test_new_evidence_proposes_a_patch_that_keeps_a_persons_edits(home, ending):
     edit(home, "\n", ending)
     edited = home.read(MAIN)
     assert run(home, release(corrections=[CORRECTION]))["drafts"][0]["patch"] and home.read(MAIN) == edited
-    assert "+- When Release the shop" in home.ok("skills", "show", SKILL, "--patch")
+    assert '+- Go with "the commit hash' in home.ok("skills", "show", SKILL, "--patch")
     approve(home.workspace(), SKILL, with_patch=True)
     assert "Tell the team" in home.read(INSTALLED) and "the commit hash" in home.read(INSTALLED)
 
@@ -189,6 +190,7 @@ def test_a_project_store_installs_in_the_project(home, monkeypatch):
 
 def test_the_home_store_installs_global_skills_for_its_host(home, monkeypatch):
     monkeypatch.delenv("SELF_EVOLVE_WORKSPACE")
+    (home.dir / ".claude").mkdir()
     workspace = locate(host=CLAUDE_CODE)
     for _ in range(3):
         record_episode(workspace, release())
@@ -249,7 +251,7 @@ def test_a_damaged_skill_hides_no_other(home):
 def test_a_skill_that_does_harm_is_withdrawn_and_stats_shows_it(home):
     workspace = home.workspace()
     approve(workspace, drafted(home))
-    offer_skills(workspace, "release")
+    Loop(home.store).before_run("release")
     load_skill(workspace, SKILL)
     run(home, release("failure", used=[SKILL], feedback={SKILL: "harmful"}))
     assert (home.store / INSTALLED).exists()

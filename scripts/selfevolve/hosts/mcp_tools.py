@@ -16,7 +16,7 @@ from ..workflows.episodes import record_episode
 from ..workflows.feedback import OUTCOMES, give_feedback
 from ..workflows.recall import recall
 from ..workflows.record import Report, record
-from ..workflows.skills import approved_skills, list_skills, load_skill, offer_skills, skill_lines, summaries
+from ..workflows.skills import approved_skills, list_skills, load_skill, summaries
 from ..workflows.verify import evidence_json, verify
 
 INSTRUCTIONS = (
@@ -60,8 +60,7 @@ class Tool:
 
 def _recall(workspace: Workspace, query: str, limit: int = 5) -> str:
     found = recall(workspace, query, limit)
-    lines = [found.text, *skill_lines(offer_skills(workspace, query), how="call load_skill")]
-    lines = list(filter(None, lines)) or ["Nothing found. The search is by words, so try others."]
+    lines = [found.text or "Nothing found. The search is by words, so try others."]
     return "\n".join(lines + [f"Not searched: {reason}" for reason in found.skipped[:3]])
 
 
@@ -121,8 +120,8 @@ def _object(required: str, **properties: dict[str, Any]) -> dict[str, Any]:
 _TOOLS = (
     Tool(
         _recall,
-        "Search memory for lessons, notes and approved skills. Use it before a task and after an error. "
-        "It matches words, so if it finds nothing, try other words.",
+        "Search memory for lessons, notes and approved skills (load_skill opens one). Use it before a task and after "
+        "an error. It matches words, so if it finds nothing, try other words.",
         "query",
         query=_text("the task or the error message"),
         limit={"type": "integer", "minimum": 1, "description": "5 by default"},

@@ -41,6 +41,7 @@ class Candidate:
         self.conditions = conditions
         self.confidence = confidence
         self.from_model = False
+        self.vouched = True  # the caller gave it; if not, it must be confirmed before it can become a rule
         self.same_as = ""  # an entry that a model says this repeats
         self.updates = ""  # or corrects
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from ..store.episodes import WINDOW, Episode
 
@@ -53,6 +54,7 @@ def find_patterns(episodes: Iterable[Episode]) -> list[Pattern]:
     return sorted(map(Pattern, groups.values()), key=lambda pattern: -pattern.support)
 
 
+@lru_cache(maxsize=4096)
 def gist(text: str) -> str:
     """A step or an error without what varies from run to run: quotations, paths, numbers and options."""
     words = re.sub(r"""(?<!\w)(?:"[^"]*"|'[^']*')""", " ", text.lower()).rstrip(".。").split()
@@ -60,12 +62,16 @@ def gist(text: str) -> str:
     return re.sub(r"\b[a-z]*\d[a-z\d]*|\d+", "#", " ".join(words[:1] + plain), flags=re.ASCII)
 
 
+def worked(step: dict[str, str]) -> bool:
+    return "error" not in step or "fix" in step
+
+
 def _shared_steps(successes: list[Episode]) -> list[dict[str, str]]:
     """The steps that worked in two thirds of the successes, in their usual order and most usual words."""
     seen: dict[str, list[tuple[float, dict[str, str]]]] = {}
     for episode in successes:
         # A step that was repeated, as tests are, stands where it last ran.
-        last = {gist(step["action"]): (at, step) for at, step in enumerate(episode.steps) if "error" not in step}
+        last = {gist(step["action"]): (at, step) for at, step in enumerate(episode.steps) if worked(step)}
         for key, (at, step) in last.items():
             seen.setdefault(key, []).append(((at + 1) / len(episode.steps), step))
     shared = [runs for runs in seen.values() if 3 * len(runs) >= 2 * len(successes)]

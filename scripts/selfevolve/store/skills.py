@@ -83,7 +83,7 @@ def read_all(workspace: Workspace, ever_approved: bool = False) -> tuple[list[Sk
     """Every scope's skills by name, and why any could not be read. `ever_approved` spares opening the drafts."""
     folder, skills, problems = workspace.path(FOLDER), [], []
     for name in names_in(folder):
-        if os.path.exists(f"{folder}/{name}/{'versions' if ever_approved else 'skill.json'}") and is_name(name):
+        if os.access(f"{folder}/{name}/{'versions' if ever_approved else 'skill.json'}", os.F_OK) and is_name(name):
             try:
                 skills.append(_skill(name, read_object(f"{folder}/{name}/skill.json")))
             except (OSError, Refusal) as error:

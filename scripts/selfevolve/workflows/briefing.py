@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from html import escape
 
 from ..recall.render import FORMS, Result, fit, lesson_line, render
 from ..store.entry import Entry
@@ -11,7 +12,7 @@ from ..store.locate import home_of
 from ..store.usage import log_use
 from ..store.workspace import Workspace
 from .recall import relevant_lessons
-from .skills import log_skills, relevant_skills, skill_lines, summaries
+from .skills import log_skills, relevant_skills, summaries
 from .task_input import Task
 
 MIN_BUDGET = 400
@@ -25,7 +26,7 @@ class Briefed:
         if form not in FORMS or limit < 1 or budget < MIN_BUDGET:
             raise Refusal(f"give a limit from 1, a budget from {MIN_BUDGET} and a form among {', '.join(FORMS)}")
         text = " ".join([task.description, task.type, *task.tags])
-        suited = relevant_skills(workspace, text, task.type, task.domain)
+        suited = relevant_skills(workspace, " ".join([task.type, *task.tags, task.description]), task.type, task.domain)
         while suited and len(_compose([], summaries(suited), form)) > 2 * budget // 3:
             suited.pop()
         self.skills = summaries(suited)
@@ -49,4 +50,11 @@ def _compose(results: list[Result], skills: list[dict[str, str]], form: str) -> 
     if form == "json":
         return json.dumps({"results": [result.data() for result in results], "skills": skills}, ensure_ascii=False)
     lessons = [*[_TITLE] * (form == "markdown"), render(results, form)] if results else []
-    return "\n".join(lessons + skill_lines(skills, form))
+    return "\n".join(lessons + (_skill_lines(skills, form) if skills else []))
+
+
+def _skill_lines(skills: list[dict[str, str]], form: str) -> list[str]:
+    if form == "markdown":
+        return ["Skills (load one for its steps):", *(f"- {one['name']}: {one['description']}" for one in skills)]
+    rows = (f'<skill name="{one["name"]}">{escape(one["description"], quote=False)}</skill>' for one in skills)
+    return ["<skills>", *rows, "</skills>"]

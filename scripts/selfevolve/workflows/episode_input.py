@@ -16,17 +16,24 @@ from ..store.workspace import GLOBAL, Workspace
 from .feedback import check_outcome
 from .record import scope_named
 from .task_input import TASK_FIELDS, Task, items_of, text_of
+from .values import check_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 MAX_STEPS = 10_000
+MAX_FEEDBACK = 100
 KEPT_STEPS = 60
 KEPT_CORRECTIONS = 10
 EXCERPT = 200
 _TRACE = ("steps", "toolCalls", "errors", "corrections")
 _FIELDS = (*TASK_FIELDS, *_TRACE, *"task trace status result used feedback scope startedAt endedAt".split())
+# Any kind of task may do these, so they say nothing about which kind it is.
+_CHORES = frozenset(
+    "mkdir,cp,mv,rm,touch,chmod,ln,kill,python,node,sh,git add,git branch,git checkout,git switch,git stash,"
+    "git fetch,git pull,git restore,git remote".split(",")
+)
 
 
 class Submission:
@@ -40,14 +47,16 @@ class Submission:
                 raise Refusal(f"{str(name)[:40]!r} is not a field of an episode; use {', '.join(_FIELDS)}")
         task, trace = Task.of_episode(given), {**_object(given, "trace"), **given}
         raw = _raw_steps(trace)
-        self.outputs = [clean(visible(_output(step))) for step in raw]  # of each kept step
+        self.outputs = list(map(_output, raw))  # of each kept step
         self.feedback = {str(name): check_outcome(value) for name, value in _object(given, "feedback").items()}
+        if len(self.feedback) > MAX_FEEDBACK:
+            raise Refusal(f"feedback names {len(self.feedback):,} lessons and skills; the limit is {MAX_FEEDBACK}")
         steps = list(map(_step, raw))
         self.episode = Episode(
             {
                 "id": _identifier(given),
                 "day": min(find_day(text_of(given, "endedAt")) or workspace.today, workspace.today),
-                "scope": scope_named(workspace, text_of(given, "scope")) or GLOBAL,
+                "scope": _scope(workspace, given),
                 "description": excerpt(task.description, EXCERPT),
                 "domain": task.domain,
                 "type": task.type,
@@ -74,18 +83,15 @@ def tags_from(commands: list[str]) -> list[str]:
     return tags[:8] if len(tags) > 1 else []
 
 
-# Any kind of task may do these, so they say nothing about which kind it is.
-_CHORES = frozenset(
-    "mkdir,cp,mv,rm,touch,chmod,ln,kill,python,node,sh,git add,git branch,git checkout,git switch,git stash,"
-    "git fetch,git pull,git restore,git remote".split(",")
-)
-
-
 def _identifier(given: Mapping[str, Any]) -> str:
     name = str(given["id"]) if type(given.get("id")) is int else text_of(given, "id")
     if len(name) > 80 or not all(char.isalnum() or char in "._-:" for char in name) or clean(name) != name:
         raise Refusal("an episode's id must be up to 80 letters, digits and ._-: and hold no secret")
     return name or f"ep-{os.urandom(6).hex()}"
+
+
+def _scope(workspace: Workspace, given: Mapping[str, Any]) -> str:
+    return scope_named(workspace, check_values({"scope": given.get("scope")}).get("scope", "")) or GLOBAL
 
 
 def _status(given: Mapping[str, Any]) -> str:
@@ -129,8 +135,8 @@ def _step(raw: Mapping[str, Any]) -> dict[str, str]:
     action = excerpt(text_of(raw, "action") or text_of(raw, "name") or command, EXCERPT)
     if not action:
         raise Refusal("a step has no action; give each an action or a command")
-    error = clean(visible(_as_text(raw.get("error") or "")))
-    found = diagnose(error) if "\n" in error else None
+    error = _as_text(raw.get("error") or "")
+    found = diagnose(clean(visible(error))) if "\n" in error else None
     step = {
         "action": action,
         # A command that was cut or joined into one line would be another command.
@@ -150,7 +156,9 @@ def _correction(item: object) -> dict[str, str]:
 
 
 def _output(step: Mapping[str, Any]) -> str:
-    return "\n".join(_as_text(step.get(name)) for name in ("error", "output", "result"))
+    """Its two ends. A line too long to be among them is represented by its start."""
+    texts = filter(None, (_as_text(step.get(name)) for name in ("error", "output", "result")))
+    return "\n".join(clean(visible(text)) or excerpt(text, 50 * EXCERPT) for text in texts)
 
 
 def _as_text(value: object) -> str:

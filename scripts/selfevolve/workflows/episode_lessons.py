@@ -9,7 +9,8 @@ from ..capture.variants import is_variant
 from ..policy.gate import lead_of
 from ..policy.lesson_guard import Candidate, Limits, is_prohibition, objection, sides, squeeze
 from ..policy.wording import same_advice
-from ..recall.tokens import terms
+from ..recall.similar import nearest
+from ..recall.tokens import is_cjk, terms
 from ..store.entry import OWNER_CATEGORIES, OWNER_SOURCES, Entry
 from ..store.entry_writer import set_field
 from ..store.episodes import Episode
@@ -17,6 +18,7 @@ from ..store.errors import Refusal
 from ..store.escape import one_line
 from ..store.layout import Layout
 from ..store.tasks import task_label
+from ..store.workspace import GLOBAL
 from .book import Book
 from .episode_input import Submission
 from .record import Recorded, Report, entries_in_view, record_in
@@ -34,7 +36,9 @@ def propose(submission: Submission) -> list[Candidate]:
         advice = "error" in step and (step.get("fix") or _variant_advice(episode, at, submission.outputs[at]))
         if advice:
             fields = {"kind": "error", "summary": f"{step['action']} failed.", "error": step["error"], "action": advice}
-            candidates.append(Candidate({**fields, **_pathology(submission.outputs[at])}, [episode.description]))
+            candidates.append(Candidate({**fields, **_pathology(submission.outputs[at])}, [_occasion(episode)]))
+            # A tool's output may have suggested the variant, so that alone must not make a standing rule.
+            candidates[-1].vouched = "fix" in step
     return candidates
 
 
@@ -65,19 +69,24 @@ def opposed(one: str, other: str) -> bool:
     )
 
 
+def _occasion(episode: Episode) -> str:
+    """It reads on from the "When" of a rule, which only English rules have."""
+    return f'working on "{episode.description}"' if episode.description.isascii() else episode.description
+
+
 def _from_correction(episode: Episode, correction: dict[str, str]) -> Candidate:
     right, wrong = correction["to"], correction.get("from", "")
-    action = right
+    action, chinese = right, any(map(is_cjk, right + wrong))
     if wrong and not is_prohibition(right):
-        chinese = any("一" <= char <= "鿿" for char in right + wrong)
         action = f"用“{right}”，而不是“{wrong}”。" if chinese else f'Go with "{right}" instead of "{wrong}".'
     fields = {
         "category": "correction" if correction.get("by") == "user" else "best_practice",
-        "summary": correction.get("reason") or action,
+        "summary": correction.get("reason")
+        or f"{'纠正：' if chinese else 'Corrected: '}{wrong or episode.description}",
         "action": action,
         "why": "user_correction" if correction.get("by") == "user" else "knowledge_gap",
     }
-    return Candidate(fields, [correction.get("when") or episode.description])
+    return Candidate(fields, [correction.get("when") or _occasion(episode)])
 
 
 def _variant_advice(episode: Episode, at: int, output: str) -> str:
@@ -107,12 +116,11 @@ def _record(book: Book, episode: Episode, candidate: Candidate) -> Recorded:
         **candidate.fields,
         "apply_when": "; ".join(candidate.conditions),
         "source": "model" if candidate.from_model else "episode",
-        # What a model proposes waits for the word of a person or of feedback before it can become a rule.
-        "resolved": episode.status == "success" and not candidate.from_model,
+        "resolved": episode.status == "success" and candidate.vouched,
     }
     report = Report(book.workspace, fields)
     report.task, report.day = task_label(episode.id), episode.day
-    report.scope = episode.scope if book.workspace.scope else ""
+    report.scope = "" if episode.scope == GLOBAL and not book.workspace.scope else episode.scope
     known = _route(book, candidate, report)
     if known and len(known.seen) >= _ENOUGH_SIGHTINGS and known.last_seen >= episode.day:
         return Recorded(known.name, known.key, "merged", known)
@@ -125,24 +133,36 @@ def _record(book: Book, episode: Episode, candidate: Candidate) -> Recorded:
 def _route(book: Book, candidate: Candidate, report: Report) -> Entry | None:
     """Set the report's key, and return the entry that it is a sighting of. Only equal advice or a hint merges."""
     values = report.values
-    own_key, proposed = derive_key(values["action"]), values.get("key", "")
-    for entry in book.index.entries("retired AND key IN (?, ?)", own_key, proposed.lower() or own_key):
-        if entry.scope in book.workspace.scopes:
-            raise Refusal(f"it repeats {entry.name}, which is {entry.status}")
+    action, proposed = values["action"], values.get("key", "")
+    _refuse_retired(book, action, candidate.same_as or proposed)
     hinted = _hinted(book, candidate.updates or candidate.same_as or proposed, report.scope)
     if hinted and candidate.updates and not _outranks_a_model(hinted):
         values["key"] = hinted.key
         return None
-    if hinted and not candidate.updates and not opposed(hinted.action, values["action"]):
-        values["key"] = hinted.key
-        del values["action"]
-        return hinted
-    known = entries_in_view(book, own_key, report.scope)
-    taken = bool(proposed and book.with_key(proposed))
-    values["key"] = own_key if known or taken or not proposed else proposed
-    if known and not same_advice(lead_of(known).action, values["action"]):
-        del values["action"]  # someone has reworded the entry since, and their words stand
-    return lead_of(known) if known else None
+    agrees = hinted and not candidate.updates and not opposed(hinted.action, action)
+    known = hinted if agrees else _with_advice(book, action, report.scope)
+    if known:
+        values["key"] = known.key
+        del values["action"]  # the entry's words stand, also if someone has changed them since
+    elif not proposed or book.with_key(proposed):
+        values["key"] = derive_key(action)
+    return known
+
+
+def _refuse_retired(book: Book, action: str, hint: str) -> None:
+    """A superseded entry hands its key on, so a hint counts only if it names a deprecated one."""
+    same = book.index.entries("retired AND key = ?", derive_key(action))
+    hinted = book.index.entries("retired AND key = ?", hint.lower()) + book.named(hint) if hint else []
+    for entry in same + [entry for entry in hinted if entry.status == "deprecated"]:
+        if entry.scope in book.workspace.scopes:
+            raise Refusal(f"it repeats {entry.name}, which is {entry.status}")
+
+
+def _with_advice(book: Book, action: str, scope: str) -> Entry | None:
+    """The entry that was made from this very advice, or that gives it under another key."""
+    keys = [entry.key for _, entry in nearest(book.index, action) if entry.key and same_advice(entry.action, action)]
+    groups = (entries_in_view(book, key, scope) for key in (derive_key(action), *keys))
+    return next((lead_of(group) for group in groups if group), None)
 
 
 def _hinted(book: Book, name: str, scope: str) -> Entry | None:

@@ -7,7 +7,7 @@ from ..policy.patterns import Pattern, find_patterns
 from ..store import episodes, journal
 from ..store.episodes import Episode
 from ..store.errors import Refusal
-from ..store.files import encode
+from ..store.files import encode, read_bytes
 from ..store.lock import Lock
 from ..store.transaction import Transaction, transact
 from ..store.workspace import Workspace
@@ -17,6 +17,7 @@ from .episode_lessons import learn, propose
 from .feedback import Feedback, feedback_in, give_feedback, subjects
 from .session_episodes import forget_session
 from .skill_drafts import follow_pattern
+from .skills import list_skills
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -132,6 +133,14 @@ def forget_episode(workspace: Workspace, identifier: str, dry_run: bool = False)
             # The journal also keeps the ends of a line, as the context of its neighbours' changes.
             journal.erase(workspace, [f'"id": "{identifier}"', *(line[-36:] for line in lines)])
             forget_session(workspace, identifier)
+
+
+def files_naming(workspace: Workspace, entry_name: str) -> list[str]:
+    """The episode files and skills that an entry came from or went into, and which may therefore quote it."""
+    found = [
+        name for name in episodes.files(workspace) if encode(entry_name) in (read_bytes(workspace.path(name)) or b"")
+    ]
+    return found + [skill.path for skill in list_skills(workspace, every_scope=True) if entry_name in skill.entries]
 
 
 def _finish_feedback(workspace: Workspace, learned: Learned, dry_run: bool) -> None:

@@ -111,7 +111,8 @@ def _candidate(item: dict[str, Any]) -> Candidate:
     fields["key"] = text("key") if re.fullmatch(r"\w[\w.-]{0,79}", text("key")) else ""
     stated = isinstance(confidence, (int, float)) and 0 <= confidence <= 1
     candidate = Candidate(fields, list(filter(None, conditions))[:5], item["confidence"] if stated else 0.5)
-    candidate.from_model, candidate.same_as, candidate.updates = True, text("same_as"), text("updates")
+    candidate.from_model, candidate.vouched = True, False
+    candidate.same_as, candidate.updates = text("same_as"), text("updates")
     return candidate
 
 

@@ -6,9 +6,8 @@ import os
 
 from ..store.errors import Refusal
 from ..store.files import is_within, read_bytes, remove, write_atomic
-from ..store.homes import host_home, is_installed
+from ..store.homes import home_store, host_home, is_installed, openclaw_workspaces
 from ..store.hosts import CLAUDE_CODE, CODEX, HOSTS, NONE
-from ..store.locate import locate_at
 from ..store.skills import Skill
 from ..store.workspace import GLOBAL, Workspace
 
@@ -59,12 +58,18 @@ class Installation:
             for name in self._names():
                 path = os.path.join(target, *name.split("/"))
                 if name in self.files:
-                    write_atomic(path, self.files[name])
+                    _install(path, self.files[name])
                 else:
                     remove(path)
             for place, _, _ in os.walk(target, topdown=False):
                 if not os.path.islink(place) and not os.listdir(place):
                     os.rmdir(place)
+
+
+def _install(path: str, data: bytes) -> None:
+    write_atomic(path, data)
+    if data.startswith(b"#!"):
+        os.chmod(path, os.stat(path).st_mode | 0o100)
 
 
 def _places(workspace: Workspace, skill: Skill) -> list[tuple[str, str, bool]]:
@@ -73,11 +78,10 @@ def _places(workspace: Workspace, skill: Skill) -> list[tuple[str, str, bool]]:
         return _in_project(workspace, workspace.project.checkout)
     if workspace.kind == "project":
         return _in_project(workspace, workspace.root)
-    owner = locate_at(workspace.root, workspace.today).host
-    if owner in (CLAUDE_CODE, CODEX) or (workspace.kind == "home" and workspace.host in (CLAUDE_CODE, CODEX)):
-        host = owner if owner in (CLAUDE_CODE, CODEX) else workspace.host
-        return [(os.path.join(host_home(host), "skills"), "", True)]
-    return [(workspace.root, "skills", True)]
+    owners = [host for host in (CLAUDE_CODE, CODEX) if home_store(host) == workspace.root]
+    places = [(os.path.join(host_home(host), "skills"), "", True) for host in owners if is_installed(host)]
+    in_store = not places or workspace.root in openclaw_workspaces()
+    return [*places, (workspace.root, "skills", in_store)]
 
 
 def _in_project(workspace: Workspace, root: str) -> list[tuple[str, str, bool]]:

@@ -8,7 +8,7 @@ from collections import Counter
 
 from ..capture.safety import hazards
 from ..capture.shell import parse
-from ..policy.patterns import Pattern, gist
+from ..policy.patterns import Pattern, gist, worked
 from ..policy.wording import flaw, rule_text
 from ..recall.tokens import terms
 from ..store.assets import template
@@ -81,7 +81,7 @@ def from_pattern(pattern: Pattern, lessons: list[Entry]) -> Outline:
     outline.examples = list(dict.fromkeys(episode.description for episode in reversed(pattern.successes)))[:5]
     # Episodes that share no step still show one way that worked.
     steps = pattern.steps or [
-        {**step, "varies": "yes"} for step in pattern.successes[-1].steps[-_LISTED:] if "error" not in step
+        {**step, "varies": "yes"} for step in pattern.successes[-1].steps[-_LISTED:] if worked(step)
     ]
     outline.steps = list(map(_step, steps)) or [("The episodes list no steps. Write them here before approving.", "")]
     failures = pattern.failures[:_LISTED]
@@ -126,7 +126,9 @@ def _advice(entries: list[Entry]) -> list[str]:
     """Only what could stand as a rule: no log line, and nothing that is in dispute or known not to work."""
     sound = [entry for entry in entries if not (flaw(entry) or entry.earlier_advice or entry.rewrite)]
     strongest = sorted(sound, key=lambda entry: (-min(entry.recurrence, 3), entry.first_seen))[: 2 * _LISTED]
-    return list(dict.fromkeys(excerpt(rule_text(entry), 500) for entry in sound if entry in strongest))
+    # An episode's lesson has only the task itself for its occasion, which goes without saying here.
+    texts = (entry.action if entry.source == "episode" else rule_text(entry) for entry in sound if entry in strongest)
+    return list(dict.fromkeys(excerpt(text, 500) for text in texts))
 
 
 def _common_words(cluster: list[Entry], topic: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ..recall.tokens import terms
 from ..store import logs, skills
 from ..store.errors import Refusal
@@ -15,6 +17,7 @@ from ..store.workspace import Workspace
 
 USE_LOG = "skill-usage.jsonl"
 OFFERED = 3
+_READ = 1000  # characters of a task; a long paste would share some words with every skill
 _EVERY_DRAFT_SAYS = "Steps and pitfalls for. Use for tasks like. skill"
 
 
@@ -37,36 +40,17 @@ def approved_skills(workspace: Workspace) -> list[Skill]:
 def relevant_skills(
     workspace: Workspace, text: str, kind: str = "", domain: str = "", limit: int = OFFERED
 ) -> list[Skill]:
-    """The approved skills that suit a task or a query, best first."""
+    """The approved skills that suit a task, best first."""
     approved = approved_skills(workspace)
-    wanted = _words(text) - _words(_EVERY_DRAFT_SAYS) if approved else set()
+    wanted = _words(text[:_READ]) - _words(_EVERY_DRAFT_SAYS)
     scored = [(_fit(skill, wanted, kind, domain), skill) for skill in approved]
     scored.sort(key=lambda pair: -pair[0] * (2 + min(pair[1].helped, 4)) / (2 + 2 * pair[1].harmful))
     return [skill for fit, skill in scored if fit][:limit]
 
 
-def offer_skills(workspace: Workspace, query: str) -> list[dict[str, str]]:
-    """For recall: the summaries of the skills that suit a query, with their use logged."""
-    suited = relevant_skills(workspace, query)
-    log_skills(workspace, "offered", suited)
-    return summaries(suited)
-
-
 def summaries(offered: list[Skill]) -> list[dict[str, str]]:
     """What an agent is told of a skill before it loads one."""
     return [{"name": skill.name, "description": excerpt(skill.description, 300)} for skill in offered]
-
-
-def skill_lines(offered: list[dict[str, str]], form: str = "markdown", how: str = "load one") -> list[str]:
-    """Summaries as Markdown or XML; `how` tells the reader how to get the rest."""
-    if not offered:
-        return []
-    if form == "markdown":
-        return [f"Skills ({how} for its steps):", *(f"- {one['name']}: {one['description']}" for one in offered)]
-    from html import escape
-
-    rows = (f'<skill name="{one["name"]}">{escape(one["description"], quote=False)}</skill>' for one in offered)
-    return ["<skills>", *rows, "</skills>"]
 
 
 def store_with(workspace: Workspace, name: str) -> Workspace:
@@ -102,21 +86,22 @@ def load_skill(workspace: Workspace, name: str, for_review: bool = False) -> tup
     return skill, text
 
 
-def _fit(skill: Skill, wanted: set[str], kind: str, domain: str) -> int:
+def _fit(skill: Skill, wanted: frozenset[str], kind: str, domain: str) -> int:
     """0 if it does not suit. A shared domain or one word in common is not enough, unless that word is all there is."""
     if domain and skill.domain and domain != skill.domain:
         return 0
     labels = _words(" ".join([skill.name, *skill.triggers])) & wanted
     shared = (labels | _words(skill.description) & wanted) - _words(skill.domain)
     same_kind = bool(kind) and kind == skill.type
-    named = not kind and set() < _words(skill.type) <= wanted
+    named = not kind and frozenset() < _words(skill.type) <= wanted
     enough = same_kind or named or len(shared) >= (2 if labels & shared else 3) or (labels and labels == wanted)
     return 3 * same_kind + len(labels) + len(shared) if enough else 0
 
 
-def _words(text: str) -> set[str]:
+@lru_cache(maxsize=2048)
+def _words(text: str) -> frozenset[str]:
     """One Chinese character says too little, so only pairs count."""
-    return {term for term in terms(text.replace("-", " ")) if len(term) > 1}
+    return frozenset(term for term in terms(text.replace("-", " ")) if len(term) > 1)
 
 
 def log_skills(workspace: Workspace, event: str, used: list[Skill]) -> None:
