@@ -3,6 +3,8 @@ import shlex
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from episode_samples import CORRECTION, lesson, model, release, run
 from selfevolve.store.episodes import WINDOW
@@ -126,6 +128,38 @@ def test_a_deprecated_lesson_does_not_come_back(home):
 def test_the_same_advice_is_a_sighting_whatever_key_its_entry_has(home):
     name = home.record({"summary": "npm broke the lock file", "action": PNPM, "key": "deps.pnpm"})["id"]
     assert run(home, release(corrections=[PNPM]))["lessons"][0]["id"] == name
+
+
+def test_a_hinted_sighting_adds_none_of_the_models_words(home):
+    name = home.record({"summary": "npm broke the lock file", "action": PNPM, "key": "deps.pnpm"})["id"]
+    run(home, release(), llm=model(lesson("Reach for pnpm, zebra.", same_as=name, apply_when="zebra", details="zebra")))
+    assert "- Recurrence-Count: 2" in home.read(LEARNINGS) and "zebra" not in home.read(LEARNINGS)
+
+
+TEXTS = st.text(st.characters() | st.sampled_from("`\"'#<-{}\n\ud800用"), max_size=40)
+VALUES = st.recursive(TEXTS | st.none() | st.floats(), lambda inner: st.lists(inner) | st.dictionaries(TEXTS, inner))
+
+
+def objects(*names):
+    return st.fixed_dictionaries({}, optional=dict.fromkeys(names, TEXTS | TEXTS | VALUES))
+
+
+@settings(max_examples=30)
+@given(
+    task=objects("type", "domain", "tags"),
+    step=objects("command", "error", "fix", "output"),
+    correction=objects("from", "reason", "when"),
+    proposed=objects("summary", "key", "same_as", "updates", "confidence", "apply_when"),
+)
+def test_any_episode_is_refused_or_reads_back(home, task, step, correction, proposed):
+    episode = {"task": {"description": "a task", **task}, "status": "success", "steps": [{"action": "go", **step}]}
+    episode["corrections"] = [{"to": "Take the other road next time.", **correction}]
+    try:
+        names = {run(home, episode, llm=model({**lesson(PNPM), **proposed}))["id"] for _ in range(3)}
+    except Refusal:
+        return
+    found, damaged = list_episodes(home.workspace())
+    assert names <= {episode.id for episode in found} and not damaged
 
 
 def test_the_files_that_quote_a_lesson_can_be_named(home):

@@ -142,8 +142,9 @@ def _route(book: Book, candidate: Candidate, report: Report) -> Entry | None:
     agrees = hinted and not candidate.updates and not opposed(hinted.action, action)
     known = hinted if agrees else _with_advice(book, action, report.scope)
     if known:
-        values["key"] = known.key
-        del values["action"]  # the entry's words stand, also if someone has changed them since
+        # It is only counted. The entry's words stand, and gain none that could find their way into its rule.
+        report.values = {name: values[name] for name in ("summary", "category") if name in values}
+        report.values["key"] = known.key
     elif not proposed or book.with_key(proposed):
         values["key"] = derive_key(action)
     return known

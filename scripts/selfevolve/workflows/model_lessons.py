@@ -119,7 +119,7 @@ def _candidate(item: dict[str, Any]) -> Candidate:
 def _objection(candidate: Candidate, earlier: list[Candidate]) -> str:
     action = candidate.action
     quoted = [step for command in action.split("`")[1::2] for step in parse(command)]
-    if re.search(_DANGEROUS, action) or any(map(hazards, quoted)):
+    if re.search(_DANGEROUS, " ".join([action, *candidate.conditions])) or any(map(hazards, quoted)):
         return "it advises privilege, force, deletion or a skipped check"
     if any(_repeats(action, other.action) for other in earlier):
         return "it repeats another lesson of the same reply"
