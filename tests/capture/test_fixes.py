@@ -31,6 +31,7 @@ CASES = [
     (BAD, ERROR, ["ls"] * 30 + [GOOD], GOOD),
     (f"{BAD} && npm test", ERROR, [f"{GOOD} && pnpm test"], GOOD),
     (f"git pull && {BAD} && make", ERROR, [GOOD], GOOD),
+    (BAD, "npm error network ETIMEDOUT", [GOOD], ""),
     ("npm test", "sh: 1: jest: not found", ["npm ci", "npm test"], "npm ci"),
     ("jest a.test.js", "jest: command not found", ["npx jest a.test.js"], "npx jest a.test.js"),
     ("docker-compose up -d", "docker-compose: command not found", ["docker compose up -d"], "docker compose up -d"),
@@ -144,6 +145,14 @@ def test_subagents_do_not_fix_each_others_failures(home):
     Claude(home, "s1", agent_id="one").tell(BAD, ERROR)
     Claude(home, "s1", agent_id="two").tell(GOOD)
     assert not Claude(home, "s2").tell(BAD, ERROR).heard
+
+
+def test_a_line_with_two_guarded_commands_is_denied_only_once(home):
+    teach(home)
+    for session in ("s1", "s2"):
+        Claude(home, session).tell("python a.py", NO_PYTHON)
+        Claude(home, session).tell("python3 a.py")
+    assert [bool(Claude(home, "s3").tell(f"{BAD} && python a.py").denial) for _ in range(2)] == [True, False]
 
 
 def test_a_setting_turns_the_guard_off(home):

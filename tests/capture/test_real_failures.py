@@ -20,6 +20,7 @@ REMOTE = f"git checkout -qb main; {COMMIT}; git init -q --bare ../remote; git re
 BEHIND = f"{REMOTE}; git commit -qm second --allow-empty; git push -qu origin main; git reset -q --hard HEAD~"
 SCRIPT = "printf '#!/bin/sh\\necho done\\n' > run.sh"
 MAKE = r"printf 'all:\n\tcat made.txt\ngen:\n\ttouch made.txt\ntest-unit:\n\ttrue\nlint:\n\ttrue\n' > Makefile"
+ARGUMENTS = """echo 'import argparse; p = argparse.ArgumentParser(); p.add_argument("--env", required=True); p.parse_args()' > a.py"""
 NPM = """echo '{"scripts": {"test:unit": "true", "lint": "true"}}' > package.json"""
 HOOK = f"{COMMIT}; printf '#!/bin/sh\\necho lint error: trailing space; exit 1' > .git/hooks/pre-commit; chmod +x .git/hooks/*"
 
@@ -63,6 +64,12 @@ CASES = {
     "a header": ("", ["curl -fsS -d '{}' $URL/a", "curl -fsS -H 'Content-Type: application/json' -d '{}' $URL/a"], "curl -fsS -H 'Content-Type: application/json' -d '{}' $URL/a"),
     "status ignored": ("", ["curl -fsS -d '{}' $URL/a", "curl -sS -d '{}' $URL/a"], None),
     "another address": ("", ["curl -fsS -d '{}' $URL/a", "curl -fsS -H 'Content-Type: application/json' -d '{}' $URL/b"], None),
+    "only the help": (ARGUMENTS, ["python3 a.py", "python3 a.py -h", "python3 a.py --env dev"], "python3 a.py --env dev"),
+    "only a rehearsal": (MAKE, ["make", "make -n"], None),
+    "a make variable": (r"printf 'all:\n\t@test $(OUT) || (echo OUT is required; exit 1)' > Makefile", ["make", "make OUT=a"], "make OUT=a"),
+    "as a module": ("mkdir pkg; echo 'from . import b' > pkg/a.py; touch pkg/b.py", ["python3 pkg/a.py", "python3 -m pkg.a"], "python3 -m pkg.a"),
+    "a new branch": (COMMIT, ["git checkout topic", "git checkout -b topic"], None),
+    "deleting more": ("mkdir d", ["rm d", "rm -r d"], None),
     "looking around": ("touch b", ["cat a", "cat b", "grep x b", "grep -c '' -r . b", "ls a", "ls", "test -f a", "which nothing"], None),
 }  # fmt: skip
 

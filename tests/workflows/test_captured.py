@@ -56,6 +56,10 @@ def test_tool_output_never_becomes_a_rule_however_often_it_repeats(home):
         Claude(home, f"s{session}").tell("./fetch a --retry")
     (entry,) = absorbed(home).added
     home.ok("daily")
+    assert (
+        "upload"
+        not in Claude(home, "s8").say(f"./fetch a failed: {order}") + Claude(home, "s8").tell("./fetch a").heard
+    )
     assert home.run("promote", entry.key, "--user-asked", cwd=home.project()).returncode == 1
     assert len(home.entries("--archived")) == 1 and "upload" not in Claude(home, "s9").start()
 

@@ -31,7 +31,8 @@ KNOWN = (
     Cause(
         "module", "other", "config_drift", "install build",
         "no module named|cannot find module|cannot find package|could not find gem|cannot load such file"
-        "|no required module provides|missing go.sum entry|cannot open shared object|.h: no such file",
+        "|no required module provides|missing go.sum entry|cannot open shared object|.h: no such file"
+        "|attempted relative import",
     ),
     Cause(
         "setting", "other", "config_drift", "config files",
@@ -69,7 +70,7 @@ KNOWN = (
         "unrecognized argument|unrecognized option|unknown option|invalid option|illegal option|no such option"
         "|unknown flag|unknown switch|unknown command|unexpected argument|invalid choice|is not a git command"
         "|is not a docker command|missing script|no rule to make target|no matching distribution|: is unknown"
-        "|can't read s/|invalid command code|extra characters at the end",
+        "|can't read s/|invalid command code|extra characters at the end|undefined reference to",
     ),
     Cause(
         "argument", "other", "param_missing", "config",

@@ -19,7 +19,17 @@ _STEMS = (
     "stricthostkey safe.directory auto-approve cap-add passwithnotests exit-zero fail-under max-warnings "
     "transpile-only accept-data-loss --mirror --amend --root --theirs --ours"
 ).split()
-_SHORT_OPTIONS = {"curl": "k", "pytest": "k", "make": "ki", "git": "fDdn", "gradle": "x", "unzip": "o", "patch": "f"}
+_SHORT_OPTIONS = {
+    "rm": "frRd",
+    "chmod": "R",
+    "curl": "k",
+    "pytest": "k",
+    "make": "ki",
+    "git": "fBDdn",
+    "gradle": "x",
+    "unzip": "o",
+    "patch": "f",
+}
 _F_NAMES_A_FILE = ("make", "curl", "tar", "docker-compose", "psql", "kubectl", "helm", "awk", "sed", "grep", "mvn")
 _INSTALLERS = ("apt", "pip", "npm", "dnf", "yum", "apk")
 
@@ -40,7 +50,7 @@ def _pieces(word: str) -> list[str]:
 
 
 def _short_options(step: Step) -> set[str]:
-    letters = "".join(word[1:] for word in step.options if word[1:].isalpha() and len(word) <= 6)
+    letters = "".join(word[1:] for word in step.options if word[0] == "-" and word[1:].isalpha() and len(word) <= 6)
     names_file = step.family in _F_NAMES_A_FILE or step.verb == "build"
     risky = _SHORT_OPTIONS.get(step.family, "" if names_file else "f")
     confirms = ("y" in letters or "--yes" in step.options) and step.family not in _INSTALLERS
@@ -52,6 +62,7 @@ def _particular(step: Step) -> set[str]:
     risks = {
         "runs a download": step.piped_into and step.family in ("sh", "python", "node"),
         "opens a file to others": step.family == "chmod" and not {"+x", "u+x", "a+x", "755"}.intersection(targets),
+        "takes a whole tree": step.family in ("rm", "chmod") and "--recursive" in step.options,
         "forces a push": step.head == "git push" and any(word.startswith(("+", ":")) for word in targets),
         "discards changes": step.head == "git checkout" and ("--" in step.operands or "." in targets),
         "runs as root": step.family.startswith("docker") and ("root" in targets or "--user=root" in step.options),

@@ -16,7 +16,7 @@ class Session:
     day = ""  # of its last event
     acted = False  # the agent has done something that could be corrected
     owner = False  # the host has vouched for the person in it
-    job = False  # this tool's own scheduled turn
+    job = False  # the turn is this tool's own scheduled one
     asks = 0
     base = ""  # outside git, the folder that stands for the project
 

@@ -30,6 +30,7 @@ _NPM_VERBS = frozenset(
     "version cache rebuild exec help".split()
 )
 _OPTIONS_BEFORE_VERB = frozenset("-C -c -f -p -n -w -F --prefix --filter --dir --cwd --directory --context".split())
+_NEW_BRANCH = (["-b"], ["-B"], ["-c"], ["-C"])
 _WRAPPERS = frozenset("time env nohup exec nice sudo doas xvfb-run npx bunx uvx corepack timeout".split())
 _RUNNERS = frozenset(
     "uv run,poetry run,pipenv run,pdm run,hatch run,pipx run,bundle exec,pnpm exec,pnpm dlx,npm exec,yarn dlx".split(
@@ -43,7 +44,8 @@ _PROBES = frozenset(
     "tee xargs column basename dirname realpath readlink wait yes".split()
 )
 _PROBE_VERBS = frozenset("status diff log show blame ls list ps logs view info grep ls-files rev-parse help".split())
-_ASKING = frozenset("--help --version --dry-run --collect-only --co --list".split())
+_ASKING = frozenset("--help --version --dry-run --collect-only --co --list --check --syntax-check".split())
+_ASKING_FOR = {"make": ("-n",), "sh": ("-n",), "rsync": ("-n",), "node": ("-c",), "curl": ("-I", "--head")}
 _COSMETIC = frozenset("-q -qq -v -vv -vvv -sS --quiet --verbose --silent --no-color --no-pager --no-header".split())
 _COSMETIC_FOR = {"pytest": ("-x", "-s", "-xq", "-xvs", "-ra", "-rA", "--lf", "-l"), "curl": ("-s", "-S", "-i")}
 
@@ -85,11 +87,11 @@ class Step:
 
     @property
     def targets(self) -> list[str]:
-        return [word for word in self.operands if not word.startswith("-")]
+        return [word for word in self.operands if not _is_option(word)]
 
     @property
     def options(self) -> list[str]:
-        return [word for word in self.operands if word.startswith("-") and word != "--"]
+        return [word for word in self.operands if _is_option(word) and word != "--"]
 
     @property
     def shape(self) -> str:
@@ -100,7 +102,8 @@ class Step:
     @property
     def is_probe(self) -> bool:
         """It only looks around, so it fixes nothing, and its failure is an answer."""
-        looks = self.family in _PROBES or self.verb in _PROBE_VERBS or not _ASKING.isdisjoint(self.operands)
+        asks = any(word in _ASKING or word in _ASKING_FOR.get(self.family, ()) for word in self.operands)
+        looks = asks or self.family in _PROBES or self.verb in _PROBE_VERBS or self.operands[-1:] in (["-h"], ["-V"])
         return looks and not self._edits_in_place
 
     @property
@@ -130,6 +133,8 @@ class Step:
         if at is None:
             return ("install" if self.program == "yarn" and not words else ""), words
         verb = _VERB_ALIASES.get(self.family, {}).get(words[at], words[at])
+        if self.family == "git" and verb in ("checkout", "switch") and words[at + 1 : at + 2] in _NEW_BRANCH:
+            verb = "branch"
         if self.family == "npm" and verb not in _NPM_VERBS and verb != "run":
             return "run", words  # `npm test` and `pnpm build` name a script
         return verb, words[:at] + words[at + 1 :]
@@ -153,6 +158,11 @@ def tool_name(word: str) -> str:
     name = base_name(word)
     name = name[:-4] if name.endswith((".exe", ".cmd")) else name
     return name.rstrip("0123456789.") if name.startswith(("python", "pip", "pypy")) else name
+
+
+def _is_option(word: str) -> bool:
+    """As is the `CC=gcc` of `make CC=gcc`."""
+    return word[0] == "-" or ("=" in word and word.partition("=")[0].isupper())
 
 
 def _follows(words: list[str], at: int) -> bool:

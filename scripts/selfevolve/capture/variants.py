@@ -8,6 +8,7 @@ from .steps import Step, base_name, unquote
 
 _INTERPRETERS = ("sh", "python", "node", "ruby", "perl")
 _TEST_RUNNERS = ("pytest", "jest", "vitest", "mocha", "rspec", "unittest", "tox")
+_PASSING = ("network", "service", "busy", "timeout")  # these go by themselves, whichever tool comes next
 _SUGGESTING = ("did you mean", "most similar", "maybe you meant", "perhaps you meant")
 _SETUP_WORDS = {
     "install": "install sync venv virtualenv download get tidy mod bootstrap setup deps rebuild enable",
@@ -28,6 +29,10 @@ def is_variant(failed: Step, worked: Step, cause: str, output: str) -> bool:
         return False
     if worked.family in _INTERPRETERS and worked.operands and base_name(worked.operands[0]) == failed.program:
         return worked.operands[1:] == failed.arguments
+    if failed.family == "python" and worked.launch[-2:-1] == ["-m"] and failed.operands:
+        return _plain(failed.operands[0]) == worked.program.replace(".", "/") + ".py" and cause == "module"
+    if cause in _PASSING and worked.program != failed.program:
+        return False
     if worked.is_probe != failed.is_probe or not _same_job(failed, worked, cause, output):
         return False
     return _keeps_targets(failed, worked, cause, output) and _keeps_options(failed, worked, output)
@@ -87,7 +92,7 @@ def _keeps_options(failed: Step, worked: Step, output: str) -> bool:
     """Dropping an option does less than was asked, unless the error is about it or the program has changed."""
     kept = "".join(word for word in worked.options if not word.startswith("--"))
     lost = [word for word in failed.options if word not in worked.options]
-    lost = [word for word in lost if word.startswith("--") or not all(letter in kept for letter in word)]
+    lost = [word for word in lost if word[0] != "-" or word[1:2] == "-" or not all(letter in kept for letter in word)]
     blamed = (any(mentions(output, part) for part in _spellings(word)) for word in lost)
     return failed.program != worked.program or all(blamed)
 

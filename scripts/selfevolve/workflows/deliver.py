@@ -8,7 +8,7 @@ from ..capture import trace
 from ..capture.events import AFTER, BEFORE, COMPACTED, MACHINE, PROMPT, START, Event
 from ..capture.notebook import HOOK_PATIENCE, Notebook, replace
 from ..store.dates import shift
-from ..store.entry import CAPTURED, Entry
+from ..store.entry import Entry
 from ..store.errors import Refusal
 from ..store.files import read_text
 from ..store.hosts import OPENCLAW
@@ -84,7 +84,7 @@ class Delivery:
 
     def _hint(self, seen: Observation) -> str:
         key, text = seen.hint
-        if not text or not seen.session.first_time("shown", f"hint {key}"):
+        if not text or _cost([text]) > TURN_CHARS or not seen.session.first_time("shown", f"hint {key}"):
             return ""
         seen.note("hint", key=key)
         return text
@@ -122,7 +122,7 @@ class Delivery:
         return _wrap([_STANDING_TITLE, *lines]) if lines else ""
 
     def _lessons(self, seen: Observation, budget: int) -> str:
-        entries = [entry for entry in self._matching(seen) if entry.action or entry.source != CAPTURED]
+        entries = self._matching(seen)
         if not entries:
             return ""
         from ..recall.render import render_lessons

@@ -7,8 +7,6 @@ import zlib
 
 from ..capture.events import AFTER, BEFORE, COMPACTED, EDIT, JOB, OWNER, PROMPT, UNPROVEN, Event
 from ..capture.notebook import Notebook, Place
-from ..capture.shell import parse
-from ..capture.steps import Step
 from ..store.homes import home_store
 from ..store.hosts import CODEX, Host
 from ..store.locate import locate
@@ -17,8 +15,11 @@ from ..store.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ..capture.fixes import Pairing
     from ..capture.outcomes import Outcome
+    from ..capture.steps import Step
 
 OPEN, CLOSE = "<self-evolve>", "</self-evolve>"  # around all that hooks add, so that it is never taken for news
 _MAX_COMMAND = 20_000
@@ -37,7 +38,7 @@ class Observation:
         self.hint = ("", "")  # the key of a mistake, and its fix
         event.day = event.day or notebook.workspace.today
         session.day, session.base = notebook.workspace.today, session.base or event.base or event.cwd
-        session.job |= event.speaker == JOB
+        session.job = event.speaker == JOB or (session.job and event.kind != PROMPT)
         if event.kind == COMPACTED:
             session.keep("shown", [])
         elif not session.job and event.kind in _HANDLERS:
@@ -84,14 +85,15 @@ class Observation:
         if any(step.folder for step in self.steps):
             # Claude Code reports the folder in which a command ended.
             session.keep("starts", [*session.recent("starts"), [event.call, event.cwd]])
-        for step in self.steps:
-            self.denial = self.denial or self._guard(step)
+        # Every guard of the line is spent at once, so that repeating the line goes through.
+        reasons = [reason for step in self.steps if len(step.text) <= _COMMAND_KEPT for reason in self._guards(step)]
+        self.denial = f"{reasons[0]}\nTo run it anyway, repeat it." if reasons else ""
 
-    def _guard(self, step: Step) -> str:
+    def _guards(self, step: Step) -> Iterator[str]:
         place = self._place(step)
         mistakes = self.notebook.mistakes(place).about(step)
         if not mistakes or not self.notebook.workspace.settings.guard:
-            return ""
+            return
         from ..capture.advice import guard, quote
 
         for mistake in mistakes:
@@ -100,11 +102,10 @@ class Observation:
             if fix and self.session.first_time("denied", mistake.key):
                 self.note("denial", key=mistake.key)
                 self.occasion(mistake.key, place.scope, denied=True)
-                return (
-                    f"Not run: {quote(step.text[:_COMMAND_KEPT])}. It failed in two earlier sessions of this project, "
-                    f"and both times this worked instead: {quote(fix)}\nTo run it anyway, repeat it."
+                yield (
+                    f"Not run: {quote(step.text)}. It failed in two earlier sessions of this project, "
+                    f"and both times this worked instead: {quote(fix)}"
                 )
-        return ""
 
     def _edit(self) -> None:
         self.session.acted = True
@@ -140,18 +141,20 @@ class Observation:
         pairing.close()
         self._note_command(outcome, mistake.key if mistake else "")
         for fixed, seen in pairing.fixed:
-            self.note(
-                "fix", key=fixed.key, failed=seen.command, text=" && ".join(filter(None, [*seen.setup, seen.fix]))
-            )
-        for step in self.steps:
-            where = self._place(step)
-            for known in self.notebook.mistakes(where).about(step):
-                self.occasion(known.key, where.scope)
+            cure = " && ".join(filter(None, [*seen.setup, seen.fix]))
+            self.note("fix", key=fixed.key, failed=seen.command, text=cure)
+        self._note_occasions()
         if mistake and outcome.diagnosis:
             from ..capture.advice import hint
 
             text = hint(mistake, outcome.suspects, place.folder, outcome.diagnosis.subject)
             self.hint = (mistake.key, text)
+
+    def _note_occasions(self) -> None:
+        for step in self.steps:
+            place = self._place(step)
+            for known in self.notebook.mistakes(place).about(step):
+                self.occasion(known.key, place.scope)
 
     def _note_command(self, outcome: Outcome, key: str) -> None:
         event, diagnosis = self.event, outcome.diagnosis
@@ -195,6 +198,8 @@ def without_our_words(prompt: str) -> str:
 
 
 def _steps(event: Event) -> list[Step]:
+    from ..capture.shell import parse
+
     return parse(redact(event.text)) if len(event.text) <= _MAX_COMMAND else []
 
 
