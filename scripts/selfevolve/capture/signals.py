@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from selfevolve.capture import signals_english, signals_english_words
-from selfevolve.capture.signals_shapes import Message
-from selfevolve.capture.signals_text import is_chinese, own_words, tokenize
+from . import signals_english, signals_english_words
+from .signals_shapes import Message
+from .signals_text import is_chinese, own_words, tokenize
 
 # A message that holds several signals takes the first: "No, always use pnpm" is worth most as a preference.
 STANDING = ("feature_request", "preference")
@@ -20,7 +20,7 @@ def classify(text: str, after_action: bool = True) -> str:
     english = Message(signals_english_words.normalize(tokens), signals_english_words.CLASSES, "_")
     readings = [(english, signals_english.RULES)]
     if any(map(is_chinese, tokens)):
-        from selfevolve.capture import signals_chinese
+        from . import signals_chinese
 
         readings.append(
             (Message(signals_chinese.normalize(tokens), signals_chinese.CLASSES, ""), signals_chinese.RULES)
