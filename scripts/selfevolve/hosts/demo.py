@@ -82,7 +82,7 @@ class Demo:
         yield self._shown("skills", "list")
         yield self._shown("skills", "approve", json.loads(self._evolve("skills", "--json"))["skills"][0]["name"])
         yield f'>>> Loop(store).before_run("{_RELEASE}").prompt'
-        yield Loop(self.folder).before_run(_RELEASE).prompt
+        yield Loop(self.folder, project=self.folder).before_run(_RELEASE).prompt
 
     def _tool(self, event: str, session: str, command: str, **fields: Any) -> str:
         self.calls += 1

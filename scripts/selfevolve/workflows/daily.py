@@ -96,12 +96,17 @@ class Day:
         yield worksheet.from_diaries(book, notes)
         yield from worksheet.Survey(book).sources()
         yield review_items(rule_records(book))
-        waiting = [skill.name for skill in list_skills(self.workspace, every_scope=True) if skill.waiting]
-        names = dict.fromkeys([*(self.week.drafted if self.week else ()), *waiting])
-        yield (Item("skill", name, f"The skill {name} awaits review.", "skills", "show", name) for name in names)
+        yield self._skills_to_review()
         if self.memory["over_budget"]:
             text = f"MEMORY.md is over its budget at {self.memory['lines']} lines. Preview this; ask the user first."
             yield [Item("compact", "", text, "janitor", "--compact", "--dry-run")]
+
+    def _skills_to_review(self) -> Iterator[Item]:
+        drafted = dict.fromkeys(self.week.drafted if self.week else (), GLOBAL)
+        waiting = {skill.name: skill.scope for skill in list_skills(self.workspace, every_scope=True) if skill.waiting}
+        for name, scope in {**drafted, **waiting}.items():
+            place = "" if scope == GLOBAL else f" It opens only in the project {scope}."
+            yield Item("skill", name, f"The skill {name} awaits review.{place}", "skills", "show", name)
 
     def _append_to_diary(self, book: Book) -> None:
         """A run that changed nothing is noted once, and starts no diary on a day that has none."""

@@ -12,6 +12,7 @@ from ..store.layout import Layout
 from ..store.lock import Lock
 from ..store.workspace import Workspace
 from .book import Book, edit_book
+from .episodes import files_naming
 from .promote import standing_rule, withdraw
 from .retention import forget_captured
 
@@ -39,6 +40,7 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False) -> Forgotten:
         data = read_bytes(workspace.path(note)) or b""
         if any(encode(phrase) in data for phrase in gone.phrases):
             gone.still_quoted_in.append(note)
+    gone.still_quoted_in += files_naming(workspace, gone.name)
     return gone
 
 
