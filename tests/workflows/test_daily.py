@@ -70,6 +70,15 @@ def test_a_ledger_without_keys_or_scores_reaches_a_rule_by_the_worksheet(home):
     assert "Use the wide roll." in home.read("MEMORY.md")
 
 
+def test_three_repeats_end_up_under_one_key(home):
+    home.record(
+        *({"summary": f"The {word} spreadsheet export mangled long numbers."} for word in ("old", "new", "big"))
+    )
+    for _ in range(2):
+        run_item(home, *items(home, "repeat"))
+    assert len({row["pattern_key"] for row in home.entries()}) == 1
+
+
 def test_a_dismissed_worksheet_stays_away_for_a_month(home):
     home.write(LEARNINGS, ledger(entry(1, fields=["Priority: critical"])))
     waiting = home.store / ".learnings/.state/worksheet.md"

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ..policy.gate import Evidence, lead_of, rule_proposals, weigh
+from ..policy.gate import Evidence, rule_proposals, weigh
 from ..recall.similar import nearest
 from ..store.dates import days_between
 from ..store.entry import CAPTURED, Entry
@@ -60,6 +60,9 @@ class Survey:
         self.entries = [entry for entry in book.entries() if not entry.retired]
         self.active = sorted((e for e in self.entries if not e.archived), key=lambda entry: (-entry.worth, entry.tag))
         self._ids = Counter(entry.id.upper() for entry in book.entries())
+        self._sightings: Counter[str] = Counter()
+        for entry in self.entries:
+            self._sightings[entry.key.lower()] += entry.recurrence
 
     def sources(self) -> list[Iterator[Item]]:
         return [self.disputes(), self.without_advice(), self.repeats(), self.proposals(), self.stale(), self.keyless()]
@@ -84,9 +87,14 @@ class Survey:
                 yield Item("advice", entry.tag, text, "update", self.name(entry), "--action", ACTION)
 
     def repeats(self) -> Iterator[Item]:
+        """An entry is in one pair at a time, since two commands would give it two keys."""
+        paired: set[Entry] = set()
         for one, other in likely_repeats(self.entries):
-            if not (one.archived and other.archived) and not (one.promoted_on and other.promoted_on):
-                key = lead_of([one, other]).key or one.key or other.key or _key_for(one)
+            settled = (one.archived and other.archived) or (one.promoted_on and other.promoted_on)
+            if not settled and paired.isdisjoint((one, other)):
+                paired.update((one, other))
+                keys = [entry.key.lower() for entry in (one, other) if entry.key]
+                key = max(keys, key=self._sightings.__getitem__, default="") or _key_for(one)
                 command = ("update", self.name(one), self.name(other), "--key", key)
                 yield Item("repeat", one.tag + other.tag, f"Same lesson? {quote(one)} / {quote(other)}", *command)
 
