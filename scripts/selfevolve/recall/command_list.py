@@ -25,6 +25,7 @@ def lessons_about(store: Workspace, commands: list[list[str]], skip: Collection[
     tags = [tag for tag in _tags_about(store, commands, patience) if tag not in skip]
     if not tags:
         return []
+    from .feedback import does_harm
     from .index import Index, consult
 
     def ask(index: Index) -> list[Entry]:
@@ -32,7 +33,7 @@ def lessons_about(store: Workspace, commands: list[list[str]], skip: Collection[
         listed = "','".join(filter(str.isalnum, tags))
         return index.entries(f"tag IN ('{listed}') AND NOT retired AND {condition}", *scopes)
 
-    entries = [entry for entry in consult(store, ENTRIES, ask, patience) if entry.harmful <= entry.helped]
+    entries = [entry for entry in consult(store, ENTRIES, ask, patience) if not does_harm(entry)]
     order = {tag: at for at, tag in enumerate(tags)}
     # When many lessons name a command, it says too little about which of them applies.
     return sorted(entries, key=lambda entry: order[entry.tag]) if len(entries) <= _TOO_MANY else []

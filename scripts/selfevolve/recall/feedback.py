@@ -10,3 +10,8 @@ MOST_FAVOUR, LEAST_FAVOUR = 1.2, 0.4
 def favour(entry: Entry) -> float:
     votes = (MOST_FAVOUR - 1) * entry.helped + (LEAST_FAVOUR - 1) * entry.harmful
     return 1 + votes / (entry.helped + entry.harmful + 1)
+
+
+def does_harm(entry: Entry) -> bool:
+    """It can still be recalled, but is not put before an agent unasked."""
+    return entry.harmful > entry.helped + 1

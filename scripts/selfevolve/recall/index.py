@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-import sqlite3
 import time
 import zlib
-from array import array
 from itertools import accumulate
 
 from ..store.entry import Entry
@@ -19,12 +17,15 @@ from .shelves import ENTRIES, is_settled, signature_of, sources, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Callable, Collection
     from typing import TypeVar
 
     from .refresh import Writer
 
     T = TypeVar("T")
+else:
+    import _sqlite3 as sqlite3  # the package adds only date adapters, whose imports a hook cannot afford
 
 _SCHEMA = (
     "CREATE TABLE files(name BLOB PRIMARY KEY, signature TEXT, checksum INT, lines INT, layout BLOB)",
@@ -41,8 +42,8 @@ _SCHEMA = (
     "CREATE TABLE totals AS SELECT 0 AS pieces, 0 AS terms",
 )
 WIDTH = 5  # numbers for each piece in a layout: digest, row, line, start, end
-_POSTINGS = 1500
-_LATEST = "words.rowid DESC"
+_POSTINGS = 1000  # how many matches one query may rank
+_MATCHING = "FROM words CROSS JOIN pieces ON id = words.rowid WHERE words MATCH ? AND NOT retired AND"
 
 
 class Index:
@@ -55,22 +56,28 @@ class Index:
         self.sources = sources(workspace, shelf)
         self.skipped: list[str] = []  # why a diary or another note could not be read
         self._writer: Writer | None = None
-        self._layouts: dict[str, array[int]] = {}
+        self._layouts: dict[str, memoryview] = {}
         self._positions: dict[str, dict[int, int]] = {}
 
     def entries(self, condition: str = "1", *values: object) -> list[Entry]:
         """The entries that meet an SQL condition on `pieces`, in file order."""
-        rows = self.db.execute(
-            f"SELECT id, facts FROM pieces WHERE facts IS NOT NULL AND {condition}", values
-        ).fetchall()
+        entries = self.unplaced(condition, *values)
+        for entry in entries:
+            entry.line = self.place(entry.path, entry.row)[0]
+        order = {name: number for number, name in enumerate(self.sources)}
+        return sorted(entries, key=lambda entry: (order[entry.path], entry.line))
+
+    def unplaced(self, condition: str, *values: object) -> list[Entry]:
+        """The same in no order and without lines, which spares reading a large file's layout."""
+        query = f"SELECT id, facts FROM pieces WHERE facts IS NOT NULL AND {condition}"
+        rows = self.db.execute(query, values).fetchall()
         try:
             entries = list(map(Entry, json.loads(f"[{','.join([facts for _, facts in rows])}]")))
         except ValueError as error:
             raise sqlite3.DatabaseError(error) from None
         for (row, _), entry in zip(rows, entries):
-            entry.row, entry.line = row, self.place(entry.path, row)[0]
-        order = {name: number for number, name in enumerate(self.sources)}
-        return sorted(entries, key=lambda entry: (order[entry.path], entry.line))
+            entry.row = row
+        return entries
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         """How many pieces hold each term, for the terms that some piece does."""
@@ -93,24 +100,33 @@ class Index:
         ordered = sorted(frequencies, key=lambda term: (frequencies[term], term))
         rare = sum(total <= _POSTINGS for total in accumulate(map(frequencies.__getitem__, ordered)))
         quoted = [f'"{term}"' for term in ordered]
-        rows = self._matching(" OR ".join(quoted[:rare]), "rank", limit, condition, values) if rare else []
+        rows = self._ranked(" OR ".join(quoted[:rare]), limit, condition, values) if rare else []
         if rare < len(quoted):
             # Ranking reads every piece that holds a term; taking the latest that hold several does not.
             for count in sorted({min(len(quoted), count) for count in (6, 3, 2)}, reverse=True):
-                rows += self._matching(" AND ".join(quoted[:count]), _LATEST, limit // 2, condition, values)
+                rows += self._latest(" AND ".join(quoted[:count]), limit // 2, condition, values)
             if len(set(rows)) < limit:
-                rows += self._matching(" OR ".join(quoted[rare:][:20]), _LATEST, limit, condition, values)
+                rows += self._latest(" OR ".join(quoted[rare:][:20]), limit, condition, values)
         return list(dict.fromkeys(rows))
 
-    def _matching(self, query: str, order: str, limit: int, condition: str, values: tuple[object, ...]) -> list[int]:
-        found = self.db.execute(
-            "SELECT id FROM words CROSS JOIN pieces ON id = words.rowid "
-            f"WHERE words MATCH ? AND NOT retired AND {condition} ORDER BY {order} LIMIT {limit}",
-            (query, *values),
+    def _ranked(self, query: str, limit: int, condition: str, values: tuple[object, ...]) -> list[int]:
+        """Ties for the last place go to the newest, and never to the order in which pieces were indexed."""
+        found: list[tuple[float, str, str, bytes, int]] = []
+        cursor = self.db.execute(
+            f"SELECT -rank, day, text, file, id {_MATCHING} {condition} ORDER BY rank", (query, *values)
         )
-        return [row for (row,) in found]
+        for piece in cursor:
+            if len(found) >= limit and piece[0] < found[-1][0]:
+                break
+            found.append(piece)
+        cursor.close()
+        return [piece[-1] for piece in sorted(found, reverse=True)[:limit]]
 
-    def place(self, name: str, row: int) -> array[int]:
+    def _latest(self, query: str, limit: int, condition: str, values: tuple[object, ...]) -> list[int]:
+        statement = f"SELECT id {_MATCHING} {condition} ORDER BY words.rowid DESC LIMIT {limit}"
+        return [row for (row,) in self.db.execute(statement, (query, *values))]
+
+    def place(self, name: str, row: int) -> memoryview:
         """A piece's line, start and end."""
         layout = self.layout(name)
         start = self.position(name, row) * WIDTH
@@ -128,16 +144,16 @@ class Index:
             raise sqlite3.DatabaseError("a piece is missing from its file's layout")
         return self._positions[name][row]
 
-    def layout(self, name: str) -> array[int]:
+    def layout(self, name: str) -> memoryview:
         """Digest, row, line, start and end of each piece of a file, in order."""
         if name not in self._layouts:
             row = self.db.execute("SELECT layout FROM files WHERE name = ?", (encode(name),)).fetchone()
-            self._layouts[name] = array("q", row[0] if row else b"")
+            self._layouts[name] = memoryview(row[0] if row else b"").cast("q")
         return self._layouts[name]
 
     def rows(self, name: str) -> memoryview:
         """A file's pieces, in order."""
-        return memoryview(self.layout(name))[1::WIDTH]
+        return self.layout(name)[1::WIDTH]
 
     def file_facts(self, name: str) -> tuple[int, int]:
         """The checksum and line count of a file as it was indexed."""

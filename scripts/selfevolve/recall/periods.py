@@ -31,11 +31,11 @@ class Period:
         for words, (most, least) in _RELATIVE.items():
             if words in query and not self.first:
                 self.first, self.last = shift(today, -most), shift(today, -least)
-        if not self.first:
+        if not self.first and any(hint in query for hint in (*MONTHS, "月", "20")):
             self._month_and_year(query)
 
     def _month_and_year(self, query: str) -> None:
-        words = re.findall(r"[a-z]+|\d+月?", query)
+        words = re.findall(r"[a-z]+|[0-9]+月?", query)
         year = next((word for word in words if len(word) == 4 and word.startswith("20") and word.isdigit()), "")
         for before, word in zip(["", *words], words):
             if word in MONTHS and (word != "may" or year or before in ("in", "of")):
@@ -44,6 +44,7 @@ class Period:
                 self.month = int(word[:-1])
         if year:
             self.first, self.last = f"{year}-{self.month or 1:02}-01", f"{year}-{self.month or 12:02}-28"
+            self.last = shift(shift(self.last, 4)[:8] + "01", -1)
 
     def closeness(self, day: str) -> float:
         """1 inside the period, falling to 0 soon after it and at once before it."""

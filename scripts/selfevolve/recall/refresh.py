@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sqlite3
 import sys
 import time
 import zlib
@@ -13,6 +12,10 @@ from collections import Counter
 from ..store.files import encode, printable
 from .index import WIDTH
 from .pieces import read_piece, spans
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
 
 _PROGRESS_EVERY = 2000
 
@@ -24,7 +27,7 @@ class Writer:
         self.vocabulary: Counter[str] = Counter()
         self.pieces = self.terms = self.read = 0
 
-    def reindex(self, name: str, kind: str, data: bytes, old: array[int]) -> tuple[array[int], bool]:
+    def reindex(self, name: str, kind: str, data: bytes, old: memoryview) -> tuple[memoryview, bool]:
         """The file's new layout, and whether it was finished before the deadline."""
         unclaimed = dict(zip(old[0::WIDTH], old[1::WIDTH]))
         numbers: list[int] = []
@@ -39,7 +42,7 @@ class Writer:
                 finished = False
         for row in set(old[1::WIDTH]).difference(numbers[1::WIDTH]):
             self._delete(row)
-        return array("q", numbers), finished
+        return memoryview(array("q", numbers)), finished
 
     def finish(self) -> None:
         changes = sorted(self.vocabulary.items())

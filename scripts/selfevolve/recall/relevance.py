@@ -11,7 +11,7 @@ import zlib
 
 from ..store.entry import Entry
 from ..store.files import decode, encode
-from .feedback import MOST_FAVOUR, favour
+from .feedback import MOST_FAVOUR, does_harm, favour
 from .index import Index, among
 from .lexicon import related, usual_share
 from .requests import CURIOSITY, HELP, TASK, purpose_of, requests_in
@@ -33,7 +33,7 @@ BAR, PER_LESSONS, PER_TERMS = 2.05, 1.0, 0.2
 DOUBTS = {TASK: 1.0, HELP: 1.8, CURIOSITY: 3.0}
 UNCOVERED = 0.8
 RUNNER_UP = 0.55
-_CANDIDATES = 24
+_CANDIDATES = 20
 _FEW = 4
 _LEAST = 0.5  # of evidence, for a word to count as a second one
 
@@ -131,7 +131,7 @@ def _candidates(index: Index, searches: list[dict[str, int]]) -> list[tuple[int,
 
 def _chosen(scored: list[tuple[float, Index, int]], limit: int, skip: Collection[str]) -> list[Entry]:
     entries = [(margin, _entry(index, row)) for margin, index, row in scored]
-    ranked = [(margin * favour(entry), entry) for margin, entry in entries]
+    ranked = [(margin * favour(entry), entry) for margin, entry in entries if not does_harm(entry)]
     ranked.sort(key=lambda pair: (round(pair[0], 9), pair[1].last_seen, pair[1].tag), reverse=True)
     # Entries that share a key are one lesson.
     lessons: dict[str, list[Entry]] = {}
@@ -144,8 +144,8 @@ def _chosen(scored: list[tuple[float, Index, int]], limit: int, skip: Collection
 
 def _entry(index: Index, row: int) -> Entry:
     """A line of a lessons file is no ledger entry, so it is given the form of one."""
-    for entry in index.entries("id = ?", row):
+    for entry in index.unplaced("id = ?", row):
         return entry
     name, day, text = index.db.execute("SELECT file, day, text FROM pieces WHERE id = ?", (row,)).fetchone()
-    place = {"path": decode(name), "line": index.place(decode(name), row)[0], "tag": f"{zlib.crc32(encode(text)):08x}"}
-    return Entry({"kind": "lesson", "summary": text, "last_seen": day, **place})
+    tag = f"{zlib.crc32(encode(text)):08x}"
+    return Entry({"kind": "lesson", "summary": text, "last_seen": day, "path": decode(name), "tag": tag})

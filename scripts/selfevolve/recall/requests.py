@@ -66,7 +66,9 @@ def purpose_of(request: str) -> str:
 
 
 def _sentences(text: str) -> list[str]:
-    return [sentence for part in re.split(r"\n|(?<=[.?!]) ", text.replace("。", "\n")) if (sentence := part.strip())]
+    for end in (". ", "? ", "! ", "。"):
+        text = text.replace(end, end + "\n")
+    return list(filter(None, map(str.strip, text.split("\n"))))
 
 
 def _is_question(sentence: str) -> bool:

@@ -7,7 +7,7 @@ import math
 from ..store.dates import shift
 from ..store.files import decode, printable
 from .feedback import favour
-from .index import Index, among
+from .index import WIDTH, Index, among
 from .periods import WRITTEN_UP_WITHIN, Period
 from .shelves import ENTRIES
 from .tokens import terms
@@ -55,11 +55,15 @@ class Hit:
         # An entry's occasion, summary and action count twice.
         self.words = fields.split() + fields.rpartition("\t")[0].split()
         self.text = text
-        self.line = index.place(self.path, row)[0]
+        self.position = index.position(self.path, row)
         self.score = 0.0
         self.entry: Entry | None = None
         self.counts: dict[str, int] = {}
         self.around: dict[int, Hit] = {}
+
+    @property
+    def line(self) -> int:
+        return self.index.layout(self.path)[self.position * WIDTH + 2]
 
     @property
     def leads_in(self) -> bool:
@@ -76,7 +80,7 @@ def search(indexes: list[Index], query: str, limit: int, wanted: Filter) -> list
     period = Period(query, indexes[0].workspace.today)
     hits = [hit for pair in zip(indexes, found) for hit in _candidates(*pair, max(_CANDIDATES, limit), wanted, period)]
     _score(hits, weights, max(1, words) / max(1, pieces), period)
-    hits.sort(key=lambda hit: (hit.path, hit.line))
+    hits.sort(key=lambda hit: (hit.path, hit.position))
     return sorted(hits, key=lambda hit: (round(hit.score, 9), hit.day), reverse=True)[:limit]
 
 
@@ -92,7 +96,7 @@ def _candidates(index: Index, frequencies: dict[str, int], limit: int, wanted: F
     hits = _load(index, rows, frequencies)
     if index.shelf != ENTRIES:
         return _with_neighbours(index, hits, frequencies)
-    for entry in index.entries(among(hits)):
+    for entry in index.unplaced(among(hits)):
         hits[entry.row].entry = entry
     return list(hits.values())
 
@@ -126,7 +130,7 @@ def _load(index: Index, rows: Collection[int], asked: dict[str, int]) -> dict[in
 
 
 def _neighbours(hit: Hit) -> dict[int, int]:
-    rows, at = hit.index.rows(hit.path), hit.index.position(hit.path, hit.row)
+    rows, at = hit.index.rows(hit.path), hit.position
     return {offset: rows[at + offset] for offset in NEIGHBOURS if 0 <= at + offset < len(rows)}
 
 

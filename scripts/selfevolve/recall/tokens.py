@@ -18,6 +18,7 @@ STOP = frozenset(
     with within would wouldn yeah yes yet you your yours yourself""".split()
 )
 _STOP_CHARACTERS = "的了吗呢吧啊呀嘛着"
+_AROUND_WORDS = ".,;:!?()`\"'"  # stripping these spares most texts compiling a pattern
 _LONGEST = 64
 
 
@@ -53,7 +54,7 @@ _remembered = lru_cache(maxsize=1 << 17)(_chunk_terms)
 
 def _ascii_terms(chunk: str) -> list[str]:
     """An identifier is found whole and by its parts: `getValues`, `left-pad` and `max_size` each give three terms."""
-    found = []
+    found, chunk = [], chunk.strip(_AROUND_WORDS)
     for name in [chunk] if chunk.isalnum() else re.findall(r"[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*", chunk):
         plain = name.isalnum() and (name.islower() or name.isupper() or name.istitle() or name.isdigit())
         parts = [name] if plain else re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z0-9]+", name)

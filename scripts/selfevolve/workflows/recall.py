@@ -68,9 +68,10 @@ def recall(
 def relevant_lessons(
     workspace: Workspace, text: str, limit: int = 3, skip: Collection[str] = (), patience: float = 0
 ) -> list[Entry]:
-    """The lessons that apply to a prompt or a task, best first, and usually none. The caller logs their use.
+    """The lessons that apply to a prompt or a task, best first, and usually none. They have no `line`.
 
-    `skip` has the tags already shown. With `patience`, indexing stops after that many seconds.
+    The caller logs their use. `skip` has the tags already shown.
+    With `patience`, indexing stops after that many seconds.
     """
     from ..recall.index import consult_all
     from ..recall.relevance import relevant
@@ -113,6 +114,8 @@ def _result(hit: Hit, workspace: Workspace) -> Result:
 
     store = hit.index.workspace
     result = Result(hit.kind, hit.path if store is workspace else store.path(hit.path), hit.line, hit.text, hit.entry)
+    if hit.entry:
+        hit.entry.line = hit.line
     result.day, result.score, result.matched = hit.day, hit.score, hit.counts
     return result
 
