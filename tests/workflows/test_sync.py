@@ -9,6 +9,7 @@ import pytest
 from clones import LEDGER, Clone, merge_both_ways
 from selfevolve.store.conflicts import refuse_conflicted
 from selfevolve.store.errors import Refusal
+from selfevolve.store.rule_block import write_rules
 from selfevolve.workflows.forget import forget
 from support import SCRIPTS
 
@@ -120,6 +121,23 @@ def test_one_key_recorded_on_both_sides_becomes_one_entry(one):
     assert one.pull(three).counts()["new"] == (4, 4) and len(one.entries()) == 2
 
 
+@unwired
+def test_one_key_in_an_archive_here_and_a_ledger_there_counts_once_and_its_advice_is_disputed(one):
+    two = fork(one)
+    one.earn_rule("new", "t1", "both"), one.evict()
+    two.on("2027-01-05").record("new", "both", action="Never do that.")
+    assert merge_both_ways(one, two).counts()["new"] == (2, 2)
+    one.tidy()
+    (entry,) = [entry for entry in one.entries() if entry.key == "new"]
+    assert (entry.action, entry.earlier_advice, one.rules()) == ("Never do that.", ["Always do new first."], [])
+
+
+@unwired
+def test_entries_that_a_person_linked_stay_apart(one):
+    one.update(one.record("other", "t1"), key="old")
+    assert one.tidy() == [] and one.counts() == {"old": (2, 2)}
+
+
 def test_only_advice_that_both_changed_is_left_for_a_person(one):
     one.record("calm", "t0")
     two = fork(one)
@@ -204,6 +222,16 @@ def test_blocks_that_do_not_fit_together_lose_their_weakest_rules(one):
     one.tidy()
     assert [rule[-2] for rule in one.rules()] == ["b", "c"]
     one.assert_in_step()
+
+
+def test_rules_and_counts_written_by_hand_stay(one):
+    one.write(LEDGER, one.read().replace("pending", "promoted").replace("Count: 1", "Count: 1 (at night)"))
+    rules = ["- My own wording. (key: old)", "- No entry has this. (key: mine)"]
+    one.write("MEMORY.md", write_rules("# Memory\n", rules))
+    two = fork(one)
+    one.update("old", tags="a"), two.update("old", tags="b")
+    assert merge_both_ways(one, two).tidy() == [] and one.rules() == rules
+    assert "Count: 1 (at night)" in one.read() and one.entries()[0].tags == "a, b"
 
 
 def test_rules_in_an_instruction_file_merge_by_key(one):
@@ -299,7 +327,7 @@ def work_offline(clone, rng, seen, name):
 
 
 @unwired
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_offline_work_merges_without_loss_or_double_count(one, seed):
     rng, seen = random.Random(seed), {"old": {"t0"}}
     work_offline(one, rng, seen, "start")

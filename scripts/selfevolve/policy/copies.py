@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..store.entry import Entry
-from ..store.sharing import birth_of
+from ..store.sharing import birth_of, was_recorded
 
 
 def copies(entries: list[Entry]) -> list[list[Entry]]:
@@ -24,10 +24,15 @@ def copies(entries: list[Entry]) -> list[list[Entry]]:
 
 
 def distinct(entries: list[Entry]) -> list[Entry]:
-    """For counting: each entry once, with the sightings of all its copies."""
+    """For counting one key: each entry once, and once a task that two clones put in entries of their own."""
     if len(entries) == 1:
         return entries
-    return [group[0] if len(group) == 1 else _as_one(group) for group in copies(entries)]
+    found = [group[0] if len(group) == 1 else _as_one(group) for group in copies(entries)]
+    twins = [entry for entry in found if was_recorded(entry) and not entry.retired]
+    tasks = [task for entry in twins for task in entry.tasks]
+    if len({entry.path for entry in twins}) < 2 or len(set(tasks)) == len(tasks):
+        return found
+    return [_as_one(twins), *(entry for entry in found if not was_recorded(entry) or entry.retired)]
 
 
 def recurrence_of(group: list[Entry]) -> int:

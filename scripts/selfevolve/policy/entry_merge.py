@@ -61,14 +61,14 @@ class _Merge:
         self._merge_advice()
         self._merge_sightings(self._merge_promotion())
         if younger.entry.id != self.elder.entry.id and not base:
-            listed = unescape_line(Layout(self.text).value("see_also"))
-            self._set("see_also", _joined(listed, younger.entry.id + _MERGED))
+            self.text = see_also(self.text, younger.entry.id + _MERGED)
 
     def _merge_field(self, name: str) -> None:
-        if self.fields[0].get(name) == self.fields[1].get(name) == self.fields[2].get(name):
+        is_counter = name in ("helped", "harmful")
+        if self.fields[1].get(name) == self.fields[2].get(name) and not is_counter:
             return
         base, older, newer = (fields.get(name, [""])[0] for fields in self.fields)
-        if name in ("helped", "harmful"):
+        if is_counter:
             counts = [getattr(side.entry, name) for side in (self.older, self.newer)]
             self._set(name, str(max(0, sum(counts) - getattr(self.base.entry, name)) if self.base else max(counts)))
         else:
@@ -131,8 +131,9 @@ class _Merge:
             order[1:] = sorted(order[1:], key=lambda task: task not in before)
             self._set("promoted_on", f"{promoted.promoted_on} after {len(before & {*lines})} sightings")
         self._set_all("seen", [lines[task] for task in order])
-        if "recurrence" in Layout(self.text).fields:
-            self._set("recurrence", str(self._recurrence(*sides)))
+        stated, count = Layout(self.text).value("recurrence"), str(self._recurrence(*sides))
+        if stated and stated.split()[0] != count:
+            self._set("recurrence", count)
 
     def _recurrence(self, one: Entry, other: Entry) -> int:
         if not self.base:
@@ -172,6 +173,10 @@ class _Merge:
             self._set(name, value)
         elif unescape_block(layout.section(name)) != value:
             self.text = set_section(self.text, name, self.elder.entry.kind, value)
+
+
+def see_also(text: str, item: str) -> str:
+    return set_field(text, "see_also", _joined(unescape_line(Layout(text).value("see_also")), item))
 
 
 def merged_ids(text: str) -> list[str]:

@@ -10,11 +10,10 @@ from ..store import ledger
 from ..store.entry import Entry
 from ..store.errors import Refusal
 from ..store.files import decode, encode
-from ..store.sharing import birth_of
+from ..store.sharing import LINKED, REPLACES, birth_of, was_recorded
 from .entry_merge import Version, merge_entry, merged_ids
 from .line_merge import lines_of, merge_lines
 
-_REPLACES = r"  <!-- self-evolve:replaces \w+ -->\r?\n"
 _SLOT = "\ud800"  # opens a line that stands for an entry; no file decodes to it
 _SURE: list[Callable[[Version], Hashable]] = [
     lambda version: version.body,
@@ -44,11 +43,11 @@ def versions(text: str, path: str) -> list[Version]:
 
 def replaces(stale: Version) -> str:
     """The line by which a merged entry names the copy in another file that it has taken in."""
-    return f"  <!-- self-evolve:replaces {zlib.crc32(encode(stale.body.replace(chr(13), ''))):08x} -->"
+    return f"  <!-- {REPLACES} {zlib.crc32(encode(stale.body.replace(chr(13), ''))):08x} -->"
 
 
 def unmarked(text: str) -> str:
-    return re.sub(_REPLACES, "", text)
+    return re.sub(rf"  <!-- {REPLACES} \w+ -->\r?\n", "", text)
 
 
 class _Side:
@@ -158,7 +157,7 @@ def _fold(
     for slots, found in zip((ours, theirs), by_key):
         for slot in slots & {*merged}:
             entry = merged[slot].entry
-            if entry.key and birth_of(entry) and not entry.retired:
+            if was_recorded(entry) and not entry.retired and LINKED not in merged[slot].body:
                 found.setdefault((entry.key.lower(), entry.scope), []).append(slot)
     pairs = [sorted(slots + by_key[1][key]) for key, slots in by_key[0].items() if key in by_key[1]]
     for first, second in (pair for pair in pairs if len(pair) == 2):

@@ -11,6 +11,8 @@ from .workspace import Workspace
 DRIVER = "self-evolve"
 ATTRIBUTES = ".gitattributes"
 FORGOTTEN = ".learnings/forgotten.txt"
+LINKED = "(linked)"  # in See Also: it was given its key or scope later, so it is meant to stand beside others
+REPLACES = "self-evolve:replaces"  # in a comment: the entry has taken in a copy that still stands in another file
 INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "SOUL.md")  # besides MEMORY.md, where rules are merged
 
 
@@ -21,6 +23,11 @@ def is_shared(workspace: Workspace) -> bool:
 def birth_of(entry: Entry) -> str:
     """What stays the same through every edit: the ID and the first task. '' for an entry that lacks either."""
     return f"{entry.id} {entry.seen[0][1]}" if entry.id and entry.seen else ""
+
+
+def was_recorded(entry: Entry) -> bool:
+    """Whether `record` made it, which on one machine never gives a key a second entry."""
+    return bool(entry.key and birth_of(entry)) and len(entry.id.rpartition("-")[2]) == 4
 
 
 def tombstone(entry: Entry) -> str:

@@ -1,4 +1,4 @@
-"""Finishing what a merge in git cannot see, since it lies between files: copies of entries, and rules out of step."""
+"""Finishing what a merge in git cannot see, since it lies between files: doubled entries, and rules out of step."""
 
 from __future__ import annotations
 
@@ -7,9 +7,19 @@ import os
 from ..policy.copies import copies
 from ..policy.gate import lead_of, obstacles, weigh
 from ..store.entry import Entry
-from ..store.files import printable
+from ..store.files import encode, printable, read_bytes
+from ..store.hot import RULES_START
 from ..store.rule_block import is_permanent, key_of, read_rules, write_rules
-from ..store.sharing import INSTRUCTION_FILES, birth_of, is_forgotten, is_shared, key_digest, tombstones
+from ..store.sharing import (
+    INSTRUCTION_FILES,
+    LINKED,
+    REPLACES,
+    is_forgotten,
+    is_shared,
+    key_digest,
+    tombstones,
+    was_recorded,
+)
 from ..store.transaction import line_end
 from ..store.workspace import GLOBAL, MEMORY, SCOPED_RULES, Workspace
 from .book import Book
@@ -22,34 +32,26 @@ def reconcile(book: Book) -> None:
     if not is_shared(workspace):
         return
     forgotten = tombstones(workspace)
-    for group in _groups(book):
+    _mend_entries(book, forgotten)
+    for file in (MEMORY, *INSTRUCTION_FILES, *workspace.files(SCOPED_RULES)):
+        if encode(RULES_START) in (read_bytes(workspace.path(file)) or b""):
+            for key in dict.fromkeys(filter(None, map(key_of, _rules(book, file)))):
+                _match_rule(book, file, key, key_digest(key) in forgotten)
+            _shrink(book, file)
+
+
+def _mend_entries(book: Book, forgotten: set[str]) -> None:
+    """First the copies of each entry become one, and then the entries that two clones recorded for one key."""
+    by_key: dict[tuple[str, str], list[Entry]] = {}
+    for group in copies(book.entries()):
         if any(is_forgotten(entry, forgotten) for entry in group):
             _forget(book, group)
-        elif len(group) > 1:
-            _unite(book, group)
-    for file in (MEMORY, *INSTRUCTION_FILES, *workspace.files(SCOPED_RULES)):
-        for key in dict.fromkeys(filter(None, map(key_of, _rules(book, file)))):
-            _match_rule(book, file, key, key_digest(key) in forgotten)
-        _shrink(book, file)
-
-
-def _groups(book: Book) -> list[list[Entry]]:
-    """Each entry with its copies, and with those of any entry that a merge folded into it."""
-    by_key: dict[str, list[list[Entry]]] = {}
-    groups = copies(book.entries())
-    for group in groups:
-        if birth_of(group[0]) and group[0].key:
-            by_key.setdefault(group[0].key.lower(), []).append(group)
-    for rivals in (rivals for rivals in by_key.values() if len(rivals) > 1):
-        from ..policy.entry_merge import merged_ids
-
-        keepers = {name: group for group in rivals for entry in group for name in merged_ids(book.text(entry))}
-        for group in rivals:
-            keeper = keepers.get(group[0].id, group)
-            if keeper and keeper is not group:
-                keeper += group
-                group.clear()
-    return list(filter(None, groups))
+            continue
+        entry = _unite(book, group)
+        if was_recorded(entry) and not entry.retired and LINKED not in book.text(entry):
+            by_key.setdefault((entry.key.lower(), entry.scope), []).append(entry)
+    for twins in by_key.values():
+        _unite(book, twins)
 
 
 def _forget(book: Book, group: list[Entry]) -> None:
@@ -59,8 +61,10 @@ def _forget(book: Book, group: list[Entry]) -> None:
     book.transaction.notes.append(f"removed {group[0].name}, which was forgotten in another clone")
 
 
-def _unite(book: Book, group: list[Entry]) -> None:
-    """One copy stays: in the ledger if any is there, unless it is retired."""
+def _unite(book: Book, group: list[Entry]) -> Entry:
+    """One entry stays: in the ledger if any is there, unless it is retired."""
+    if len(group) == 1 and REPLACES not in book.text(group[0]):
+        return group[0]
     from ..policy.entry_merge import Version, merge_entry
     from ..policy.ledger_merge import replaces, unmarked
 
@@ -71,13 +75,13 @@ def _unite(book: Book, group: list[Entry]) -> None:
         merged = merge_entry(None, merged, other)
     keeper = min(group, key=lambda entry: (entry.archived != merged.entry.retired, not entry.retired, entry.path))
     ending = line_end(book.transaction.read(keeper.path) or b"").decode()
-    for entry in group:
-        if entry is not keeper:
-            book.move(entry, "")
+    for entry in (entry for entry in group if entry is not keeper):
+        book.move(entry, "")
     book.rewrite(keeper, (merged.body + found[group.index(keeper)].trailer).replace("\n", ending))
     if others and not standing_rule(book, keeper):
         withdraw(book, keeper, "another clone withdrew it")
-    book.transaction.notes.append(f"made one entry of {len(group)} copies of {keeper.name}")
+    book.transaction.notes.append(f"made one entry of the merged versions of {keeper.name}")
+    return keeper
 
 
 def _match_rule(book: Book, file: str, key: str, forgotten: bool) -> None:
@@ -86,7 +90,8 @@ def _match_rule(book: Book, file: str, key: str, forgotten: bool) -> None:
     entries = [entry for entry in book.with_key(key) if _belongs(book.workspace, entry, file)]
     promoted = [entry for entry in entries if entry.promoted_on and _same_file(book, entry.promoted, file)]
     permanent = any(map(is_permanent, rules))
-    if len(rules) == 1 and promoted:
+    by_hand = any(entry.status == "promoted" and not entry.promoted_on for entry in entries)
+    if by_hand or (len(rules) == 1 and promoted):
         return
     lead = lead_of(promoted or entries) if entries else None
     if lead and permanent and obstacles(lead, from_summary=True):
