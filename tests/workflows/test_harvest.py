@@ -99,6 +99,11 @@ def test_nothing_counts_twice_after_hooks_a_lost_cursor_or_a_fork(home):
     assert [row["recurrence"] for row in home.entries()] == [1]
 
 
+def test_a_denied_command_is_neither_a_failure_nor_a_success(home):
+    put(home, "s1", (row.replace("Exit code 1", "Denied by a hook") for row in claude_rows(home, "s1", [(BAD, ERROR)])))
+    assert counts(home) == (0, 0, 0)
+
+
 def test_a_replaced_transcript_is_read_from_its_start(home):
     path = put(home, "s", claude_rows(home, "s1"))
     home.ok("harvest")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..capture import trace
-from ..capture.events import EDIT, Event
+from ..capture.events import AFTER, EDIT, Event
 from ..capture.mistakes import read_facts
 from ..capture.notebook import Notebook, replace
 from ..capture.transcripts import Tally, read_lines
@@ -82,7 +82,8 @@ class Harvest:
             self.problems[describe(error)] = None
 
     def _queue(self, host: Host, event: Event) -> bool:
-        if event.public or not event.session or not event.cwd:
+        never_ran = event.kind == AFTER and event.status is None and not event.background
+        if never_ran or event.public or not event.session or not event.cwd:
             return True
         store = self._store(host, event.base or event.cwd)
         if store.root not in self._notebooks:
