@@ -54,6 +54,7 @@ def test_forget_leaves_no_copy_anywhere(home):
     home.ok("promote", "mcp.token")
     home.ok("eviction_score.py")
     home.ok("recall", "tank")
+    home.ok("report")
     home.ok("forget", "mcp.token")
     assert b"zebrafish" not in home.all_bytes()
     assert len(home.entries("--archived")) == 2

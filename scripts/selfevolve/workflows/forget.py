@@ -7,14 +7,16 @@ from ..recall.shelves import ENTRIES, NOTES, sources
 from ..store import journal, lessons
 from ..store.entry import CAPTURED
 from ..store.escape import escape_block
-from ..store.files import decode, encode, read_bytes
+from ..store.files import decode, encode, read_bytes, remove
 from ..store.layout import Layout
 from ..store.lock import Lock
 from ..store.workspace import Workspace
 from .book import Book, edit_book
 from .episodes import files_naming
 from .promote import standing_rule, withdraw
+from .report import NAME as REPORT
 from .retention import forget_captured
+from .upkeep_state import WORKSHEET
 
 _DISTINCTIVE = 12  # a shorter line could belong to anything
 
@@ -34,6 +36,8 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False) -> Forgotten:
         forget_captured(workspace, gone.key, gone.phrases)
         with Lock(workspace.state("lock")):
             journal.erase(workspace, gone.phrases)
+            for page in (REPORT, WORKSHEET):
+                remove(workspace.state(page))
             for shelf in (ENTRIES, NOTES):
                 discard_index(workspace, shelf)
     for note in sources(workspace, NOTES):

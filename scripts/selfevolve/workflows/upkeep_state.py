@@ -11,6 +11,7 @@ from ..store.settings import read_object
 from ..store.workspace import Workspace
 
 DISMISSED_DAYS = 30
+WORKSHEET = "worksheet.md"
 
 
 class UpkeepState:
@@ -43,6 +44,6 @@ class UpkeepState:
         saved = {name: getattr(self, name) for name in ("last_run", "waiting", "announced", "dismissed")}
         write_atomic(self.workspace.state("upkeep.json"), json.dumps(saved).encode())
         if self.waiting:
-            write_atomic(self.workspace.state("worksheet.md"), encode(worksheet + "\n"))
+            write_atomic(self.workspace.state(WORKSHEET), encode(worksheet + "\n"))
         else:
-            remove(self.workspace.state("worksheet.md"))
+            remove(self.workspace.state(WORKSHEET))
