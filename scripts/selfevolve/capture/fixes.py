@@ -72,7 +72,7 @@ class Pairing:
         """Call once for each line, after `worked` and before `failed`."""
         for failure in self.open:
             failure.age += not steps or not all(step.is_probe for step in steps)
-            failure.spoilt |= not steps or any(hazards(step) - hazards(failure.step) for step in _doers(steps))
+            failure.spoilt |= not steps or _endangers(steps, failure)
 
     def worked(self, step: Step, place: Place, line: list[Step]) -> None:
         for mistake in self.notebook.mistakes(place).about(step):
@@ -83,7 +83,7 @@ class Pairing:
             failure.edited |= step.is_edit
             if not self._settles(failure, step, place, line) and _prepares(step, failure):
                 failure.setup = list(dict.fromkeys([*failure.setup, _from(failure.seen["folder"], place, step)]))
-            failure.spoilt |= bool(_doers([step]) and hazards(step) - hazards(failure.step))
+            failure.spoilt |= _endangers([step], failure)
 
     def failed(self, outcome: Outcome, place: Place) -> Mistake | None:
         suspects = [step for step in outcome.suspects if len(step.text) <= MAX_COMMAND]
@@ -163,8 +163,9 @@ def _bearing(failure: Failure, fix: Step) -> list[str]:
     return [failed.key, fix.key, fix.shape, *alike]
 
 
-def _doers(steps: list[Step]) -> list[Step]:
-    return [step for step in steps if not step.is_probe or step.family == "xargs"]
+def _endangers(steps: list[Step], failure: Failure) -> bool:
+    risks = (hazards(step) for step in steps if not step.is_probe or step.family == "xargs")
+    return any(found and found - hazards(failure.step) for found in risks)
 
 
 def _release(mistake: Mistake, step: Step, folder: str, now: float) -> None:

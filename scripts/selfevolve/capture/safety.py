@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from .steps import Step, tool_name, unquote
 
 _PROGRAMS = frozenset(
@@ -34,6 +36,7 @@ _F_NAMES_A_FILE = ("make", "curl", "tar", "docker-compose", "psql", "kubectl", "
 _INSTALLERS = ("apt", "pip", "npm", "dnf", "yum", "apk")
 
 
+@lru_cache(maxsize=64)
 def hazards(step: Step) -> set[str]:
     """The dangerous parts of a step. A fix is safe if it has none that the failed command lacked."""
     words = [unquote(word) for part in step.prelude for word in part.split()] + list(map(unquote, step.words))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 _FAMILIES = {
     "npm": "pnpm yarn bun cnpm",
     "pip": "pipx uv poetry pipenv pdm conda mamba",
@@ -93,13 +95,13 @@ class Step:
     def options(self) -> list[str]:
         return [word for word in self.operands if _is_option(word) and word != "--"]
 
-    @property
+    @cached_property
     def shape(self) -> str:
         """The key, whatever the targets."""
         targets = self.targets
         return " ".join([*self.prelude, *self.launch, *("{}" if word in targets else word for word in self.arguments)])
 
-    @property
+    @cached_property
     def is_probe(self) -> bool:
         """It only looks around, so it fixes nothing, and its failure is an answer."""
         asks = any(word in _ASKING or word in _ASKING_FOR.get(self.family, ()) for word in self.operands)
