@@ -24,7 +24,6 @@ FIVE = {
 }
 PYENV = os.environ.get("PYENV_ROOT") or os.path.expanduser("~/.pyenv")
 OLDEST = next(iter(glob.glob(f"{PYENV}/versions/3.8*/bin/python3")), shutil.which("python3.8"))
-unwired = pytest.mark.xfail(reason="the demo does not yet start its commands through assets.launcher")
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", "--no-cache-dir"]
 
 
@@ -148,7 +147,6 @@ def test_commands_that_a_bundle_prints_run(home, bundles):
     assert "Earlier-Advice" not in home.read(".learnings/LEARNINGS.md")
 
 
-@unwired
 def test_a_bundle_can_do_everything_else_too(home, bundles):
     works_outside_the_checkout(home, sys.executable, "-S", bundles / "vfm_verify.py", "--evolve")
 

@@ -162,3 +162,10 @@ def test_an_unreadable_diary_is_named_and_hides_nothing(everywhere):
     everywhere.write("memory/2027-03-08.md", "otter".encode("utf-16"))
     done = everywhere.run("recall", "five")
     assert "Otter five" in done.stdout and "2027-03-08.md is saved as UTF-16" in done.stderr
+
+
+def test_a_free_form_entry_comes_with_its_prose(home):
+    home.write(
+        ".learnings/LEARNINGS.md", "## 2027-03-01 — The old CI image has no curl\n\nUse wget in the smoke test.\n"
+    )
+    assert "has no curl — Use wget in the smoke test." in home.ok("recall", "curl")

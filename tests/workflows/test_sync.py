@@ -14,7 +14,6 @@ from selfevolve.workflows.forget import forget
 from support import SCRIPTS
 
 LATER = "2027-03-01"  # by then an entry seen once is dormant
-unwired = pytest.mark.xfail(reason="weigh, verify and forget do not yet know of copies and tombstones")
 
 
 @pytest.fixture
@@ -121,7 +120,6 @@ def test_one_key_recorded_on_both_sides_becomes_one_entry(one):
     assert one.pull(three).counts()["new"] == (4, 4) and len(one.entries()) == 2
 
 
-@unwired
 def test_one_key_in_an_archive_here_and_a_ledger_there_counts_once_and_its_advice_is_disputed(one):
     two = fork(one)
     one.earn_rule("new", "t1", "both"), one.evict()
@@ -132,7 +130,6 @@ def test_one_key_in_an_archive_here_and_a_ledger_there_counts_once_and_its_advic
     assert (entry.action, entry.earlier_advice, one.rules()) == ("Never do that.", ["Always do new first."], [])
 
 
-@unwired
 def test_entries_that_a_person_linked_stay_apart(one):
     one.update(one.record("other", "t1"), key="old")
     assert one.tidy() == [] and one.counts() == {"old": (2, 2)}
@@ -183,7 +180,6 @@ def test_an_entry_evicted_to_two_archives_ends_in_one(one):
     assert [(entry.archived, entry.status, entry.recurrence) for entry in one.entries()] == [(True, "resolved", 1)]
 
 
-@unwired
 def test_a_superseded_entry_and_its_rule_do_not_come_back(one):
     two = fork(one)
     successor = one.record("old", "t1", supersedes="old", action="Never do that.")
@@ -294,7 +290,6 @@ def test_handwritten_entries_that_share_an_id_both_stay(one):
     assert "- 备注甲" in one.read() and "- 备注乙" in one.read()
 
 
-@unwired
 @pytest.mark.parametrize("there", ["sighted", "promoted", "evicted"])
 def test_a_forgotten_entry_does_not_come_back(one, there):
     two = fork(one)
@@ -326,7 +321,6 @@ def work_offline(clone, rng, seen, name):
             clone.on(f"2027-{min(12, month + rng.choice([0, 2])):02}-04").evict()
 
 
-@unwired
 @pytest.mark.parametrize("seed", range(4))
 def test_any_offline_work_merges_without_loss_or_double_count(one, seed):
     rng, seen = random.Random(seed), {"old": {"t0"}}

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..loop import Loop
-from ..store.assets import skill_root, template
+from ..store.assets import launcher, template
 from ..store.dates import shift
 from ..store.errors import Refusal
 from ..store.files import read_text, write_atomic
-from .programs import evolve_argv, run
+from .programs import run
 
 _BAD, _GOOD = "npm install left-pad", "pnpm add left-pad"
 _ERROR = 'Exit code 1\nnpm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported URL Type "workspace:"'
@@ -104,7 +104,7 @@ class Demo:
     def _evolve(self, *words: str, stdin: str = "") -> str:
         places = dict.fromkeys(("HOME", "USERPROFILE", "SELF_EVOLVE_WORKSPACE"), self.folder)
         env = {**places, "SELF_EVOLVE_TODAY": self.today, "SELF_EVOLVE_JOB": ""}
-        done = run(evolve_argv(sys.executable, skill_root(), *words), stdin, cwd=self.folder, env=env)
+        done = run([sys.executable, "-ES", *launcher(), *words], stdin, cwd=self.folder, env=env)
         if done.code > 1 or done.err:
             raise Refusal(f"the demo's `{words[0]}` failed: {done.complaint}")
         return done.out

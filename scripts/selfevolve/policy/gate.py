@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..store.dates import days_between
 from ..store.entry import Entry
 from ..store.settings import Settings
+from .copies import distinct
 from .wording import flaw
 
 
@@ -78,9 +79,10 @@ def weigh(entries: list[Entry], today: str, settings: Settings) -> list[Evidence
     """Evidence for each key, strongest first. One project's sightings never vouch for another's rule."""
     groups: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
-        if entry.key and not entry.retired:
+        if entry.key:
             groups.setdefault((entry.key.lower(), entry.scope), []).append(entry)
-    weighed = [Evidence(group, today, settings) for group in groups.values()]
+    counted = ([entry for entry in distinct(group) if not entry.retired] for group in groups.values())
+    weighed = [Evidence(group, today, settings) for group in counted if group]
     return sorted(weighed, key=lambda evidence: (evidence.passed, evidence.strength), reverse=True)
 
 

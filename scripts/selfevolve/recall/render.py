@@ -54,7 +54,7 @@ class Result:
 
 def lesson_line(entry: Entry) -> str:
     """What an entry has to say now; advice that was replaced is no part of it."""
-    return entry.summary + (f" → {entry.action}" if entry.action else "")
+    return entry.summary + (f" → {entry.action}" if entry.action else f" — {entry.note}" if entry.note else "")
 
 
 def render(results: Sequence[Result], form: str = "markdown") -> str:

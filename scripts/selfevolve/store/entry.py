@@ -31,6 +31,7 @@ class Entry:
     area = ""
     summary = ""
     action = ""
+    note = ""  # the start of its prose, if it has no action; in a free-form entry that is where the lesson is
     apply_when = ""
     tags = ""
     key = ""

@@ -7,7 +7,7 @@ import zlib
 
 from .dates import find_day
 from .entry import Entry
-from .escape import unescape_block, unescape_line
+from .escape import one_line, unescape_block, unescape_line
 from .files import encode
 from .labels import read_priority, read_status
 from .layout import Layout
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _KINDS = {"E": "error", "F": "feature", "L": "learning"}
 _PROSE = ("", "other", "details", "error", "context")
+_NOTE_CHARS = 400
 _NOTHING = ("", "-", "n/a", "na", "none", "null", "tbd", "(optional)", "无")
 
 
@@ -29,6 +30,7 @@ def read_entry(text: str, path: str) -> Entry:
     first = layout.lines[0]
     identifier, title = _id_and_title(first)
     summary = _summary(layout, title)
+    action = unescape_block(layout.section("action")) or unescape_line(layout.value("action"))
     facts = {
         "path": path,
         "tag": f"{zlib.crc32(encode(first.strip() + summary)):08x}",
@@ -37,7 +39,8 @@ def read_entry(text: str, path: str) -> Entry:
         "kind": _kind(identifier, path),
         "title": title,
         "summary": summary,
-        "action": unescape_block(layout.section("action")) or unescape_line(layout.value("action")),
+        "action": action,
+        "note": "" if action else _note(layout, summary),
         **_labels(layout),
         **_history(layout, find_day(first)),
     }
@@ -65,6 +68,11 @@ def _summary(layout: Layout, title: str) -> str:
     numbers = [number for name in _PROSE for number in layout.bodies.get(name, ())]
     prose = (layout.lines[number].strip() for number in sorted(numbers, key=layout.hidden.__contains__))
     return next((line for line in prose if line and not line.startswith(("```", "~~~"))), title)
+
+
+def _note(layout: Layout, summary: str) -> str:
+    prose = unescape_block(layout.section("") or layout.section("details") or layout.section("other"))
+    return one_line(prose.replace(summary, "", 1)[: 2 * _NOTE_CHARS], _NOTE_CHARS)
 
 
 def _labels(layout: Layout) -> dict[str, Any]:

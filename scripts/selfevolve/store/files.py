@@ -45,6 +45,10 @@ def read_document(path: str) -> bytes | None:
         raise Refusal(f"{path} is saved as UTF-16; save it as UTF-8")
     if data and b"\n" not in data and b"\r" in data:
         raise Refusal(f"{path} ends its lines with CR alone; save it with LF or CRLF")
+    if data and b"\n>>>>>>> " in data:
+        from .conflicts import refuse_conflicted
+
+        refuse_conflicted(path, data)
     return data
 
 

@@ -18,6 +18,7 @@ from .diaries import Note, read_diaries
 from .evict import write_uses
 from .janitor import budget_of, expire, stats
 from .promote import promote_passing, rule_is_permanent
+from .reconcile import reconcile
 from .retention import prune
 from .rules import review_items, rule_records
 from .session_episodes import absorb_sessions
@@ -35,6 +36,7 @@ class Day:
 
     def __init__(self, book: Book, state: UpkeepState, reflect: bool) -> None:
         self.workspace = workspace = book.workspace
+        reconcile(book)
         since = min(state.last_run or workspace.today, shift(workspace.today, -_DIARY_WINDOW))
         notes, self.problems = read_diaries(workspace, since)
         self.diaries = len({note.path for note in notes})

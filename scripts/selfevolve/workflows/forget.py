@@ -10,6 +10,7 @@ from ..store.escape import escape_block
 from ..store.files import decode, encode, read_bytes, remove
 from ..store.layout import Layout
 from ..store.lock import Lock
+from ..store.sharing import FORGOTTEN, is_shared, tombstone
 from ..store.workspace import Workspace
 from .book import Book, edit_book
 from .episodes import files_naming
@@ -57,6 +58,8 @@ def _remove_entry(book: Book, name: str) -> Forgotten:
     # A captured entry keeps its mistake's key as its title, whatever key it has been given since.
     key = entry.title if entry.source == CAPTURED else entry.key
     gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *phrases])
+    if is_shared(book.workspace):
+        book.append_later(FORGOTTEN, tombstone(entry))
     withdraw(book, entry, "it is forgotten")
     book.move(entry, "")
     return gone

@@ -7,6 +7,7 @@ from ..store.entry import Entry
 from ..store.entry_writer import add_field, remove_field, set_field, set_value
 from ..store.errors import Refusal
 from ..store.labels import STATUSES
+from ..store.sharing import LINKED, is_shared
 from ..store.workspace import ENTRY_ARCHIVE, Workspace
 from .book import Book, edit_book
 from .promote import reword, rule_is_permanent, withdraw
@@ -55,6 +56,10 @@ def update_in(book: Book, entry: Entry, values: dict[str, str]) -> None:
     text = _settle(book.text(entry), entry, values["action"]) if "action" in values else book.text(entry)
     for name, value in values.items():
         text = set_value(text, name, entry.kind, value)
+    if {"key", "scope"} & {*changed} and is_shared(book.workspace):
+        from ..policy.entry_merge import see_also
+
+        text = see_also(text, LINKED)
     book.rewrite(entry, remove_field(text, "rewrite") if new_action else text)
     if reworded and "status" not in values:
         reword(book, entry, book.workspace.rules_file(entry.scope) if "scope" in changed else file, permanent)

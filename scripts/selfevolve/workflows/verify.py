@@ -7,6 +7,7 @@ from ..recall.index import Index, consult
 from ..recall.shelves import ENTRIES
 from ..store.errors import Refusal
 from ..store.files import printable
+from ..store.sharing import remembered
 from ..store.workspace import GLOBAL, Workspace
 
 TYPE_CHECKING = False
@@ -26,7 +27,7 @@ def verify(workspace: Workspace, key: str) -> Evidence:
 
     def question(index: Index) -> Evidence:
         entries = index.entries("key = ?", printable(key.strip().lower()))
-        found = weigh(entries, workspace.today, workspace.settings)
+        found = weigh(remembered(workspace, entries), workspace.today, workspace.settings)
         if not found:
             raise UnknownKey(key, near_keys(index, key))
         return in_view(workspace, found)
@@ -36,7 +37,7 @@ def verify(workspace: Workspace, key: str) -> Evidence:
 
 def verify_all(workspace: Workspace) -> list[Evidence]:
     entries = consult(workspace, ENTRIES, lambda index: index.entries("key != ''"))
-    return weigh(entries, workspace.today, workspace.settings)
+    return weigh(remembered(workspace, entries), workspace.today, workspace.settings)
 
 
 def in_view(workspace: Workspace, found: list[Evidence]) -> Evidence:
