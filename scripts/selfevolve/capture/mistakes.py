@@ -81,8 +81,8 @@ class Mistakes:
     def __init__(self, text: str, project: str = "", scope: str = "") -> None:
         first, *self._lines = text.splitlines() or [""]
         self._parsed: dict[str, Mistake] = {}
-        self._text = text
-        self._searched: set[str] = set()
+        # The strings that stand ahead of each line's sightings: its key and its marks.
+        self._unparsed = set("".join(line[: line.find('"cause"')] for line in self._lines).split('"'))
         about = read_facts(first)
         self.project: str = project or about.get("project", "")
         self.scope: str = scope if project else about.get("scope", "")
@@ -117,11 +117,10 @@ class Mistakes:
 
     def _parse(self, value: str) -> None:
         """Parse each line that has this string."""
-        needle = f'"{value}"'
-        if needle not in self._text or value in self._searched:
+        if value not in self._unparsed:
             return
-        self._searched.add(value)
-        lines, self._lines = self._lines, []
+        self._unparsed.remove(value)
+        needle, lines, self._lines = f'"{value}"', self._lines, []
         for line in lines:
             if needle not in line:
                 self._lines.append(line)
