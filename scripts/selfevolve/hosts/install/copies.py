@@ -108,7 +108,7 @@ def _open(folder: str) -> pathlib.Path | zipfile.Path:
 
 def _walk(items: Iterable[pathlib.Path | zipfile.Path], prefix: str) -> Iterator[tuple[str, bytes]]:
     for item in items:
-        if item.name.startswith((".", "__pycache__")) or item.name == "selfevolve":
+        if item.name.startswith((".", "__pycache__")) or item.name.endswith(".pyc") or item.name == "selfevolve":
             continue
         if item.is_dir():
             yield from _walk(item.iterdir(), f"{prefix}{item.name}/")
