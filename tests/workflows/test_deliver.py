@@ -1,5 +1,7 @@
 """What hooks add to a session: standing memory, lessons, and the request to record."""
 
+import os
+
 import pytest
 
 from agents import BAD, ERROR, GOOD, Claude, OpenClaw, teach
@@ -158,6 +160,14 @@ def test_on_openclaw_a_subagent_and_the_shell_count_as_the_session(home):
     remember(home)
     assert [task for task, _ in trace.traces(home.workspace())] == ["parent"]
     assert "task=parent" in home.read(".learnings/LEARNINGS.md")
+
+
+def test_an_openclaw_session_ends_when_its_hooks_stop(home):
+    OpenClaw(home, "last").say("Carry on.")
+    os.utime(home.store / ".learnings/.state/session", (0, 0))
+    home.env["OPENCLAW_SHELL"] = "exec"
+    remember(home)
+    assert "task=2027-03-10" in home.read(".learnings/LEARNINGS.md")
 
 
 def test_what_hooks_said_teaches_nothing_when_it_comes_back(home):

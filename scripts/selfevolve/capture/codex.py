@@ -54,7 +54,7 @@ def _folder(uri: str) -> str:
     if "%" in path:
         from urllib.parse import unquote
 
-        path = unquote(path)
+        path = text_at(unquote(path))
     return path[1:] if path[2:3] == ":" else path
 
 
@@ -87,7 +87,7 @@ class Transcript:
 
     def _command(self, item: object) -> Event:
         event, argv = Event(AFTER, call=text_at(item, "id"), **self.common), value_at(item, "command")
-        event.text = str(argv[-1]) if isinstance(argv, list) and argv else ""
+        event.text = text_at(argv[-1]) if isinstance(argv, list) and argv else ""
         event.output, event.status = text_at(item, "aggregated_output"), status_at(item, "exit_code")
         event.cwd = _folder(text_at(item, "cwd")) or event.cwd
         return event

@@ -52,7 +52,8 @@ def speaker_of(prompt: str, speaker: str = OWNER) -> str:
 def text_at(row: object, *path: str) -> str:
     """The string under these keys; '' if a host has left it out or changed its type."""
     value = value_at(row, *path)
-    return printable(value) if isinstance(value, str) else ""
+    # Any of it may end up in a path, where NUL is an error.
+    return printable(value).replace("\0", "") if isinstance(value, str) else ""
 
 
 def value_at(row: object, *path: str) -> object:

@@ -17,13 +17,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Reply:
     facts = status(workspace)
     kinds = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in facts["entries"].items()) or "no entries"
-    memory, named = facts["memory"], ["--workspace", workspace.root] if args.workspace else []
+    memory = facts["memory"]
     over = ", over budget" if memory["over_budget"] else ""
     lines = [
         f"{workspace.root} (host: {facts['host']})",
         f"{kinds}; {facts['archived']} archived; {facts['rules']} rules, {facts['ready']} more ready",
         f"MEMORY.md: {memory['lines']} lines, about {memory['tokens']:,} tokens{over}",
         f"last daily: {facts['last_daily'] or 'never'}; {facts['worksheet']} worksheet items waiting",
-        f"Next, {facts['next_reason']}: {command(*facts['next'], *named)}",
+        f"Next, {facts['next_reason']}: {command(*facts['next'], *workspace.option)}",
     ]
     return Reply(facts, lines)

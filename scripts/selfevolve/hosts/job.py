@@ -17,7 +17,7 @@ from ..store.hosts import HOSTS
 from ..store.locate import every_store
 from ..store.lock import Lock
 from ..store.redact import redact
-from ..store.workspace import Workspace
+from ..store.workspace import WORKSHEET, Workspace
 from .programs import run
 
 LOG_BYTES = 200_000
@@ -43,11 +43,10 @@ def run_job(workspace: Workspace, agent: str | None) -> list[dict[str, Any]]:
     """Returns this run's rows of the log. They hold no lesson's text, which `forget` could not reach there."""
     os.makedirs(config_dir(), exist_ok=True)
     with Lock(log_path() + ".lock", patience=0):
-        named = ("--workspace", workspace.root) if workspace.kind == "named" else ()
-        daily = [sys.executable, *launcher(), "daily", "--all", "--json", "--today", workspace.today, *named]
+        daily = [sys.executable, *launcher(), "daily", "--all", "--json", "--today", workspace.today, *workspace.option]
         rows = [_step("daily", daily)]
         for store in every_store(workspace.today) if agent else ():
-            worksheet = read_text(store.state("worksheet.md"))
+            worksheet = read_text(store.state(WORKSHEET))
             # Another host's memory is not shown to this host's model.
             if agent and worksheet and (store.kind == "project" or store.root == home_store(HOSTS[agent])):
                 rows.append(

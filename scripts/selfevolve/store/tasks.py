@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
+import time
 import zlib
 
 from .files import encode, read_text
 from .homes import running_host
 from .hosts import OPENCLAW
 from .workspace import Workspace
+
+# OpenClaw's shell has no session variable, so the hook writes the id here before each prompt and command.
+SESSION_FILE = "session"
+_SESSION_SECONDS = 6 * 3600
 
 
 def task_label(name: str) -> str:
@@ -22,6 +27,12 @@ def current_task(workspace: Workspace, named: str = "") -> str:
     host = running_host()
     session = next(filter(None, map(os.environ.get, host.session_variables)), "")
     if host is OPENCLAW:
-        # Its shell has no session variable, so the hook leaves the id in a file.
-        session = read_text(workspace.state("session")).strip()
+        session = kept_session(workspace)
     return task_label(session or named or workspace.today)
+
+
+def kept_session(workspace: Workspace) -> str:
+    """'' once the hooks have stopped, or every later sighting would count as their last session."""
+    path = workspace.state(SESSION_FILE)
+    session = read_text(path).strip()
+    return session if session and time.time() - os.path.getmtime(path) < _SESSION_SECONDS else ""

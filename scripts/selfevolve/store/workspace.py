@@ -17,6 +17,7 @@ MEMORY = "MEMORY.md"
 CONFIG = ".learnings/config.json"
 ENTRY_ARCHIVE = ".learnings/archive"
 SCOPED_RULES = ".learnings/rules"
+WORKSHEET = "worksheet.md"  # in .state/, while items are waiting
 LEDGERS = {"learning": "LEARNINGS.md", "error": "ERRORS.md", "feature": "FEATURE_REQUESTS.md"}
 _HOST_FILES = {f"{host.name}:{host.instructions}": host for host in HOSTS.values() if host.instructions}
 
@@ -69,6 +70,11 @@ class Workspace:
     @property
     def exists(self) -> bool:
         return os.path.isdir(self.path(".learnings"))
+
+    @property
+    def option(self) -> tuple[str, ...]:
+        """What a command that we suggest needs in order to reach this store."""
+        return ("--workspace", self.root) if self.kind == "named" else ()
 
     @property
     def adopted(self) -> bool:

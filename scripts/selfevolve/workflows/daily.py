@@ -91,7 +91,7 @@ class Day:
         return [*lines, f"Then dismiss the rest: {self.command('daily', '--done')}"]
 
     def command(self, *words: str) -> str:
-        return command(*words, *(("--workspace", self.workspace.root) if self.workspace.kind == "named" else ()))
+        return command(*words, *self.workspace.option)
 
     def _open_questions(self, book: Book, notes: list[Note]) -> Iterator[Iterable[Item]]:
         yield from self.captured.sources()

@@ -13,8 +13,9 @@ from ..store.errors import Refusal
 from ..store.files import read_text
 from ..store.hosts import OPENCLAW
 from ..store.locate import home_of
+from ..store.tasks import SESSION_FILE, kept_session
 from ..store.usage import log_use
-from ..store.workspace import Workspace
+from ..store.workspace import WORKSHEET, Workspace
 from .observe import CLOSE, OPEN, Observation
 from .recall import lessons_for_command, relevant_lessons
 
@@ -47,10 +48,9 @@ class Delivery:
         """OpenClaw tells neither its agent's shell nor its subagents which session they belong to."""
         event = self.event
         if self.workspace.host is OPENCLAW and event.kind in (PROMPT, BEFORE, AFTER):
-            current = read_text(self.workspace.state("session")).strip()
-            event.session = event.session or current or event.agent
-            if event.session != current and event.kind != AFTER:
-                self._attempt(lambda: self._write("session", event.session))
+            event.session = event.session or kept_session(self.workspace) or event.agent
+            if event.kind != AFTER:
+                self._attempt(lambda: self._write(SESSION_FILE, event.session))
         event.session = event.session or self.workspace.today
 
     def _respond(self) -> None:
@@ -92,13 +92,15 @@ class Delivery:
     def _ask(self, seen: Observation) -> str:
         if seen.signal not in ("correction", "preference") or seen.session.asks >= MAX_ASKS:
             return ""
+        from ..store.assets import command
+
         seen.session.asks += 1
         fields = ("--category", seen.signal, "--summary", "…", "--action", "…", "--apply-when", "…")
-        command = self._command("record", "learning", *fields)
-        return f"This reads like a {seen.signal}. If it will matter again, record it: {command}"
+        line = command("record", "learning", *fields, *self.workspace.option)
+        return f"This reads like a {seen.signal}. If it will matter again, record it: {line}"
 
     def _once_a_day(self, seen: Observation) -> str:
-        workspace, path = self.workspace, self.workspace.state("worksheet.md")
+        workspace, path = self.workspace, self.workspace.state(WORKSHEET)
         if seen.event.agent or seen.session.job or not os.path.exists(path):
             return ""
         if read_text(workspace.state("reminded")) == workspace.today:
@@ -149,12 +151,6 @@ class Delivery:
         if seen.prompt and not (event.speaker == MACHINE and seen.prompt.startswith("<")):
             return relevant_lessons(self.workspace, seen.prompt, skip=shown, patience=_INDEXING_SECONDS)
         return []
-
-    def _command(self, *words: str) -> str:
-        from ..store.assets import command
-
-        workspace = self.workspace
-        return command(*words, *(("--workspace", workspace.root) if workspace.kind == "named" else ()))
 
 
 def _cost(lines: list[str]) -> int:

@@ -11,13 +11,12 @@ from ..store.files import decode, encode, read_bytes, remove
 from ..store.layout import Layout
 from ..store.lock import Lock
 from ..store.sharing import FORGOTTEN, is_shared, tombstone
-from ..store.workspace import Workspace
+from ..store.workspace import WORKSHEET, Workspace
 from .book import Book, edit_book
 from .episodes import files_naming
 from .promote import standing_rule, withdraw
 from .report import NAME as REPORT
 from .retention import forget_captured
-from .upkeep_state import WORKSHEET
 
 _DISTINCTIVE = 12  # a shorter line could belong to anything
 

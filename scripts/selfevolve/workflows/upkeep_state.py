@@ -8,10 +8,9 @@ from ..store.dates import days_between
 from ..store.errors import Refusal
 from ..store.files import encode, remove, write_atomic
 from ..store.settings import read_object
-from ..store.workspace import Workspace
+from ..store.workspace import WORKSHEET, Workspace
 
 DISMISSED_DAYS = 30
-WORKSHEET = "worksheet.md"
 
 
 class UpkeepState:
