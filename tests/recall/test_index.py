@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from samples import LEARNINGS, entry, ledger
+from selfevolve.cli.app import main
 from selfevolve.recall.index import consult
 from selfevolve.recall.shelves import ENTRIES
 from selfevolve.recall.similar import nearest
@@ -31,6 +32,17 @@ def test_a_hand_edit_of_the_same_size_and_time_shows_at_once(store):
     path.write_bytes(path.read_bytes().replace(b"Walrus number 17 ", b"Beluga number 17 "))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert "Beluga number 17" in answer(store, "beluga")
+
+
+def test_a_write_leaves_the_next_reader_nothing_to_read_again(home, monkeypatch):
+    assert main(["record", "learning", "--summary", "Walruses eat clams."]) == 0
+    monkeypatch.delattr("selfevolve.recall.index.read_document")
+    assert "clams" in answer(home)
+
+
+def test_a_lesson_reads_the_same_whatever_the_order_of_its_keys(home):
+    home.write("memory/lessons/a.jsonl", '{"id": "w1", "solution": "Feed it.", "title": "Hungry walrus"}')
+    assert "Hungry walrus · Feed it. · w1" in answer(home)
 
 
 def test_lines_follow_an_insertion_and_a_deleted_file_is_gone(store):

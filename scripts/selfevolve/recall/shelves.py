@@ -6,10 +6,10 @@ import os
 import time
 import zlib
 
-from ..store.files import encode, names_in
+from ..store.files import TICK_NS, encode, names_in
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, Workspace
 
-VERSION = 6  # raise it when the schema, the parsers or the terms change
+VERSION = 7  # raise it when the schema, the parsers or the terms change
 ENTRIES, NOTES = "entries", "notes"
 _SKILLS = ".learnings/skills"
 
@@ -46,4 +46,4 @@ def signature_of(path: str) -> str | None:
 def is_settled(path: str) -> bool:
     """An edit within the same tick of the file system's clock would leave the signature as it is."""
     changed = os.stat(path).st_mtime_ns
-    return abs(time.time_ns() - changed) > (20_000_000 if changed % 1_000_000_000 else 2_000_000_000)
+    return abs(time.time_ns() - changed) > (TICK_NS if changed % 1_000_000_000 else 2_000_000_000)

@@ -8,6 +8,7 @@ import stat
 from .errors import Refusal
 
 MAX_BYTES = 256 << 20
+TICK_NS = 20_000_000  # a file system with fine time stamps still takes them from a clock this coarse
 BOM = b"\xef\xbb\xbf"
 
 
@@ -82,6 +83,12 @@ def write_synced(path: str, data: bytes, like: str = "") -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def backdate(path: str) -> None:
+    """Make sure that any later edit gets another time stamp, so that the index can trust this one at once."""
+    info = os.stat(path)
+    os.utime(path, ns=(info.st_atime_ns, info.st_mtime_ns - TICK_NS))
 
 
 def write_atomic(path: str, data: bytes) -> None:

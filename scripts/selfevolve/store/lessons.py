@@ -31,8 +31,10 @@ def read_lesson(line: bytes) -> dict[str, Any]:
 
 
 def lesson_text(value: object) -> str:
+    """What it teaches comes first, in whatever order the keys were written, since a budget cuts off the end."""
     if isinstance(value, dict):
-        return " · ".join(filter(None, (lesson_text(part) for name, part in value.items() if name != "date")))
+        names = dict.fromkeys(["title", "problem", "solution", *value])
+        return " · ".join(filter(None, (lesson_text(value.get(name)) for name in names if name != "date")))
     if isinstance(value, list):
         return ", ".join(map(lesson_text, value))
     return "" if value is None else str(value)

@@ -6,7 +6,7 @@ import os
 
 from . import journal, patch
 from .errors import Changed, Refusal
-from .files import MAX_BYTES, decode, encode, read_bytes, read_document, require_writable, write_synced
+from .files import MAX_BYTES, backdate, decode, encode, read_bytes, read_document, require_writable, write_synced
 from .lock import PATIENCE, Lock
 from .workspace import Workspace
 
@@ -111,6 +111,7 @@ class Transaction:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         like = self.workspace.path(self._like[name]) if name in self._like and self._old[name] is None else target
         write_synced(journal.staged_path(target), self._new[name] or b"", like)
+        backdate(journal.staged_path(target))
 
 
 def line_end(data: bytes) -> bytes:
