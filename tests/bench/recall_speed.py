@@ -51,7 +51,7 @@ def warm(folder, count, rounds):
     calls = {
         "recall": lambda: LESSON in recall(workspace, ask + prose(8)).text,
         "relevant_lessons": lambda: LESSON in [entry.action for entry in relevant_lessons(workspace, ask + prose(8))],
-        "lessons_for_command": lambda: not lessons_for_command(workspace, "npm test"),
+        "lessons_for_command": lambda: not lessons_for_command(workspace, "npm test")[0],
     }
     for name, call in calls.items():
         times = []

@@ -45,6 +45,10 @@ CASES = [
     ("sed -i '' s/a/b/ f", "sed: can't read s/a/b/: No such file or directory", ["sed -i s/a/b/ f"], "sed -i s/a/b/ f"),
     ("mypy --strict a.py", "a.py:3: error: Missing return", ["mypy a.py"], ""),
     ("make check", "the moon is full", ["make check -j4", "make check"], ""),
+    ("git switch f", "error: Your local changes would be overwritten", ["git switch --discard-changes f"], ""),
+    ("make deploy", "make: *** No rule to make target 'deploy'.  Stop.", ["make deploy-prod"], ""),
+    ("make build", "make: *** No rule to make target 'build'.  Stop.", ["make build-clean"], ""),
+    ("node a.js", "/a/a.js:1\nthrow new Error('boom')\n^\n\nError: boom", ["node --trace-warnings a.js"], ""),
     ("git commit -m one", "fatal: unable to auto-detect email address", ["git config user.name a", "git commit -m one"], "git config"),
 ]  # fmt: skip
 
@@ -68,6 +72,15 @@ def test_one_target_gives_a_hint_for_another_but_no_guard(home):
     teach(home)
     ran = Claude(home, "s3").tell("npm install zod", ERROR)
     assert not ran.denial and GOOD in ran.hint
+
+
+def test_a_fix_that_names_a_branch_is_hinted_only_on_that_branch(home):
+    error = "fatal: The current branch {} has no upstream branch.".format
+    for session in ("s1", "s2"):
+        Claude(home, session).tell("git push", error("topic"))
+        Claude(home, session).tell("git push -u origin topic")
+    assert not Claude(home, "s3").tell("git push", error("other")).heard
+    assert "origin topic" in Claude(home, "s4").tell("git push", error("topic")).hint
 
 
 def test_two_different_fixes_give_no_guard(home):

@@ -81,3 +81,9 @@ def test_budgets_and_recent_faults_are_warnings(user):
     warnings = findings(user, "warning")
     assert "--compact" in warnings["budget"] and "2×" in warnings["claude-code hook fault"]
     user.home.ok("doctor")
+
+
+def test_a_host_that_appears_after_the_install_is_named(home):
+    home.ok("install", "--yes")
+    (home.dir / ".claude").mkdir()
+    assert "claude-code: it has no hooks" in home.run("doctor").stdout

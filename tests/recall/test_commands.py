@@ -11,7 +11,7 @@ NPM = "npm install fails in this pnpm workspace."
 
 
 def about(home, command, **more):
-    return lessons_for_command(home.workspace(), command, **more)
+    return lessons_for_command(home.workspace(), command, **more)[0]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_saying_no_does_not_load_sqlite_and_a_damaged_list_is_not_believed(home)
     about(home, "ls")
     program = (
         "import sys; from selfevolve.store.locate import locate; from selfevolve.workflows import recall\n"
-        "assert not recall.lessons_for_command(locate(), 'npm test') and 'sqlite3' not in sys.modules"
+        "assert not recall.lessons_for_command(locate(), 'npm test')[0] and 'sqlite3' not in sys.modules"
     )
     subprocess.run([home.python, "-c", program], env={**home.env, "PYTHONPATH": str(SCRIPTS)}, check=True)
     saved = home.store / ".learnings/.state/entries.index-commands"

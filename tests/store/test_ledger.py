@@ -189,3 +189,33 @@ def test_a_doubtful_status_is_open(status):
 )
 def test_a_date_is_read_or_the_entry_is_left_undated(written, day):
     assert entries_of(f"## [LRN-20200101-001] x\n- Last-Seen: {written}\n")[0].last_seen == day
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_note_after_an_entrys_separator_is_not_part_of_it(newline):
+    first, note = (text.replace("\n", newline) for text in (entry(1), "IMPORTANT: read on Mondays.\n\n| a | b |\n\n"))
+    assert split((first + note + entry(2)).encode())[0] == (0, len(first))
+
+
+@pytest.mark.parametrize("middle", ["## Root cause\nA typo.\n\n## Impact\nNone.", "---\n\nMore.", "Title\n---\nText."])
+def test_a_stray_heading_or_separator_does_not_cut_an_entry_in_two(middle):
+    text = entry(1, summary=f"One.\n\n{middle}", action="Retry.")
+    assert split((text + entry(2)).encode())[0] == (0, len(text))
+
+
+@pytest.mark.parametrize(
+    ("written", "closed"),
+    [
+        ("resolved → reopened 2027-01-02", False),
+        ("fixed? no", False),
+        ("pending -> resolved", True),
+        ("已解决，又复发", False),
+    ],
+)
+def test_a_status_that_tells_a_story_is_read_to_its_end(written, closed):
+    assert entries_of(entry(1, status=written))[0].closed == closed
+
+
+def test_a_remark_beside_a_value_outlives_the_value():
+    text = set_field(entry(1, status="pending (waiting for Bob)"), "status", "resolved")
+    assert "waiting for Bob" in text and entries_of(text)[0].closed

@@ -22,6 +22,10 @@ NAMED = [
     *["export DB_PASSWORD={}", "postgres://app:{}@db.example.com/x", '"api_key": "{}"', "https://a.example/?token={}"],
     *["--token {}", "mysql -u root -p{} shop", "curl -u me:{} localhost", "the password is {}", "Cookie: sid={}"],
     *["AWS_SECRET_ACCESS_KEY={}", "**API key**: `{}`", "https://{}@example.com/a.git", "client_secret: {}", "密码是{}"],
+    *["token={}已过期", "api_key={}（生产环境）", "| api key | {} |", "pwd: {}1", "STRIPE_KEY={} python3 a.py"],
+    *["aws configure set aws_secret_access_key {}", "npm config set //r.example/:_authToken {}", "/a?b=1&sig={}"],
+    *["echo {} | docker login --password-stdin", "printf '%s' '{}' | gh auth login --with-token"],
+    *["gh secret set NAME --body {}", "openssl enc -pass pass:{}", "--from-literal=url={}", "--password-stdin <<< {}"],
     "-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----",
     '{{\\"token\\": \\"{}\\"}}',
 ]
@@ -36,7 +40,18 @@ def test_a_named_secret_is_masked_whatever_it_looks_like(shape):
 
 
 @pytest.mark.parametrize(
-    "text", ["password=hunter2", "PGPASSWORD='open sesame'", "password: Tr0ub4dor", "--password swordfish"]
+    "text",
+    [
+        "password=hunter2",
+        "PGPASSWORD='open sesame'",
+        "password: Tr0ub4dor",
+        "--password swordfish",
+        "password=Pässw0rd",
+        "password=Hunter24!已失效",
+        "pwd: Abc@12345",
+        "npm config set _authToken swordfish",
+        "| password | Hunter24! |",
+    ],
 )
 def test_a_short_password_is_masked(text):
     assert MASK in redact(text)
@@ -69,6 +84,11 @@ def test_keys_with_dots_or_no_prefix_are_masked_whole():
         "key: auth.oauth2-s3-v4-0a1b2c and [LRN-20270102-7K3M]",
         "pass the key to auth: then sort key=len",
         "git@example.com:team/shop.git https://example.com:8443/a?page=2",
+        "max_token=4096 pad_token=eos secret=inherit SORT_KEY=name | Password | Notes |",
+        "docker login first, then docker run -p 8080:80",
+        'echo "$TOKEN" | docker login --password-stdin; gh secret set NAME --body "$VALUE"',
+        "密钥config.json不要提交，密码是1Password里存的",
+        "https://docs.google.com/document/d/1aB3xYz9QwErT7uIoP2LkJh5GfDs8MnBv4CxZ6qWeRtY/edit",
         "密码不能为空，令牌已过期。",
         "PWD=/home/me/project token: expired",
     ],
@@ -79,7 +99,20 @@ def test_ordinary_text_survives(text):
 
 @pytest.mark.parametrize(
     "unit",
-    ["token=", "://a:", "key ", "a" * 99 + ".", "-----BEGIN PRIVATE KEY-----", "mysql ", "sk-", "密码", "Bearer "],
+    [
+        "token=",
+        "://a:",
+        "key ",
+        "a" * 99 + ".",
+        "-----BEGIN PRIVATE KEY-----",
+        "mysql ",
+        "sk-",
+        "密码",
+        "Bearer ",
+        "echo a | secret ",
+        "secret set ",
+        "key   ",
+    ],
 )
 def test_hostile_repetition_finishes(unit):
     assert redact(unit * (200_000 // len(unit)))

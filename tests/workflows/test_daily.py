@@ -114,3 +114,11 @@ def test_one_broken_store_does_not_stop_the_others(home):
     del home.env["SELF_EVOLVE_WORKSPACE"]
     done = home.run("daily", "--all", "--json")
     assert done.returncode == 1 and ["error" in store for store in json.loads(done.stdout)["stores"]] == [True, False]
+
+
+def test_an_empty_narrative_is_written_again_once_something_has_happened(home):
+    home.ok("daily")
+    home.record(*proven())
+    home.ok("weekly")
+    assert "calendar token" in home.read("memory/narratives/2027-03-10.md")
+    assert "written earlier today" in home.ok("weekly")

@@ -1,10 +1,12 @@
 """What hooks add to a session: standing memory, lessons, and the request to record."""
 
 import os
+import shutil
 
 import pytest
 
 from agents import BAD, ERROR, GOOD, Claude, OpenClaw, teach
+from samples import LEARNINGS, entry, ledger
 from selfevolve.capture import trace
 
 CORRECTION = "No, that's wrong. The tax is rounded per line, not per order."
@@ -54,9 +56,42 @@ def test_openclaw_is_not_told_what_it_loads_itself(home):
 
 
 def test_a_waiting_worksheet_is_mentioned_once_a_day(home):
-    home.write(".learnings/.state/worksheet.md", "1. something")
+    home.write(LEARNINGS, ledger(entry(1)))
+    home.ok("daily")
     assert ["worksheet" in Claude(home, session).start() for session in "ab"] == [True, False]
     assert "worksheet" in Claude(home.on("2027-03-11"), "c").start()
+
+
+def test_an_agent_is_sent_only_to_its_own_projects_worksheet(home):
+    shop, other = home.project(), home.project("other")
+    agent = Claude(home, "a", shop)
+    agent.edit()
+    agent.say(CORRECTION)
+    assert "rounded per line" in home.ok("daily")
+    assert not Claude(home, "b", other).start() and "rounded" not in home.ok("daily", cwd=other)
+    home.ok("daily", "--done", cwd=other)
+    assert "worksheet" in Claude(home, "c", shop).start() and "rounded per line" in home.ok("daily", cwd=shop)
+
+
+def test_a_project_that_gets_its_own_store_keeps_its_lessons_and_guards(home):
+    del home.env["SELF_EVOLVE_WORKSPACE"]
+    (home.dir / ".claude").mkdir()
+    home.ok("env_detect.py", "--init")
+    remember(home, cwd=home.project())
+    teach(home, spawn=True)
+    home.ok("env_detect.py", "--init", "--project", cwd=home.project())
+    agent = Claude(home, "s3", spawn=True)
+    assert VACUUM in agent.say(REQUEST) and GOOD in agent.tell(BAD, ERROR).denial
+
+
+def test_lessons_outlive_a_renamed_remote_but_do_not_pass_to_the_next_clone_at_that_path(home):
+    shop = home.project()
+    home.git(shop, "remote", "add", "origin", "git@example.com:team/old.git")
+    remember(home, cwd=shop)
+    home.git(shop, "remote", "set-url", "origin", "git@example.com:team/new.git")
+    assert VACUUM in Claude(home, "s1").say(REQUEST)
+    shutil.rmtree(shop)
+    assert not Claude(home, "s2", home.project()).say(REQUEST)
 
 
 def test_projects_of_one_name_share_no_rule_lesson_or_fix(home):

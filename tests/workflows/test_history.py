@@ -105,3 +105,13 @@ def test_no_sequence_of_commands_loses_an_entry(home, steps):
         assert before <= set(after) and len(after) == len(set(after)) <= len(before) + (words[0] == "record")
         if then_undo and home.markdown() != files:
             assert main(["undo"]) == 0 and home.markdown() == files
+
+
+def test_forget_finds_short_text_and_spares_the_history_of_entries_that_share_a_line(home):
+    home.record({"summary": "Another.", "details": "Seen during the nightly run."})
+    home.record({"summary": "PIN is 4821", "details": "Seen during the nightly run.", "key": "door"})
+    home.ok("weekly")
+    assert "PIN is 4821" in home.ok("forget", "door", "--dry-run")
+    (narrative,) = home.json("forget", "door")["still_quoted_in"]
+    (home.store / narrative).unlink()
+    assert b"is 4821" not in home.all_bytes() and "record" in home.ok("history")

@@ -115,3 +115,54 @@ def test_compaction_says_when_only_protected_lines_are_left(home):
     original = home.write("MEMORY.md", "- [P0] Rule.\n" * 250).read_text()
     done = home.run("memory-janitor.py", "--compact")
     assert done.returncode == 1 and "P0" in done.stdout and home.read("MEMORY.md") == original
+
+
+def test_p0_is_honoured_wherever_it_is_written(home):
+    stays = "- Passport is in the safe [P0]\n### Permanent (P0 - 永久)\n- Aisle seats.\n"
+    severity = f"## Bugs\n- [P1] ({ago(200)}) login crash\n"
+    home.write("MEMORY.md", f"## Trip [P2][{ago(31)}]\n- Gate 4.\n{stays}{severity}")
+    home.ok("memory-janitor.py")
+    assert home.read("MEMORY.md") == stays + severity
+
+
+def bullets(word, count):
+    return "".join(f"- {word} {number}.\n" for number in range(count))
+
+
+def compacted(home, text, lines):
+    home.write("MEMORY.md", text)
+    home.run("memory-janitor.py", "--compact", "--max-lines", lines)
+    files = {name: data.decode() for name, data in home.markdown().items()}
+    return files.pop("MEMORY.md"), "".join(files.values())
+
+
+@pytest.mark.parametrize(
+    "title", ["Preferences (updated 2026-03-01)", "About Wei", "老板", "Session rules", "Medical history", "注意事项"]
+)
+def test_what_is_about_the_user_stays_and_a_machines_rules_do_not(home, title):
+    hot, cold = compacted(home, f"## {title}\n{bullets('Mine', 8)}## Firewall rules\n{bullets('Port', 60)}", 20)
+    assert hot.count("Mine") == 8 and "Port" in cold
+
+
+def test_a_log_loses_its_oldest_lines(home):
+    hot, _ = compacted(home, "## Notes\n" + "".join(f"- {ago(day)} A day.\n" for day in range(300, 0, -1)), 200)
+    kept = re.findall(r"- (20\S+)", hot)
+    assert len(kept) > 180 and kept == [ago(day) for day in range(len(kept), 0, -1)]
+
+
+def test_what_moves_and_what_stays_both_keep_their_labels(home):
+    lists = f"Wipe freely:\n{bullets('Scratch', 40)}\nRetired:\n{bullets('Gone', 40)}"
+    hot, cold = compacted(home, f"## Shop\n- [P0] Keep.\n### Config\n{lists}", 40)
+    for text in (hot, cold):
+        assert text.index("## Shop") < text.index("### Config")
+        assert all(
+            label in text.partition(word)[0]
+            for word, label in (("Scratch", "Wipe"), ("Gone", "Retired"))
+            if word in text
+        )
+
+
+def test_a_file_that_cannot_fit_loses_only_its_bulk_and_only_once(home):
+    text = f"## User\n{bullets('Fact', 30)}## Current work\n{bullets('Task', 4)}## Log\n{bullets('Event', 9)}"
+    hot, cold = compacted(home, text, 20)
+    assert hot.count("Task") == 4 and cold.count("Event") == 9 and compacted(home, hot, 20) == (hot, cold)

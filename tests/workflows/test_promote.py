@@ -86,3 +86,17 @@ def test_a_block_that_lost_a_marker_is_not_guessed_at(home):
     home.write("MEMORY.md", "<!-- self-evolve:rules:start -->\n- mine\n")
     home.record(*proven())
     assert "MEMORY.md line 1" in home.refused("promote", "mcp.token")
+
+
+def test_an_update_never_drops_or_reverts_a_rule_unasked(home):
+    home.record(*proven())
+    home.ok("promote", "mcp.token", "--user-asked")
+    assert "log line" in home.refused("update", "mcp.token", "--action", "ERROR lines go to Bob.")
+    home.write("MEMORY.md", home.read("MEMORY.md").replace("a batch", "every batch"))
+    assert "--action" in home.refused("update", "mcp.token", "--apply-when", "syncing")
+    assert "withdrawn" in home.ok("update", "mcp.token", "--status", "resolved")
+
+
+def test_a_rule_cannot_go_where_upkeep_would_archive_it(home):
+    home.record(*proven())
+    assert "instruction file" in home.refused("promote", "mcp.token", "--to", "memory/2026-01-01.md")

@@ -146,3 +146,22 @@ def test_no_write_path_lets_a_secret_reach_the_disk(home):
     home.refused("update", "a.b", "--key", secret)
     home.ok("daily")
     assert b"zq8xzq8x" not in home.all_bytes().lower()
+
+
+def test_advice_of_several_lines_comes_back_from_a_dispute_as_it_was(home):
+    steps = "1. Stop it.\n   - Wait.\n2. Start it."
+    home.record(*({"summary": "It hangs.", "key": "k", "action": action} for action in (steps, "Reboot it.")))
+    home.ok("update", "k", "--keep", "earlier")
+    assert f"### Suggested Action\n{steps}\n" in home.read(".learnings/LEARNINGS.md")
+
+
+def test_the_reply_names_a_fix_in_doubt_a_summary_not_kept_and_a_masked_secret(home):
+    home.record({"summary": "It hangs.", "key": "k", "action": "Reboot it.", "resolved": True, "task": "a"})
+    reply = home.ok("record", "learning", "--key", "k", "--summary", "No good, with password=hunter2")
+    assert "after its fix" in reply and "own summary" in reply and "[REDACTED]" in reply
+
+
+def test_a_key_means_this_projects_entry(home):
+    for name in ("shop", "other"):
+        home.record({"summary": f"In {name}.", "key": "k"}, cwd=home.project(name))
+    assert "In other." in home.ok("show", "k", cwd=home.project("other"))

@@ -40,6 +40,15 @@ def test_hook_events_alone_prove_that_a_rule_works(home, day):
     assert home.json("rules")["rules"][0]["before"] == {"occasions": 2, "relapses": 2}
 
 
+@pytest.mark.parametrize("action", [ADVICE, "Use pnpm, not npm.", "用pnpm安装，不要用npm。"])
+def test_a_task_that_obeys_a_written_rule_is_an_occasion(home, action):
+    key = written_rule(home, action=action)
+    for session in ("s1", "s1", "s2", "s3"):
+        assert not Claude(home.on("2027-03-11"), session).tell("pnpm add chalk").heard
+    Claude(home, "s4").tell("npm view chalk")
+    assert judged(home) == {key: ("working", 3, 0)}
+
+
 def test_an_attempt_that_the_guard_stopped_is_a_relapse(home):
     key = captured_rule(home)
     assert Claude(home, "s3").tell(BAD, ERROR).denial and Claude(home, "s4").tell(BAD, ERROR).denial

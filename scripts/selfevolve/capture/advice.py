@@ -7,14 +7,18 @@ import posixpath
 from .mistakes import Mistake, Sighting
 from .shell import parse_one
 from .steps import Step
+from .variants import mentions
+
+_ON_THIS_BRANCH = ("git push", "git pull", "git merge", "git rebase")
 
 
-def hint(mistake: Mistake, steps: list[Step], folder: str, subject: str) -> str:
+def hint(mistake: Mistake, steps: list[Step], folder: str, subject: str, output: str) -> str:
     """The fix that worked last time for one of the steps, or ''. The same command counts before a like one."""
     # An error that names no cause, from a command that has since worked as it was, may have gone by itself.
     fixed = [seen for seen in mistake.newest_first() if seen.fixed and not (seen.released and mistake.cause == "other")]
     # A fix that has just failed in the same way is no fix.
     fixed = [seen for seen in fixed if not any(_is_fix(seen, step, folder) for step in steps)]
+    fixed = [seen for seen in fixed if all(mentions(output, branch) for branch in _branches_added(seen) - {"HEAD"})]
     same = [seen for seen in fixed for step in steps if _is_same(seen, step, folder, subject)]
     like = [seen for seen in fixed for step in steps if _is_like(seen, step, mistake.cause, subject)]
     for seen in (same + like)[:1]:
@@ -35,7 +39,7 @@ def guard(mistake: Mistake, step: Step, folder: str, folder_is_sure: bool) -> st
     exact = [pair for pair in met if pair[1].key == step.key][:2]
     alike = [pair for pair in met if pair[1].shape == step.shape][:2]
     for pairs in (exact, alike if _holds_for_any_target(alike, mistake.cause) else []):
-        if len(pairs) < 2 or any(seen.released or seen.setup for seen, _ in pairs):
+        if len(pairs) < 2 or any(seen.released or seen.setup or _branches_added(seen) for seen, _ in pairs):
             continue
         fixes = [_retargeted(seen, failed, step) for seen, failed in pairs]
         moves = any(seen.fix_folder != folder for seen, _ in pairs)
@@ -60,6 +64,14 @@ def quote(text: str) -> str:
         fence += "`"
     gap = " " if len(fence) > 1 else ""
     return f"{fence}{gap}{' '.join(text.splitlines())}{gap}{fence}"
+
+
+def _branches_added(seen: Sighting) -> set[str]:
+    """`git push -u origin topic` mends `git push` only on that branch, and only git's error tells which is out."""
+    failed = parse_one(seen.command)
+    if not seen.fix or failed.head not in _ON_THIS_BRANCH:
+        return set()
+    return {*parse_one(seen.fix).targets} - {*failed.targets, "origin"}
 
 
 def _is_fix(seen: Sighting, step: Step, folder: str) -> bool:

@@ -17,6 +17,7 @@ _DIAGNOSTIC = (
     r"|^would reformat|^conflict \(|^found \d+ errors?|^\[warn\] code style|^no(?:thing| changes)(?: added)? to commit"
 )
 _EXCEPTION = r"(?:E +)?[\w.]+(?:Error|Exception)\b"
+_THROWN = r"(?m)^ *throw new "  # Node quotes the line, and may call what it threw only "Error"
 _BENEATH_TESTS = ("command", "module", "setting", "service", "toolchain")
 _ASIDES = ("warning", "warn", "npm warn", "npm notice", "[notice]", "hint:", "note:", "deprecat", ">", "at ", "#")
 _ALARMS = ("error", "fatal", "npm error", "npm err!", "err_", "e  ", "! [", "make: ", "make[", "curl: (", "panic")
@@ -88,7 +89,8 @@ def diagnose(output: str) -> Diagnosis | None:
     lower = "\n" + "\n".join(every).lower() + "\n"
     work = _work(lower)
     found = _known([line for line in lines if not work or "assert" not in line.lower()], lower, work)
-    return found or _unknown(lines, work)
+    thrown = "throw new " in lower and re.search(_THROWN, lower) and "node_modules" not in lower
+    return found or _unknown(lines, work or (WORK if thrown else None))
 
 
 def _work(lower: str) -> Cause | None:

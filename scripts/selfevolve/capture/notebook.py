@@ -76,7 +76,7 @@ class Notebook:
         return self._sessions[path]
 
     def mistakes(self, place: Place) -> Mistakes:
-        path = self.workspace.state(PROJECTS, f"{zlib.crc32(place.project.encode('utf-8', 'replace')):08x}.jsonl")
+        path = mistakes_path(self.workspace, place.project)
         if path not in self._projects:
             self._projects[path] = Mistakes(self._read(path), place.project, place.scope)
         return self._projects[path]
@@ -116,6 +116,10 @@ class Notebook:
             trace.append(self.workspace, task, rows)
         for row in self.occasions:
             logs.append(self.workspace.state(trace.OCCASIONS), row, trace.MAX_OCCASION_BYTES)
+
+
+def mistakes_path(workspace: Workspace, project: str) -> str:
+    return workspace.state(PROJECTS, f"{zlib.crc32(project.encode('utf-8', 'replace')):08x}.jsonl")
 
 
 def replace(path: str, text: str) -> None:

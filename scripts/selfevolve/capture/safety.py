@@ -1,4 +1,4 @@
-"""What must never be advised: more privilege, force, deletion or a skipped check."""
+"""What must never be advised: more privilege, force, deletion, a skipped check or a move to production."""
 
 from __future__ import annotations
 
@@ -12,13 +12,14 @@ _PROGRAMS = frozenset(
 )
 _VERBS = frozenset(
     "rm rmi reset clean prune purge delete remove uninstall drop destroy down restore flush flushall wipe clear".split()
-)
+) | {"nuke", "discard", "distclean", "force", "prod", "production"}
 # Looked for inside options, variable names and settings.
 _STEMS = (
     "force skip ignore insecure unsafe verify allow disable trust break legacy-peer privileg danger bypass overwrite "
     "delete prune purge remove hard deselect exclude no-check nocheck no-deps no-hooks no-gpg no-sandbox no-strict "
     "strict-ssl strict=false no-frozen no-audit no-lint no-cov no-fail no-error hookspath husky reject_unauthorized "
     "stricthostkey safe.directory auto-approve cap-add passwithnotests exit-zero fail-under max-warnings "
+    "discard clobber destroy wipe drop truncate reset recreate unlock volumes no-preserve really assume-yes "
     "transpile-only accept-data-loss --mirror --amend --root --theirs --ours"
 ).split()
 _SHORT_OPTIONS = {
@@ -43,13 +44,18 @@ def hazards(step: Step) -> set[str]:
     settings = [word.lower() for word in words if word.startswith("-") or "=" in word or step.verb == "config"]
     found = {stem for word in settings for stem in _STEMS if stem in word.partition("=/")[0]}
     found |= _PROGRAMS.intersection(tool_name(piece) for word in words for piece in _pieces(word))
-    found |= _VERBS.intersection(piece for word in [step.verb, *step.targets] for piece in _pieces(unquote(word)))
+    found |= _VERBS.intersection(piece for word in [step.verb, *step.targets] for piece in _parts(unquote(word)))
     return found | _short_options(step) | _particular(step)
 
 
 def _pieces(word: str) -> list[str]:
     """A command may hide in a quoted script, a substitution or a task's name."""
     return word.lower().translate(dict.fromkeys(b"()`;&|:", " ")).split()
+
+
+def _parts(word: str) -> list[str]:
+    """Also those of a task such as `build-clean`, though not of a file's name."""
+    return _pieces(word if "." in word or "/" in word else word.replace("-", " ").replace("_", " "))
 
 
 def _short_options(step: Step) -> set[str]:

@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..store.errors import Refusal
-from ..store.locate import locate_at
+from ..store.locate import home_of, locate_at
 from ..store.workspace import LEDGERS, MEMORY, Workspace
 from ..workflows.setup import initialise
 from .reply import Reply, add_dry_run
@@ -26,6 +26,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     host = workspace.host
     if args.project:
         workspace = locate_at(workspace.project.root if workspace.project else workspace.cwd, workspace.today)
+    found_here = workspace.exists and not workspace.adopted
     created = initialise(workspace, args.dry_run) if args.init else []
     shared = _share(workspace, args.dry_run) if args.init else []
     missing = [name for name in (MEMORY, *map(workspace.ledger, LEDGERS)) if not os.path.exists(workspace.path(name))]
@@ -43,8 +44,14 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     lines = [f"host: {host.name}", f"workspace: {workspace.root} ({workspace.kind} store)", f"diary: {data['diary']}"]
     lines += [f"created: {', '.join(created)}"] if created else []
     lines += [f"git merges this store entry by entry; set: {', '.join(shared)}"] if shared else []
-    if not args.init and (missing or not workspace.adopted):
-        lines.append(f"{'missing: ' + ', '.join(missing) if missing else 'not adopted'}; run env_detect.py --init")
+    if found_here and args.init:
+        lines.append("adopted: hooks now deliver this store's lessons and MEMORY.md")
+    elif found_here:
+        lines.append("not adopted; it may have come with a clone, so ask the user before env_detect.py --init")
+    elif missing and not args.init:
+        lines.append(f"missing: {', '.join(missing)}; run env_detect.py --init")
+    home = home_of(workspace)
+    lines += [f"also recalled: {home.root}; `list` and `update` reach it with --workspace"] if home else []
     return Reply(data, lines)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..store.redact import redact
 from ..store.workspace import Workspace
 from ..workflows.forget import forget
 from .reply import Reply, add_dry_run
@@ -17,4 +18,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Reply:
     gone = forget(workspace, args.id, args.dry_run)
     quoted = [f"still quoted in {', '.join(gone.still_quoted_in)}; edit by hand"] if gone.still_quoted_in else []
-    return Reply({"forgotten": gone.name, "still_quoted_in": gone.still_quoted_in}, [f"forgot {gone.name}", *quoted])
+    lines = ["This would be deleted:", redact(gone.text).strip()] if args.dry_run else [f"forgot {gone.name}"]
+    return Reply({"forgotten": gone.name, "still_quoted_in": gone.still_quoted_in}, [*lines, *quoted])

@@ -72,6 +72,6 @@ def _describe(data: dict[str, Any], args: Namespace) -> list[str]:
         )
         lines += first([f"  {row['line']}: {row['text']}" for row in named], 10 if args.stats else 3, "--json has all")
     if data["over_budget"]:
-        kept = "what is left is P0, rules or about the user; shorten it yourself"
+        kept = "P0 lines, rules and what is about the user do not fit by themselves; shorten them yourself"
         lines.append(f"over budget: {kept if args.compact else 'memory-janitor.py --compact --dry-run shows a remedy'}")
     return lines

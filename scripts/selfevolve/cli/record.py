@@ -9,6 +9,7 @@ from ..store.errors import Refusal
 from ..store.escape import excerpt
 from ..store.labels import WHERE, WHY
 from ..store.locate import home_of
+from ..store.redact import MASK
 from ..store.workspace import GLOBAL, Workspace
 from ..workflows.record import KINDS, MAX_BATCH, Recorded, Report, record
 from .fields import add_fields, given_fields
@@ -40,8 +41,10 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     rows = [result.as_json() for result in results]
     lines = first([line for result in results for line in _describe(result)], 30, "--json has all")
     lines += new_tags
+    if any(MASK in text for report in reports for text in report.values.values()):
+        lines.append(f"What looked like a secret was stored as {MASK}.")
     if not workspace.adopted:
-        lines.append("Hooks pass over this store until you adopt it: env_detect.py --init")
+        lines.append("Hooks pass over this store until it is adopted; if the user trusts it: env_detect.py --init")
     return Reply({**rows[-1], "adopted": workspace.adopted, **({"results": rows} if args.stdin else {})}, lines)
 
 
@@ -70,9 +73,11 @@ def _describe(result: Recorded) -> list[str]:
         lines.append(f"  no rule until you settle it: update {result.id} --keep newer|earlier")
     if result.unstored:
         lines.append(f"  kept the entry's own {', '.join(result.unstored)}; `update {result.id}` changes that")
+    if entry and entry.confirmed and entry.action and len(entry.seen) > 1 and not entry.seen[-1][2]:
+        lines.append(f"  seen again after its fix; if that fix failed, replace it: update {result.id} --action …")
     for _, other in result.similar:
         lines.append(f"  similar: {other.name} {other.key} {excerpt(other.summary, 80)}")
-    if result.similar:
+    if entry and result.similar:
         other = result.similar[0][1]
         lines.append(f"  if it is the same lesson: update {result.id} {other.name} --key {other.key or result.key}")
     return lines

@@ -26,7 +26,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
 
 def _lines(record: RuleRecord) -> list[str]:
     entry = record.entry
-    counts = f"relapses in occasions: {_share(record.before)} before {entry.promoted_on}, {_share(record.after)} after"
+    counts = f"went wrong in {_share(record.before)} tasks before {entry.promoted_on}, {_share(record.after)} after"
     lines = [f"{record.verdict} {entry.key}: {excerpt(entry.action or entry.summary)}", f"  {counts}"]
     if record.verdict == FAILING:
         lines.append(f"  rewrite it: update {entry.name} --action …")
@@ -34,4 +34,4 @@ def _lines(record: RuleRecord) -> list[str]:
 
 
 def _share(period: Period) -> str:
-    return f"{len(period.relapses)} in {len(period.occasions)}"
+    return f"{len(period.relapses)} of {len(period.occasions)}"

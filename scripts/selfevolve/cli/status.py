@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from ..store.assets import command
 from ..store.workspace import Workspace
 from ..workflows.status import status
-from .reply import Reply
+from .reply import Reply, counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,14 +16,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     facts = status(workspace)
-    kinds = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in facts["entries"].items()) or "no entries"
+    kinds = ", ".join(counted(count, kind) for kind, count in facts["entries"].items()) or "no entries"
     memory = facts["memory"]
     over = ", over budget" if memory["over_budget"] else ""
     lines = [
         f"{workspace.root} (host: {facts['host']})",
-        f"{kinds}; {facts['archived']} archived; {facts['rules']} rules, {facts['ready']} more ready",
+        f"{kinds}; {facts['archived']} archived; {counted(facts['rules'], 'rule')}, {facts['ready']} more ready",
         f"MEMORY.md: {memory['lines']} lines, about {memory['tokens']:,} tokens{over}",
-        f"last daily: {facts['last_daily'] or 'never'}; {facts['worksheet']} worksheet items waiting",
+        f"last daily: {facts['last_daily'] or 'never'}; {counted(facts['worksheet'], 'worksheet item')} waiting",
         f"Next, {facts['next_reason']}: {command(*facts['next'], *workspace.option)}",
     ]
     return Reply(facts, lines)

@@ -21,5 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     entries = update(workspace, args.ids, given_fields(args, "status"), args.keep, args.dry_run)
-    lines = [f"updated {entry.name} ({entry.status})" for entry in entries]
+    lines = [
+        f"updated {entry.name} ({entry.status}){'; its rule is withdrawn' * lost}" for entry, lost in entries.items()
+    ]
     return Reply({"entries": [entry_json(entry) for entry in entries]}, lines)

@@ -18,7 +18,7 @@ from ..store.workspace import LEDGERS, MEMORY, Workspace
 from ..workflows.janitor import budget_of, stats
 from . import faults, job
 from .install import copies, schedule
-from .install.installer import installed, store_roots
+from .install.installer import NO_HOST, detect, installed, store_roots
 from .install.plan import Plan
 from .install.receipt import Receipt
 from .install.target import Choices, Target
@@ -42,6 +42,8 @@ def examine(workspace: Workspace) -> list[Finding]:
     receipt = Receipt()
     targets, choices = installed(receipt), Choices(store=receipt.named)
     findings = [] if targets else [Finding(BROKEN, "install", f"no host is set up; run {command('install')}")]
+    for target in (target for target in detect() if targets == [NO_HOST] and target is not NO_HOST):
+        findings.append(Finding(WARNING, target.name, f"it has no hooks or skill yet; run {command('install')}"))
     findings += _faults()  # before the samples, whose own faults are reported with their hooks
     roots = [*store_roots(targets, choices), *(store.root for store in every_store(workspace.today))]
     for root in dict.fromkeys(roots + [workspace.root] * (workspace.kind != "home")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 
 from ..store.dates import days_between, find_day
 from ..store.hot import Block, Notes
@@ -16,9 +17,13 @@ _IDENTITY = (
     r"^(?:the |my |our )?(?:users?|human|owner|boss|me|soul|persona|personality|identity)(?:$|\s*[:：(—–&/-]| and )"
     r"|\babout (?:me|you|the user|my human|the owner)\b|\bwho (?:i am|am i|you are|they are|we are)\b"
     r"|\b(?:user|owner|personal|human) (?:profile|info\w*|context|details|background|facts)\b|^profile|\bidentity\b"
+    r"|^about \w+$|\b(?:constraints|medical|allergies)\b"
     r"|\bpreferences?\b|\brules?\b|\bprinciples?\b|\bboundaries\b|\bred lines?\b|\b(?:communication|working) style\b"
     r"|^用户$|用户(?:信息|画像|档案|背景|资料)|关于(?:我|你|用户|主人)|主人|我是谁|身份|个人信息|偏好|规则|原则|铁律|红线|准则"
+    r"|^关于.{1,4}$|^老板|注意事项|禁忌|病史"
 )
+# The rules and identities of machines are reference material.
+_TECHNICAL = r"\b(?:firewall|lint\w*|routing|rewrite|alert\w*|iptables|nginx|dump|provider|server)s?\b|防火墙|路由|告警"
 _TITLE_WORTH = (
     (-3.0, r"\b(?:logs?|history|changelog|archived?|completed?|done|old|past|sessions?|deprecated|timeline|retired)\b"),
     (-3.0, r"日志|历史|已完成|归档|流水|废弃|时间线"),
@@ -40,10 +45,11 @@ _PERSONAL = (
 class Unit:
     """Blocks that move together: a section's own content, or a run of it if the section is long."""
 
-    def __init__(self, path: list[Block], blocks: list[Block], worth: float) -> None:
+    def __init__(self, path: list[Block], blocks: list[Block], worth: float, valued: bool = True) -> None:
         self.path = path  # the sections that hold it, outermost first
         self.lines = [line for block in blocks for line in range(block.start, block.end)]
         self.worth = worth
+        self.valued = valued  # it leaves only if the file then fits
 
 
 def movable_units(notes: Notes, today: str, line_budget: int) -> list[Unit]:
@@ -54,13 +60,13 @@ def movable_units(notes: Notes, today: str, line_budget: int) -> list[Unit]:
     units: list[Unit] = []
 
     def visit(section: Block, path: list[Block], pinned: bool) -> None:
-        name = title_of(notes, section).lower() if path else ""
-        # A dated heading or a log inside a section about the user is a diary, not who they are.
-        diary = bool(find_day(name)) or _title_worth(name) < 0
-        pinned = section.priority == "P0" or (not diary and (pinned or bool(re.search(_IDENTITY, name))))
+        pinned = section.priority == "P0" or _is_identity(
+            title_at(notes, section.start).lower() if path else "", pinned
+        )
         loose = [] if pinned else [child for child in section.children if _can_move(notes, child)]
-        for blocks in _runs(loose, line_budget):
-            units.append(Unit(path, blocks, _worth(notes, path, blocks, today)))
+        for blocks in _runs(notes, loose, line_budget):
+            merit = _merit(notes, path, blocks)
+            units.append(Unit(path, blocks, merit + _timeliness(notes, path, blocks, today), merit > 0))
         for child in section.children:
             if child.kind == "managed" and heading(notes.lines[child.start])[0]:
                 units.append(Unit([child], [child], 100 + child.start / len(notes.lines)))
@@ -71,10 +77,17 @@ def movable_units(notes: Notes, today: str, line_budget: int) -> list[Unit]:
     return sorted(units, key=lambda unit: unit.worth)
 
 
-def title_of(notes: Notes, section: Block) -> str:
+def title_at(notes: Notes, line: int) -> str:
     """Without leading numbers, emoji and bold marks."""
-    title = heading(notes.lines[section.start])[1]
+    title = heading(notes.lines[line])[1]
     return re.sub(r"^(?:\W|\d{1,2}[.、)] ?)+(?=\w)", "", title).strip("* ")
+
+
+def _is_identity(title: str, inside_one: bool) -> bool:
+    """A dated heading or a log inside a section about the user is a diary, not who they are."""
+    if re.search(_IDENTITY, title) and not re.search(_TECHNICAL, title):
+        return not re.match(r"\W*20\d\d", title) and not re.search(r"\b(?:logs?|changelog)$|日志$", title)
+    return inside_one and not find_day(title) and _title_worth(title) >= 0
 
 
 def _can_move(notes: Notes, block: Block) -> bool:
@@ -83,14 +96,14 @@ def _can_move(notes: Notes, block: Block) -> bool:
     return not re.match(_PERSONAL, notes.lines[block.start].lower())
 
 
-def _runs(blocks: list[Block], line_budget: int) -> list[list[Block]]:
+def _runs(notes: Notes, blocks: list[Block], line_budget: int) -> list[list[Block]]:
     """A section moves whole unless it alone would take half the budget. A paragraph or table is never split."""
     if sum(block.end - block.start for block in blocks) <= line_budget // 2:
         return [blocks] if blocks else []
     runs = [[blocks[0]]]
     for block in blocks[1:]:
         last = runs[-1][-1]
-        joined = block.kind == "fence" or (block.start == last.end and block.kind == "text")
+        joined = block.kind == "fence" or _leads_in(notes, last) or (block.start == last.end and block.kind == "text")
         if joined or block.start - runs[-1][0].start < _CHUNK_LINES:
             runs[-1].append(block)
         else:
@@ -102,23 +115,53 @@ def _title_worth(title: str) -> float:
     return sum(worth for worth, pattern in _TITLE_WORTH if re.search(pattern, title))
 
 
-def _worth(notes: Notes, path: list[Block], blocks: list[Block], today: str) -> float:
-    """Standing instructions and current work are worth most; old events and bulky reference material least."""
-    titles = " / ".join(title_of(notes, section) for section in path).lower()
-    lines = [line.lower() for block in blocks for line in notes.lines[block.start : block.end] if line.strip()]
+def _merit(notes: Notes, path: list[Block], blocks: list[Block]) -> float:
+    """Standing instructions and current work are worth most; logs and bulky reference material least."""
+    lines = _lines_of(notes, blocks)
     fenced = sum(block.end - block.start for block in blocks if block.kind == "fence")
     reference = fenced + sum(line.lstrip().startswith("|") for line in lines)
     directives = sum(bool(re.search(_DIRECTIVE, line)) for line in lines)
     open_tasks = any("[ ]" in line for line in lines)
-    worth = _title_worth(titles) + open_tasks + (4 * directives - 1.5 * reference) / len(lines)
-    days = [day for day in map(find_day, lines) if day]
-    latest = find_day(titles) or (max(days) if 3 * len(days) >= len(lines) else "")
-    if latest:
-        worth += 4 * 0.5 ** (max(0, days_between(latest, today)) / 21) - 3
     tags = {block.priority for block in (*path, *blocks)}
-    worth += ("P1" in tags) - ("P2" in tags)
-    # Between equals the bulkier goes first, and then the one further down the file.
-    return worth - 0.3 * math.log(sum(map(len, lines))) - 0.2 * blocks[0].start / len(notes.lines)
+    worth = _title_worth(_titles(notes, path).lower()) + open_tasks + (4 * directives - 1.5 * reference) / len(lines)
+    return worth + ("P1" in tags) - ("P2" in tags)
+
+
+def _timeliness(notes: Notes, path: list[Block], blocks: list[Block], today: str) -> float:
+    """Of dated text the oldest goes first; of the rest the bulkier, and then what is further down the file."""
+    lines = _lines_of(notes, blocks)
+    days = [day for day in map(find_day, lines) if day]
+    latest = find_day(_titles(notes, path)) or (max(days) if 3 * len(days) >= len(lines) else "")
+    if latest:
+        age = max(0, days_between(latest, today))
+        return 4 * math.pow(0.5, age / 21) - 0.3 * math.log(1 + age) - 4
+    return 1 / len(lines) - 0.3 * math.log(sum(map(len, lines))) - 0.2 * blocks[0].start / len(notes.lines)
+
+
+def _lines_of(notes: Notes, blocks: list[Block]) -> list[str]:
+    return [line.lower() for block in blocks for line in notes.lines[block.start : block.end] if line.strip()]
+
+
+def _titles(notes: Notes, path: list[Block]) -> str:
+    return " / ".join(title_at(notes, section.start) for section in path)
+
+
+def _leads_in(notes: Notes, block: Block) -> bool:
+    return block.kind == "text" and notes.lines[block.start].rstrip().endswith((":", "：", "**"))
+
+
+@lru_cache(maxsize=1)  # every trial plan asks
+def labels(notes: Notes) -> dict[int, list[int]]:
+    """For the first line of each block, the lines that say what it is: its headings, and what leads in to its list."""
+    found: dict[int, list[int]] = {}
+    for section in (block for block in notes.root.walk() if block.kind == "section"):
+        above = [] if section is notes.root else found[section.start] + [section.start] * (section.depth > 1)
+        lead: list[int] = []
+        for block in section.children:
+            lead = [] if block.kind == "section" or _leads_in(notes, block) else lead
+            found[block.start] = above + lead
+            lead = [block.start] if _leads_in(notes, block) else lead
+    return found
 
 
 def group_lines(notes: Notes, units: list[Unit]) -> list[tuple[Block | None, list[int]]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..store.entry import Entry
 from ..store.entry_reader import read_entry, read_sighting
 from ..store.entry_writer import add_field, remove_field, set_field, set_section
-from ..store.escape import one_line, unescape_block, unescape_line
+from ..store.escape import unescape_block, unescape_line, unfold_lines
 from ..store.labels import PRIORITIES, read_priority, read_status
 from ..store.layout import Layout
 from ..store.markdown import is_rule
@@ -89,11 +89,11 @@ class _Merge:
         """Advice that both sides changed is in dispute, as when `record` is given advice that differs."""
         older, newer = self.older.entry.action, self.newer.entry.action
         base = self.base.entry.action if self.base else ""
-        dropped, earlier = self._kept("dropped_advice"), self._kept("earlier_advice")
+        dropped, earlier = (list(map(unfold_lines, self._kept(name))) for name in ("dropped_advice", "earlier_advice"))
         overtaken = _among(newer, [*dropped, *self.older.entry.earlier_advice]) and not _among(older, dropped)
         action = pick(base, older, newer, lambda *_: older if overtaken or not newer else newer)
         if base not in (older, newer):
-            earlier += [one_line(advice) for advice in (older, newer) if advice and not _among(advice, earlier)]
+            earlier += [advice for advice in (older, newer) if advice and not _among(advice, earlier)]
         if older != newer:
             self._set_prose("action", action)
         self._set_all("dropped_advice", [advice for advice in dropped if not same_advice(advice, action)])

@@ -7,7 +7,7 @@ import zlib
 from ..store.errors import Refusal
 from ..store.files import decode, encode, read_bytes, write_atomic
 from ..store.workspace import Workspace
-from .commands import is_run_by, program_of
+from .commands import ADVISED, is_run_by, program_of
 from .shelves import ENTRIES, signature_of, sources, stamp_of
 
 TYPE_CHECKING = False
@@ -20,9 +20,19 @@ _TOO_MANY = 8
 _FILE = f"{ENTRIES}.index-commands"
 
 
-def lessons_about(store: Workspace, commands: list[list[str]], skip: Collection[str], patience: float) -> list[Entry]:
-    """The lessons in scope that name one of these commands, each a list of words that starts with the program."""
-    tags = [tag for tag in _tags_about(store, commands, patience) if tag not in skip]
+def lessons_about(
+    store: Workspace, commands: list[list[str]], skip: Collection[str], patience: float
+) -> tuple[list[Entry], list[str]]:
+    """The lessons in scope that name one of these commands, and the keys of the rules that advise one.
+
+    Each command is a list of words that starts with the program.
+    """
+    listing = _saved(store) or _rebuilt(store, patience)
+    tags = [tag for tag in _listed(listing, commands) if tag not in skip]
+    return _lessons(store, tags, patience), _listed(listing, commands, ADVISED)
+
+
+def _lessons(store: Workspace, tags: list[str], patience: float) -> list[Entry]:
     if not tags:
         return []
     from .feedback import does_harm
@@ -39,16 +49,15 @@ def lessons_about(store: Workspace, commands: list[list[str]], skip: Collection[
     return sorted(entries, key=lambda entry: order[entry.tag]) if len(entries) <= _TOO_MANY else []
 
 
-def _tags_about(workspace: Workspace, commands: list[list[str]], patience: float) -> list[str]:
-    """Tags of the lessons about these commands, in any scope; those that name most of a command come first."""
-    listing = _saved(workspace) or _rebuilt(workspace, patience)
+def _listed(listing: str, commands: list[list[str]], mark: str = "") -> list[str]:
+    """The tags or keys beside these commands, in any scope; those that name most of a command come first."""
     found = []
     for words in commands:
-        for rest in listing.split(f"\n{program_of(words[0])} ")[1:]:
-            named, _, tag = f"{program_of(words[0])} {rest}".partition("\n")[0].rpartition(" ")
+        for rest in listing.split(f"\n{mark}{program_of(words[0])} ")[1:]:
+            named, _, label = f"{program_of(words[0])} {rest}".partition("\n")[0].partition("\t")
             if is_run_by(named, words):
-                found.append((-named.count(" "), tag))
-    return list(dict.fromkeys(tag for _, tag in sorted(found)))
+                found.append((-len(named.split()), label))
+    return list(dict.fromkeys(label for _, label in sorted(found)))
 
 
 def _saved(workspace: Workspace) -> str:
@@ -64,9 +73,10 @@ def _saved(workspace: Workspace) -> str:
 def _rebuilt(workspace: Workspace, patience: float) -> str:
     from .index import consult
 
-    query = "SELECT commands, tag FROM pieces WHERE commands IS NOT NULL AND NOT retired"
+    query = "SELECT commands, tag, key FROM pieces WHERE commands IS NOT NULL AND NOT retired"
     rows, files = consult(workspace, ENTRIES, lambda it: (it.db.execute(query).fetchall(), it.signatures()), patience)
-    listing = "".join(f"\n{named} {tag}" for commands, tag in rows for named in commands.split("\n")) + "\n"
+    pairs = ((named, key if named[0] == ADVISED else tag) for lines, tag, key in rows for named in lines.split("\n"))
+    listing = "".join(f"\n{named} \t{label}" for named, label in pairs) + "\n"
     try:
         write_atomic(workspace.state(_FILE), encode(_seal(workspace, files, listing) + listing))
     except (OSError, Refusal):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..store.entry import Entry
 
+ADVISED = "+"  # marks a command that a rule says to run, among those that a lesson is about
 _WITH_VERBS = frozenset(
     """alembic ansible apt apt-get aws az brew bun bundle cargo composer conda deno docker docker-compose dotnet
     flutter gcloud gem gh git go gradle helm kubectl launchctl make mvn npm npx openclaw pip pipx pnpm podman poetry
@@ -18,21 +19,36 @@ _ROUTINE = frozenset(["git status", "git diff", "git log", "git show", "git add"
 _TROUBLE = frozenset("fails failed hangs hung crashes crashed breaks broke needs times timed".split())
 _ALIASES = {"pip3": "pip", "-f": "--force", "-g": "--global", "-e": "--editable", "-i": "--interactive"}
 _MANNERS = frozenset("force hard global editable interactive squash recursive".split())
+_AGAINST = frozenset("not never t avoid instead than without".split())
 _PUNCTUATION = str.maketrans(dict.fromkeys(",;()\"'，。；：（）“”", " "))
 _LONGEST = 1000
 
 
 def commands_named(entry: Entry) -> list[str]:
     """Each is a program, its verbs and the options that matter. The action names the remedy, so it is not read."""
-    text = f"{entry.title}, {entry.summary[:_LONGEST]}, {entry.apply_when[:_LONGEST]}"
-    if not text.isascii():
-        text = "".join([char if char.isascii() else " " for char in text])
-    words = [word.rstrip(".:!?") for word in text.translate(_PUNCTUATION).replace("`", " ` ").split()]
+    words = _words(f"{entry.title}, {entry.summary[:_LONGEST]}, {entry.apply_when[:_LONGEST]}")
     found = [_command_at(words, at) for at, word in enumerate(words) if _is_program(word.lower())]
     for program in _WITH_VERBS.intersection((entry.area, entry.key.partition(".")[0])):
         # Filed under git, "a force push" is `git push --force`.
         found += [f"{program} {verb} --{manner}" for manner, verb in zip(words, words[1:]) if manner in _MANNERS]
     return sorted(set(found) - _ROUTINE - {""})
+
+
+def commands_advised(entry: Entry) -> list[str]:
+    """What a rule says to run, so that a task which obeys it counts as one of its occasions."""
+    words, found = _words(entry.action[:_LONGEST].replace("用", " use ").replace("不要", " not ")), set()
+    for at, word in enumerate(words):
+        before = [other.lower() for other in words[max(0, at - 3) : at] if other != "`"]
+        if _is_program(word.lower()) and _AGAINST.isdisjoint(before):
+            bare = before[-1:] == ["use"] and words[at - 1] != "`" and word != "git"
+            found.add(program_of(word) if bare else _command_at(words, at))
+    return sorted(found - _ROUTINE - {""})
+
+
+def _words(text: str) -> list[str]:
+    if not text.isascii():
+        text = "".join([char if char.isascii() else " " for char in text])
+    return [word.rstrip(".:!?") for word in text.translate(_PUNCTUATION).replace("`", " ` ").split()]
 
 
 def is_run_by(named: str, words: list[str]) -> bool:

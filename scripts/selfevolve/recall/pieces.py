@@ -13,7 +13,7 @@ from ..store.hot import Notes
 from ..store.layout import Layout
 from ..store.markdown import is_rule
 from ..store.workspace import GLOBAL, MEMORY
-from .commands import commands_named
+from .commands import ADVISED, commands_advised, commands_named
 from .render import lesson_line
 from .tokens import terms
 
@@ -38,6 +38,8 @@ class Piece:
         self.scope = entry.scope if entry else GLOBAL
         self.advises = bool(entry and _advises(entry))
         self.commands = commands_named(entry) if entry and self.advises else []
+        if entry and entry.promoted_on:
+            self.commands += [ADVISED + command for command in commands_advised(entry)]
 
 
 def spans(kind: str, data: bytes) -> list[tuple[int, int]]:

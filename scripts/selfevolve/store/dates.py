@@ -14,9 +14,12 @@ MONTHS = "january february march april may june july august september october no
 def parse_day(text: str, option: str = "--today") -> str:
     """A day typed on the command line."""
     try:
-        return date.fromisoformat(text.strip()).isoformat()
+        day = date.fromisoformat(text.strip()).isoformat()
     except ValueError:
-        raise Refusal(f"{option} {text!r} is not a date; write it as YYYY-MM-DD") from None
+        day = ""
+    if not day.startswith(("19", "20")):
+        raise Refusal(f"{option} {text!r} is not a date from 1900 to 2099; write it as YYYY-MM-DD")
+    return day
 
 
 def find_day(text: str) -> str:

@@ -7,7 +7,7 @@ import zlib
 
 from .dates import find_day
 from .entry import Entry
-from .escape import one_line, unescape_block, unescape_line
+from .escape import one_line, unescape_block, unescape_line, unfold_lines
 from .files import encode
 from .labels import read_priority, read_status
 from .layout import Layout
@@ -93,7 +93,7 @@ def _labels(layout: Layout) -> dict[str, Any]:
         "apply_when": unescape_line(value("apply_when")),
         "tags": unescape_line(value("tags")),
         "marked_confirmed": value("confirmed").lower() == "yes",
-        "earlier_advice": [unescape_line(advice) for advice in layout.values("earlier_advice")],
+        "earlier_advice": [unfold_lines(unescape_line(advice)) for advice in layout.values("earlier_advice")],
         "rewrite": value("rewrite"),
         "helped": _number(value("helped")),
         "harmful": _number(value("harmful")),

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from .escape import escape_block, escape_line
-from .labels import FIELDS, HEADER_FIELDS, KIND_SECTIONS, SECTIONS
+from .escape import escape_block, escape_line, fold_lines, unescape_line
+from .labels import ADVICE_FIELDS, FIELDS, HEADER_FIELDS, KIND_SECTIONS, SECTIONS
 from .layout import Layout
 from .markdown import heading, is_rule
 
 _SECTION_ORDER = ("summary", "details", "error", "context", "action")
+# Upkeep overwrites these, and a remark that someone wrote beside the value must not go with it.
+_KEPT_BY_US = ("status", "recurrence", "last_seen")
+_REMARK_MARKS = ("(", "（", " - ", "—", ", ", "，")
 
 
 def new_entry(identifier: str, title: str, kind: str, values: dict[str, str], chinese: bool = False) -> str:
@@ -37,13 +40,16 @@ def set_field(text: str, name: str, value: str, index: int = 0) -> str:
     field = layout.fields[name][index]
     line = layout.lines[field.line]
     space = "" if field.value or line[field.start - 1] == " " else " "
-    layout.lines[field.line] = line[: field.start] + space + escape_line(value) + line[field.end :]
-    return "\n".join(layout.lines)
+    layout.lines[field.line] = line[: field.start] + space + _escaped(name, value) + line[field.end :]
+    text = "\n".join(layout.lines)
+    if name in _KEPT_BY_US and value != field.value and any(mark in field.value for mark in _REMARK_MARKS):
+        return add_field(text, "earlier_value", f"{field.label} was {unescape_line(field.value)}")
+    return text
 
 
 def add_field(text: str, name: str, value: str) -> str:
     layout = Layout(text)
-    label, value = _label(name, layout.chinese), escape_line(value)
+    label, value = _label(name, layout.chinese), _escaped(name, value)
     header = [layout.fields[other][0].line for other in HEADER_FIELDS if other in layout.fields]
     if not heading(layout.lines[0])[0]:
         return _insert(layout, _content_end(layout), [f"  - {label}: {value}"])
@@ -83,6 +89,10 @@ def set_section(text: str, name: str, kind: str, value: str) -> str:
     if "metadata" in layout.headings:
         return _insert(layout, layout.headings["metadata"], [title, *body, ""])
     return _insert(layout, _content_end(layout), ["", title, *body])
+
+
+def _escaped(name: str, value: str) -> str:
+    return escape_line(fold_lines(value) if name in ADVICE_FIELDS else value)
 
 
 def _label(name: str, chinese: bool) -> str:

@@ -1,5 +1,7 @@
 """The failures that callers are expected to handle."""
 
+import os
+
 
 class Refusal(Exception):
     """A bad call or bad input. The message is one line naming the cause and the remedy; nothing was changed."""
@@ -16,6 +18,8 @@ class Changed(Exception):
 def describe(error: Exception) -> str:
     """One line for a Refusal or an operating system error."""
     if isinstance(error, OSError) and error.strerror:
-        place = f"{error.filename}: " if error.filename else ""
+        path = str(error.filename or "")
+        path = os.path.dirname(path) if path.endswith((".staged", ".tmp")) else path  # the user knows no such file
+        place = f"{path}: " if path else ""
         return f"{place}{error.strerror}; check the path, its permissions and free disk space"
     return " ".join(str(error).split())

@@ -37,6 +37,16 @@ def unescape_line(line: str) -> str:
     return _outside_code(re.sub(r"(\| ?)\\(?=\\*\*\*)", r"\1", line) if "\\**" in line else line, "&lt;", "<")
 
 
+def fold_lines(text: str) -> str:
+    """Several lines as one field's value, keeping their breaks and indents."""
+    lines = text.expandtabs(4).split("\n")
+    return "↵".join("␣" * (len(line) - len(line.lstrip())) + line.lstrip() for line in lines)
+
+
+def unfold_lines(value: str) -> str:
+    return value.replace("↵", "\n").replace("␣", " ")
+
+
 def escape_block(text: str) -> str:
     """For the body of a section."""
     lines = (_outside_code(line, "<", "&lt;") for line in text.split("\n"))

@@ -15,7 +15,9 @@ RULES_START, RULES_END = "<!-- self-evolve:rules:start -->", "<!-- self-evolve:r
 _HOST_TITLES = ("Promoted From Short-Term Memory", "Consolidated Memory")
 _MAX_DEPTH = 50  # deeper bullets count as siblings
 _BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s)?"
-_TAG = r"[\[【][Pp]([012])[\]】][*_\s]{0,6}(?:[\[【(]([^\]】)]{6,30})[\]】)])?"
+_TAG = r"[\[【][Pp]([012])[\]】][*_\s]{0,6}(?:[\[【]([^\]】]{6,30})[\]】])?"
+# What keeps a line for good is read more freely than what lets it expire.
+_KEEP_HEADING, _KEEP_LINE = r"[(（]P0(?![0-9A-Za-z])", r"[\[【]P0[\]】]\W*$"
 
 
 class Block:
@@ -90,11 +92,12 @@ class Notes:
             return self._spanning(self._hidden[number], number, self._run_end(number), indent)
         level, title = heading(line)
         if level:
-            return _tagged(Block("section", number, level), re.search(_TAG, title))
+            return _tagged(Block("section", number, level), re.search(_TAG, title), _KEEP_HEADING, title)
         bullet = None if is_rule(line) else re.match(_BULLET, line)
         # Four spaces in front of plain text make it a code sample.
         content = line[bullet.end() :] if bullet else line if indent < 4 else ""
-        return _tagged(Block("bullet" if bullet else "text", number, indent), re.match(_TAG, content.lstrip("*_ ")))
+        block = Block("bullet" if bullet else "text", number, indent)
+        return _tagged(block, re.match(_TAG, content.lstrip("*_ ")), _KEEP_LINE, content)
 
     def _spanning(self, kind: str, start: int, end: int, depth: int) -> Block:
         block = Block(kind, start, depth)
@@ -133,9 +136,11 @@ class Notes:
         return number + 1
 
 
-def _tagged(block: Block, tag: re.Match[str] | None) -> Block:
+def _tagged(block: Block, tag: re.Match[str] | None, keep: str, text: str) -> Block:
     if tag:
         block.priority, block.day = "P" + tag[1], find_day(tag[2] or "")
+    elif "P0" in text and re.search(keep, text):
+        block.priority = "P0"
     return block
 
 

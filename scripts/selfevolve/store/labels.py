@@ -36,6 +36,7 @@ FIELDS = {
     "confirmed": ("Confirmed",),
     "earlier_advice": ("Earlier-Advice",),
     "dropped_advice": ("Dropped-Advice",),
+    "earlier_value": ("Earlier-Value",),
     "rewrite": ("Needs-Rewrite",),
     "superseded_by": ("Superseded-By",),
     "helped": ("Helped",),
@@ -45,6 +46,7 @@ FIELDS = {
     "action": ("Action", "建议", "Fix", "Rule", "Lesson", "Solution", "Suggested Action", "Suggested Fix")
     + ("教训", "规则", "解决", "解决方案", "建议行动", "建议修复"),
 }
+ADVICE_FIELDS = ("earlier_advice", "dropped_advice")
 HEADER_FIELDS = ("logged", "priority", "status", "area")
 SECTIONS = {
     "summary": ("Summary", "摘要", "Requested Capability", "需求描述", "Problem", "问题"),
@@ -75,6 +77,7 @@ _STATUSES = {
 }
 STATUSES = tuple(_STATUSES)
 _STATUS_WORDS = {word: status for status, words in _STATUSES.items() for word in words.split()}
+_DOUBTS = "? ？ reopen re-open still recurred regressed relapsed partial 重开 重新打开 复发 仍 部分".split()
 _PRIORITY_WORDS = dict(zip((*PRIORITIES, "低", "中", "高", "紧急", "严重"), (*PRIORITIES, *PRIORITIES, "critical")))
 
 
@@ -99,12 +102,15 @@ def _words(value: str) -> list[str]:
 
 
 def read_status(value: str) -> str:
-    """A known status from its leading words. Any other is kept as written, and counts as open."""
+    """A known status from the words that lead or follow an arrow. Any other is kept as written, and is open."""
     if value in _STATUSES:
         return value
-    words = _words(value)
-    known = _STATUS_WORDS.get("_".join(words[:2])) or _STATUS_WORDS.get("".join(words[:1]))
-    return known or (value.strip().lower() if words else "pending")
+    stages = [_words(stage) for stage in value.replace("->", "→").split("→")]
+    found = (_STATUS_WORDS.get("_".join(words[:2])) or _STATUS_WORDS.get("".join(words[:1])) for words in stages[::-1])
+    known = next(filter(None, found), "")
+    if known == "resolved" and any(doubt in value.lower() for doubt in _DOUBTS):
+        known = ""
+    return known or (value.strip().lower() if any(stages) else "pending")
 
 
 def read_priority(value: str) -> str:

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from .files import BOM, decode
-from .labels import SECTIONS, section_named
+from .labels import SECTIONS, field_named, section_named
 from .markdown import COMMENT, FENCE, comment_end, fence_end, is_example
 
 # A prefix, a date and any suffix; or a short serial such as L001 or FR-12.
@@ -30,7 +30,9 @@ _HEADING = rb"(?P<level>#{1,6})%b" % _SPACES
 _TITLE = rb"(?P<id>%b(?:%b))?(?P<title>[^\n]*)" % (_DECORATION, ID.encode())
 _DATED_LINE = rb"(?P<dated>(?:[-*+]%b)?\**\[?20\d\d-\d\d-\d\d)" % _SPACES
 _NOT_ORDINARY = rb"(?=[-#+*\[2`~< \t])(?!- [A-Z]|\*\*[^2\[]|### (?:%b)\r?\n)" % _USUAL_SECTIONS
-_MARKS = rb"\n%b(?:%b%b|%b|%b|%b)" % (_NOT_ORDINARY, _HEADING, _TITLE, FENCE, COMMENT, _DATED_LINE)
+_BEFORE_PROSE = rb"(?P<separator>---+)(?=\s{1,40}[^\s#])"
+_MARKS = rb"\n%b(?:%b%b|%b|%b|%b|%b)" % (_NOT_ORDINARY, _HEADING, _TITLE, FENCE, COMMENT, _DATED_LINE, _BEFORE_PROSE)
+_LOOK_AHEAD = 5000  # bytes
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
 
@@ -41,6 +43,10 @@ def split(data: bytes) -> list[tuple[int, int]]:
     # With a line feed in front, every mark starts with one, and a match's start is the line's offset in `data`.
     spans = _Splitter(b"\n" + data[skipped:]).run()
     return [(start + skipped, end + skipped) for start, end in spans] if skipped else spans
+
+
+def _sections_in(text: bytes) -> set[str]:
+    return {section_named(decode(title).strip()) for title in re.findall(rb"\n#{2,6}([^\n]{2,60})", text)} - {""}
 
 
 class _Splitter:
@@ -62,6 +68,8 @@ class _Splitter:
                 position = self.fence_end(mark) or position
             elif mark["comment"]:
                 position = comment_end(text, position) or position
+            elif mark["separator"]:
+                self.separator(mark)
             elif self.level in (0, _LINE_LEVEL):
                 self.open(mark.start(), _LINE_LEVEL, has_id=False)
         self.close(self.footer_start() if self.level else 0)
@@ -77,13 +85,36 @@ class _Splitter:
             return
         elif level > 1 and self.is_entry(mark):
             self.open(mark.start(), level, has_id=False)
-        elif level <= self.level:
+        elif level <= self.level and not self.goes_on_after(mark):
             self.close(mark.start())
+
+    def separator(self, mark: re.Match[bytes]) -> None:
+        """Prose after the separator of an entry in sections is the file's, unless more of the entry follows."""
+        before = self.text[max(self.start, mark.start() - _LOOK_AHEAD) : mark.start()]
+        underlines = not re.search(rb"\n(?:\r?|[-*][^\n]*)\Z", before[-300:])
+        if self.level and not underlines and _sections_in(before):
+            after = self.ahead(mark, rb"\n#{1,%d}[ \t]" % self.level)
+            fields = re.findall(rb"\n(?:- |\*\*){1,2}([\w\x80-\xff -]{2,30}?)\**(?::|\xef\xbc\x9a)", after)
+            if b"\n#" not in after and not any(field_named(decode(label)) for label in fields):
+                gap = len(after) - len(after.lstrip())
+                self.close(mark.end() + after.rfind(b"\n", 0, gap))
+
+    def goes_on_after(self, mark: re.Match[bytes]) -> bool:
+        """Whether a stray heading such as `## Root cause` is followed by sections that the entry still lacks."""
+        if not self.has_id or self.is_separated(mark):
+            return False
+        later = _sections_in(self.ahead(mark, rb"\n---|\n#{1,6}%b%b(?:%b)" % (_SPACES, _DECORATION, ID.encode())))
+        return bool(later) and later.isdisjoint(_sections_in(self.text[self.start : mark.start()][-_LOOK_AHEAD:]))
+
+    def ahead(self, mark: re.Match[bytes], until: bytes) -> bytes:
+        return re.split(until, self.text[mark.end() : mark.end() + _LOOK_AHEAD], maxsplit=1)[0]
+
+    def is_separated(self, mark: re.Match[bytes]) -> bool:
+        return self.text[max(0, mark.start() - 12) : mark.start()].rstrip().endswith(b"\n---")
 
     def is_own_section(self, mark: re.Match[bytes]) -> bool:
         """Some write `## Summary` under a `##` entry. After a separator it is the file's summary instead."""
-        separated = self.text[max(0, mark.start() - 12) : mark.start()].rstrip().endswith(b"\n---")
-        return not separated and bool(section_named(decode(mark["title"]).strip()))
+        return not self.is_separated(mark) and bool(section_named(decode(mark["title"]).strip()))
 
     def is_entry(self, mark: re.Match[bytes]) -> bool:
         title = mark["title"]

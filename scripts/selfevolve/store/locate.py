@@ -27,6 +27,7 @@ def locate(
         host = _terminal_host() if host is NONE else host
         return Workspace(home_store(host, folder), "home", host, day, folder, project)
     if named:
+        root = os.path.dirname(root) if os.path.basename(root) == ".learnings" else root
         return Workspace(root, "named", host, day, folder, project)
     owner = _owner(root)
     return Workspace(
@@ -35,11 +36,11 @@ def locate(
 
 
 def home_of(workspace: Workspace) -> Workspace | None:
-    """The home store whose global entries a project store also recalls, if there is one."""
+    """The home store, if any, whose global entries and those of this project a project store also recalls."""
     if workspace.kind != "project":
         return None
     host = _terminal_host() if workspace.host is NONE else workspace.host
-    home = Workspace(home_store(host), "home", host, workspace.today, workspace.cwd, None)
+    home = Workspace(home_store(host), "home", host, workspace.today, workspace.cwd, workspace.project)
     return home if home.exists else None
 
 

@@ -26,6 +26,12 @@ class Project:
         url = remotes.get("origin") or next(iter(remotes.values()), "")
         return _without_credentials(url) if url and not url.startswith(".") else self.root
 
+    @property
+    def birthmark(self) -> str:
+        """Tells this very repository from another that is later cloned to the same path. Git writes the file once."""
+        path = os.path.join(self.git_dir, "description")
+        return f"{os.stat(path).st_mtime_ns} {self.root}" if os.path.exists(path) else ""
+
 
 def folders_up(folder: str) -> Iterator[str]:
     yield folder

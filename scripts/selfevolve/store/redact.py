@@ -12,16 +12,24 @@ _TOKEN_PREFIXES = (
 _NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "signature", "sig=", "session")
 _CHINESE_NAMES = ("密码", "口令", "密钥", "秘钥", "令牌")
 _KEY_KINDS = ("api", "secret", "access", "private", "auth", "master", "signing", "encryption", "license", "account")
-_VALUE = r"""(?P<secret>"[^"\n]{1,500}"|'[^'\n]{1,500}'|(?:[^\s"'`&,;，。；]|[&,;](?![\w-]{1,40}=|[\s"'&]|$))+)"""
+# A bare value is in an alphabet, so it ends where Chinese goes on without a space.
+_BARE = r"""(?:[!#-%(-+\--:<-_a-~\xa1-\u052f]|[&,;](?![\w-]{1,40}=|[\s"'&]|$))+"""
+_VALUE = rf"""(?P<secret>"[^"\n]{{1,500}}"|'[^'\n]{{1,500}}'|{_BARE})"""
+# Where a secret is kept, which a Chinese sentence names just as it would the secret.
+_KEEPER = r"(?i:1password|bitwarden|keepass|lastpass|keychain|vault|[\w/.~-]*\.(?:json|pem|key|env|txt|ya?ml))(?![!-~])"
+_SHARED_DOCUMENT = r"/(?:d|folders|docx?|docs|wiki|sheets|base)/"
 # Code, placeholders and words that stand where a secret would.
 _REFERENCE = (
     r"(?s)(?:\$[A-Z_{(]|[<{\[]|\$[a-z_]+$|--|os\.|process\.env|self\.|args\.|[\w.]+\().*"
-    r"|None|null|true|false|str|string|required|missing|invalid|incorrect|wrong|expired|"
+    r"|None|null|true|false|str|string|required|missing|invalid|incorrect|wrong|expired|inherit|"
 )
 _ASSIGNMENT = (
     r"(?ai)(?P<name>pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?|auth|signature|sig|session_?id)"
-    r"""(?:\\?["']|\*\*|`)?(?P<link>[ \t]{0,8}(?:=>|:=|=(?!=)|:|：)(?:\*\*)?[ \t]{0,8}| is | was | )[`\\]?""" + _VALUE
+    r"""(?:\\?["']|\*\*|`)?(?P<link>[ \t]{0,8}(?:=>|:=|=(?!=)|:|：)(?:\*\*)?[ \t]{0,8}"""
+    r"| {1,30}\| {1,8}| is | was | )[`\\]?" + _VALUE
 )
+_LITERAL = r"""(?P<secret>"[^"$\n][^"\n]{0,2000}"|'[^'\n]{1,2000}'|[^\s"'$|<-][^\s|]{0,2000})"""
+_READS_SECRET = r"(?:--password-stdin|--with-token|secret (?:set|put|create)|chpasswd|sudo -S)"
 # Each pattern is compiled only if one of its hints is in the text, since compiling costs more than a hook may spend.
 _CERTAIN = (
     (("private key",), r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----(?P<secret>.*?)(?:-----END|\Z)"),
@@ -39,9 +47,25 @@ _CERTAIN = (
     (("mysql", "mariadb"), r"(?:mysql\w{0,5}|mariadb) (?:[^\n]{0,200}? )?-p(?P<secret>[^\s$]\S*)"),
     (
         ("sshpass", " login ", "redis-cli"),
-        r"(?:sshpass| login|redis-cli) (?:[^\n]{0,200}? )?-[pa] (?P<secret>[^\s$-]\S{4,})",
+        r"(?:sshpass| login|redis-cli) (?:[^\n]{0,200}? )?-[pa] (?!\d+:\d)(?P<secret>[^\s$-]\S{4,})",
     ),
-    (_CHINESE_NAMES, f"(?:{'|'.join(_CHINESE_NAMES)})" + r"\**\s{0,3}(?:[:：=是为]\s{0,3}){0,2}(?P<secret>[!-~]{4,})"),
+    (
+        ("--password-stdin", "--with-token", "secret ", "chpasswd", "sudo -s"),
+        rf"""(?:echo|printf)(?: -\w| ["']%s(?:\\n)?["'])? {_LITERAL} ?\|[^|\n]{{0,200}}?{_READS_SECRET}""",
+    ),
+    (("--password-stdin", "--with-token", "secret "), rf"{_READS_SECRET}[^|\n]{{0,200}}?<<< ?{_LITERAL}"),
+    (("secret",), rf"secret (?:set|put|create)[^\n]{{0,200}}? (?:-b|--body|--value)[ =]{_LITERAL}"),
+    (
+        ("--secret-", "--from-literal"),
+        rf"(?:--secret-(?:string|value)[ =]|--from-literal[ =][\w.-]{{1,80}}=){_LITERAL}",
+    ),
+    (("pass:",), r"-pass(?:in|out|word)? pass:(?P<secret>[^\s$]\S*)"),
+    (("sig=", "signature="), r"(?i)[?&](?:[\w-]{0,20}signature|sig)=(?P<secret>[\w%+/=.-]{8,})"),
+    (
+        _CHINESE_NAMES,
+        f"(?:{'|'.join(_CHINESE_NAMES)})"
+        + rf"\**\s{{0,3}}(?:[:：=是为]\s{{0,3}}){{0,2}}(?![:=]|{_KEEPER})(?P<secret>[!-~]{{4,}})",
+    ),
 )
 
 
@@ -80,13 +104,18 @@ def _mask_assignments(text: str) -> str:
 def _is_credential(match: re.Match[str]) -> bool:
     """The surer the name and the way it is linked to the value, the less the value has to look like a secret."""
     value, name, link = match["secret"].strip("\"'\\"), match["name"].lower(), match["link"].strip(" \t*")
-    preceding = match.string[max(0, match.start() - 40) : match.start()]
+    preceding = match.string[max(0, match.start() - 100) : match.start()]
     prefix = re.split(r"[^\w-]", preceding)[-1]
-    if not value.isascii() or re.fullmatch(_REFERENCE, value):
-        return False
-    password = name.startswith(("passw", "passp")) or (name in ("pass", "pwd") and prefix.endswith("_"))
-    sensitive = password or name in ("secret", "token") or preceding.lower().rstrip("_- ").endswith(_KEY_KINDS)
-    flag, quoted = prefix.startswith("--") and not link, match["secret"][0] in "\"'"
+    if re.fullmatch(_REFERENCE, value) or (name == "token" and len(value) < 6):
+        return False  # the second is a model's token, as in pad_token=eos
+    abbreviated = name in ("pass", "pwd") and (prefix.endswith("_") or (link and re.match(r"[^/~]*\d", value)))
+    password = name.startswith(("passw", "passp")) or bool(abbreviated)
+    variable = match["name"] == "KEY" and prefix.endswith("_") and link == "=" and len(value) >= 12
+    sensitive = password or variable or name in ("secret", "token")
+    sensitive = sensitive or preceding.lower().rstrip("_- ").endswith(_KEY_KINDS)
+    # A name that only a program would use takes the next word as its value.
+    setting = sensitive and ("_" in prefix or ":_" in preceding[-6:]) and "config" in preceding
+    flag, quoted = (prefix.startswith("--") or setting) and not link, match["secret"][0] in "\"'"
     ends_line = not match.string[match.end() : match.end() + 1].strip("\r\n")
     if sensitive and (link == "=" or flag or (link == ":" and (quoted or (password and ends_line)))):
         return True
@@ -111,7 +140,7 @@ def _mask_tokens(match: re.Match[str]) -> str:
         run = re.sub(rf"(?<![A-Za-z0-9])(?:{prefixes})([\w.+/=-]{{11,}}[\w=])", _mask_prefixed, run)
     if run != match[0] or run.startswith(("sha256-", "sha384-", "sha512-", "toolu_", "call_", "msg_", "req_")):
         return run
-    if len(run) < 24 or run.islower() or run.isupper():
+    if len(run) < 24 or run.islower() or run.isupper() or (run[:2] == "//" and re.search(_SHARED_DOCUMENT, run)):
         return run
     hex_and_dot = re.fullmatch(r"[0-9a-f]{32,64}\.[A-Za-z0-9]{16,64}\.?", run)
     if hex_and_dot or (_is_random(run) and run[0] not in "/.~"):

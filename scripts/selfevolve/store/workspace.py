@@ -6,7 +6,7 @@ import os
 import zlib
 
 from .errors import Refusal
-from .files import encode, is_within, names_in, write_atomic
+from .files import encode, is_within, names_in, read_text, write_atomic
 from .homes import adopted_stores, host_home, own_store
 from .hosts import CLAUDE_CODE, HOSTS, Host
 from .project import Project
@@ -19,6 +19,7 @@ ENTRY_ARCHIVE = ".learnings/archive"
 SCOPED_RULES = ".learnings/rules"
 WORKSHEET = "worksheet.md"  # in .state/, while items are waiting
 LEDGERS = {"learning": "LEARNINGS.md", "error": "ERRORS.md", "feature": "FEATURE_REQUESTS.md"}
+_REMOTES = "remotes"
 _HOST_FILES = {f"{host.name}:{host.instructions}": host for host in HOSTS.values() if host.instructions}
 
 
@@ -102,7 +103,20 @@ class Workspace:
     @property
     def scopes(self) -> tuple[str, ...]:
         """The scopes in view from here. The root path covers what was recorded before the project had a remote."""
-        return (GLOBAL, self.project.identity, self.project.root) if self.project else (GLOBAL,)
+        project = self.project
+        return (GLOBAL, project.identity, project.root, *self._remotes_seen(project)) if project else (GLOBAL,)
+
+    def note_remote(self) -> None:
+        """Remember the project's remote, so that its entries stay in view if that is renamed."""
+        project = self.project
+        if project and project.birthmark and self.scope == project.identity not in self._remotes_seen(project):
+            with open(self.state(_REMOTES), "ab") as file:
+                file.write(encode(f"{project.birthmark}\t{project.identity}\n"))
+
+    def _remotes_seen(self, project: Project) -> list[str]:
+        rows = (line.partition("\t") for line in read_text(self.state(_REMOTES)).splitlines())
+        mark = project.birthmark
+        return [remote for birthmark, _, remote in rows if birthmark == mark]
 
     def rules_file(self, scope: str) -> str:
         """Where rules of a scope stand. One project's rules stay out of MEMORY.md, which every project sees."""

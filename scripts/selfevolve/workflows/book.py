@@ -65,7 +65,12 @@ class Book:
             found = [e for e in self.entries() if e.line == int(line) and f"/{e.path}".endswith(f"/{path}")]
         else:
             found = self._select("name = ?", tag.upper()) if tag else []
-        return [entry for entry in found if entry.path] or (self.with_key(name) if name else [])
+        return [entry for entry in found if entry.path] or (self._keyed_in_view(name) if name else [])
+
+    def _keyed_in_view(self, key: str) -> list[Entry]:
+        """Another project's entry with the same key is meant only if there is none here."""
+        entries = self.with_key(key)
+        return [entry for entry in entries if entry.scope in self.workspace.scopes] or entries
 
     def find(self, name: str) -> Entry:
         found = self.named(name)

@@ -112,15 +112,16 @@ def _signal_item(row: dict[str, Any]) -> Item:
     kind, words = _WORTH_RECORDING[row["signal"]], excerpt(row["text"], 200)
     advice = ("--category", row["signal"], "--action", ACTION) if kind == "learning" else ()
     text = f"On {row['day']} the user made a {row['signal'].replace('_', ' ')} that nobody recorded."
-    return Item("signal", row["task"] + row["id"], text, "record", kind, "--summary", words, *advice, *_origin(row))
+    return _item("signal", row, text, kind, "--summary", words, *advice)
 
 
 def _subagent_item(row: dict[str, Any]) -> Item:
     summary = f"{excerpt(row['text'], 80)} failed: {excerpt(row.get('error', ''), 100) or 'no output'}"
     key = ("--key", row["key"]) if "key" in row else ()
-    command = ("record", "error", "--summary", summary, "--action", ACTION, *key, *_origin(row))
-    return Item("subagent", row["task"] + row["id"], f"On {row['day']} a subagent left a failure behind.", *command)
+    text = f"On {row['day']} a subagent left a failure behind."
+    return _item("subagent", row, text, "error", "--summary", summary, "--action", ACTION, *key)
 
 
-def _origin(row: dict[str, Any]) -> tuple[str, ...]:
-    return ("--task", row["task"], "--scope", row["scope"] or GLOBAL)
+def _item(kind: str, row: dict[str, Any], text: str, *to_record: str) -> Item:
+    origin = ("--task", row["task"], "--scope", row["scope"] or GLOBAL)
+    return Item(kind, row["task"] + row["id"], text, "record", *to_record, *origin).within(row["scope"])

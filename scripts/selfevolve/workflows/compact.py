@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..policy.budget import Budget
-from ..policy.compaction import POINTERS, Unit, group_lines, movable_units, title_of
+from ..policy.compaction import POINTERS, Unit, group_lines, labels, movable_units, title_at
 from ..store.escape import escape_line, excerpt
 from ..store.files import encode
-from ..store.hot import Notes, without
+from ..store.hot import Block, Notes, without
 from ..store.transaction import Transaction, line_end
 from ..store.workspace import MEMORY
 from .janitor import add_to_archive
@@ -26,7 +26,9 @@ class _Plan:
 
     def __init__(self, transaction: Transaction, notes: Notes, units: list[Unit], budget: Budget) -> None:
         self.moves = _moves(transaction, notes, units, max(1, budget.lines // 6))
-        self.lines = without(notes, {line for move in self.moves for line in move.lines})
+        leaving = {line for move in self.moves for line in move.lines}
+        still_needed = {label for line, above in labels(notes).items() if line not in leaving for label in above}
+        self.lines = without(notes, leaving - still_needed)
         if self.moves:
             _add_pointers(self.lines, self.moves, line_end(encode(notes.lines[0])).decode())
         self.fits = budget.holds(self.lines)
@@ -42,13 +44,16 @@ def compact(transaction: Transaction, budget: Budget) -> list[Move]:
     if len("".join(plan.lines)) >= len("".join(notes.lines)) and len(plan.lines) >= len(notes.lines):
         return []
     for move in plan.moves:
-        add_to_archive(transaction, move.path, f"{move.title} (from MEMORY.md, {workspace.today})", notes, move.lines)
+        labelled = sorted({*move.lines, *(label for line in move.lines for label in labels(notes).get(line, ()))})
+        add_to_archive(transaction, move.path, f"{move.title} (from MEMORY.md, {workspace.today})", notes, labelled)
         transaction.notes.append(f"{len(move.lines)} lines moved to {move.path}")
     transaction.write(MEMORY, notes.bom + "".join(plan.lines))
     return plan.moves
 
 
 def _choose(transaction: Transaction, notes: Notes, units: list[Unit], budget: Budget) -> list[Unit]:
+    if not _Plan(transaction, notes, units, budget).fits:
+        return [unit for unit in units if not unit.valued]
     too_few, enough = 0, len(units)
     while enough - too_few > 1:
         middle = (too_few + enough) // 2
@@ -70,9 +75,7 @@ def _moves(transaction: Transaction, notes: Notes, units: list[Unit], most: int)
     workspace, groups = transaction.workspace, group_lines(notes, units)
     named = sorted(groups, key=lambda group: -len(group[1]))[: most if len(groups) <= most else most - 1]
     titled = [
-        (title_of(notes, section) if section else "Notes", lines)
-        for section, lines in groups
-        if (section, lines) in named
+        (_name(notes, section) if section else "Notes", lines) for section, lines in groups if (section, lines) in named
     ]
     rest = [group for group in groups if group not in named]
     if rest:
@@ -83,6 +86,11 @@ def _moves(transaction: Transaction, notes: Notes, units: list[Unit], most: int)
         slug = "-".join("".join(char if char.isalnum() else " " for char in title.lower()).split())[:30].strip("-")
         moves.append(Move(escape_line(title), f"{workspace.archive}/memory-{slug or 'notes'}.md", lines))
     return moves
+
+
+def _name(notes: Notes, section: Block) -> str:
+    """With the sections that hold it, since several may have a part called Config."""
+    return " / ".join(title_at(notes, line) for line in [*labels(notes)[section.start], section.start])
 
 
 def _add_pointers(lines: list[str], moves: list[Move], ending: str) -> None:

@@ -36,6 +36,7 @@ class Day:
 
     def __init__(self, book: Book, state: UpkeepState, reflect: bool) -> None:
         self.workspace = workspace = book.workspace
+        self._state = state
         reconcile(book)
         since = min(state.last_run or workspace.today, shift(workspace.today, -_DIARY_WINDOW))
         notes, self.problems = read_diaries(workspace, since)
@@ -51,14 +52,17 @@ class Day:
         self.expired = expire(book.transaction)
         self.week = weekly.reflect(book) if reflect or weekly.is_due(workspace) else None
         self.memory = stats(book.transaction.text(MEMORY), budget_of(workspace))
-        self.items = worksheet.pick(self._open_questions(book, notes), state.dismissed)
+        self.items = worksheet.pick(self._open_questions(book, notes), state)
         self._append_to_diary(book)
 
     def summary(self, for_diary: bool = False) -> list[str]:
-        """Every project can read a diary, so there a project's own rule is named by its ID."""
+        """Every project can read a diary, so there, as in another project, a project's rule has only its ID."""
+
+        def is_private(entry: Entry) -> bool:
+            return entry.scope != GLOBAL and (for_diary or not self._state.shows(entry.scope))
 
         def names(entries: list[Entry]) -> str:
-            named = [entry.name if for_diary and entry.scope != GLOBAL else entry.key for entry in entries[:_NAMED]]
+            named = [entry.name if is_private(entry) else entry.key for entry in entries[:_NAMED]]
             return ", ".join(named + ["…"] * (len(entries) > _NAMED))
 
         memory, week = self.memory, self.week
@@ -66,14 +70,16 @@ class Day:
         lines = [f"Diaries read: {self.diaries}. Captured failures: {added} new, {updated} seen again."]
         lines += [f"Promoted {len(self.promoted)}: {names(self.promoted)}."] if self.promoted else []
         for entry in self.asked:
-            advice = "" if for_diary else f': "{excerpt(entry.action or entry.summary)}"'
+            advice = "" if for_diary or is_private(entry) else f': "{excerpt(entry.action or entry.summary)}"'
             lines.append(f"P0 rule at the user's request, {names([entry])}{advice}")
         lines.append(
             f"MEMORY.md: {len(self.expired)} expired; {memory['lines']} lines, about {memory['tokens']:,} tokens."
         )
         if week:
             errors = ", ".join(f"{count} {group}" for group, count in week.errors.items())
-            lines.append(f"Errors this week: {errors}. See {week.narrative}.")
+            lines.append(
+                f"Errors this week: {errors}. See {week.narrative}{', written earlier today' * week.was_written}."
+            )
             lines.append(
                 f"Proposals: {len(week.proposals)}; clusters: {len(week.clusters)}; skill drafts: {len(week.drafted)}."
             )
@@ -108,7 +114,7 @@ class Day:
         waiting = {skill.name: skill.scope for skill in list_skills(self.workspace, every_scope=True) if skill.waiting}
         for name, scope in {**drafted, **waiting}.items():
             place = "" if scope == GLOBAL else f" It opens only in the project {scope}."
-            yield Item("skill", name, f"The skill {name} awaits review.{place}", "skills", "show", name)
+            yield Item("skill", name, f"The skill {name} awaits review.{place}", "skills", "show", name).within(scope)
 
     def _append_to_diary(self, book: Book) -> None:
         """A run that changed nothing is noted once, and starts no diary on a day that has none."""
@@ -130,6 +136,6 @@ def daily(workspace: Workspace, dry_run: bool = False, reflect: bool = False) ->
     day = edit_book(workspace, "weekly" if reflect else "daily", lambda book: Day(book, state, reflect), dry_run)
     if not dry_run:
         state.announced = [entry.tag for entry in day.permanent]
-        state.finish_run([item.id for item in day.items], "\n".join(day.worksheet()))
+        state.finish_run({item.id: item.scope for item in day.items}, "\n".join(day.worksheet()))
         prune(workspace)
     return day

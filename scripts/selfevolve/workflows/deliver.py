@@ -15,7 +15,7 @@ from ..store.hosts import OPENCLAW
 from ..store.locate import home_of
 from ..store.tasks import SESSION_FILE, kept_session
 from ..store.usage import log_use
-from ..store.workspace import WORKSHEET, Workspace
+from ..store.workspace import Workspace
 from .observe import CLOSE, OPEN, Observation
 from .recall import lessons_for_command, relevant_lessons
 
@@ -65,6 +65,7 @@ class Delivery:
         self.denial = "" if notebook.fault else _wrap([seen.denial])
         if starts:
             self._attempt(self._tidy)
+            self._attempt(workspace.note_remote)
             self.standing = self._attempt(lambda: self._standing(START_CHARS - _cost(lines))) or ""
         if not self.denial and not seen.session.job:
             lines.append(self._attempt(lambda: self._lessons(seen, TURN_CHARS - _cost(lines))) or "")
@@ -100,13 +101,18 @@ class Delivery:
         return f"This reads like a {seen.signal}. If it will matter again, record it: {line}"
 
     def _once_a_day(self, seen: Observation) -> str:
-        workspace, path = self.workspace, self.workspace.state(WORKSHEET)
-        if seen.event.agent or seen.session.job or not os.path.exists(path):
+        workspace = self.workspace
+        if seen.event.agent or seen.session.job or read_text(workspace.state("reminded")) == workspace.today:
             return ""
-        if read_text(workspace.state("reminded")) == workspace.today:
+        from .upkeep_state import UpkeepState
+
+        if not UpkeepState(workspace).waiting:
             return ""
+        from ..store.assets import command
+
         self._write("reminded", workspace.today)
-        return f"A short memory worksheet is waiting in {path}. Do it when the user's task is done."
+        line = command("daily", *workspace.option)
+        return f"A short memory worksheet is waiting. When the user's task is done, run: {line}"
 
     def _tidy(self) -> None:
         """Prompts must expire even where `daily` never runs."""
@@ -124,16 +130,16 @@ class Delivery:
         return _wrap([_STANDING_TITLE, *lines]) if lines else ""
 
     def _lessons(self, seen: Observation, budget: int) -> str:
-        entries = self._matching(seen)
-        if not entries:
+        entries, obeyed = self._matching(seen)
+        if not entries and all(map(seen.has_had_occasion, obeyed)):
             return ""
         from ..recall.render import render_lessons
 
         # Searching can take longer than other hooks should wait, so the session is opened again after it.
         with Notebook(self.workspace, 0 if self.faults else HOOK_PATIENCE) as notebook:
             seen.reopen(notebook)
-            for entry in entries:
-                seen.occasion(entry.key, self.workspace.scope)
+            for key in [*obeyed, *(entry.key for entry in entries)]:
+                seen.occasion(key, self.workspace.scope)
             fresh = [entry for entry in entries if entry.tag not in seen.session.recent("shown")]
             text, shown = render_lessons(fresh, budget - len(_LESSONS_TITLE) - 2)
             if shown:
@@ -143,14 +149,14 @@ class Delivery:
             log_use(store, [entry.tag for entry in shown])
         return text and f"{_LESSONS_TITLE}\n{text}"
 
-    def _matching(self, seen: Observation) -> list[Entry]:
+    def _matching(self, seen: Observation) -> tuple[list[Entry], list[str]]:
         event, shown = self.event, seen.session.recent("shown")
         # OpenClaw can add text only to a command's result.
         if event.kind == (AFTER if self.workspace.host is OPENCLAW else BEFORE) and seen.steps:
             return lessons_for_command(self.workspace, event.text, skip=shown, patience=_INDEXING_SECONDS)
         if seen.prompt and not (event.speaker == MACHINE and seen.prompt.startswith("<")):
-            return relevant_lessons(self.workspace, seen.prompt, skip=shown, patience=_INDEXING_SECONDS)
-        return []
+            return relevant_lessons(self.workspace, seen.prompt, skip=shown, patience=_INDEXING_SECONDS), []
+        return [], []
 
 
 def _cost(lines: list[str]) -> int:

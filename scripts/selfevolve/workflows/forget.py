@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..recall.index import discard_index
 from ..recall.shelves import ENTRIES, NOTES, sources
 from ..store import journal, lessons
-from ..store.entry import CAPTURED
+from ..store.entry import CAPTURED, Entry
 from ..store.escape import escape_block
 from ..store.files import decode, encode, read_bytes, remove
 from ..store.layout import Layout
@@ -26,6 +26,7 @@ class Forgotten:
         self.name = name
         self.key = key
         self.phrases = phrases  # text by which its copies are recognised
+        self.text = phrases[0]  # all that is deleted
         self.still_quoted_in: list[str] = []
 
 
@@ -52,16 +53,25 @@ def _remove_entry(book: Book, name: str) -> Forgotten:
     entry = book.find(name)
     layout = Layout(book.text(entry))
     prose = [layout.lines[line] for body in layout.bodies.values() for line in body]
-    parts = [layout.lines[0], *prose, standing_rule(book, entry), escape_block(entry.summary), *entry.earlier_advice]
+    parts = [*prose, standing_rule(book, entry), *layout.values("earlier_advice")]
     phrases = [part.strip() for part in parts if len(encode(part.strip())) >= _DISTINCTIVE]
+    phrases += [escape_block(part) for part in (entry.summary, entry.action) if len(encode(part)) >= _DISTINCTIVE // 2]
     # A captured entry keeps its mistake's key as its title, whatever key it has been given since.
     key = entry.title if entry.source == CAPTURED else entry.key
-    gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *phrases])
+    gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *_only_in(book, entry, phrases)])
+    gone.text = book.text(entry)
     if is_shared(book.workspace):
         book.append_later(FORGOTTEN, tombstone(entry))
     withdraw(book, entry, "it is forgotten")
     book.move(entry, "")
     return gone
+
+
+def _only_in(book: Book, entry: Entry, phrases: list[str]) -> list[str]:
+    """A line that other entries have too says nothing of this one, and their history must not go with it."""
+    files = [book.transaction.text(path) for path, kind in book.index.sources.items() if kind == "ledger"]
+    own = book.text(entry)
+    return [phrase for phrase in phrases if sum(text.count(phrase) for text in files) <= own.count(phrase)]
 
 
 def _remove_lesson(book: Book, identifier: str) -> Forgotten | None:

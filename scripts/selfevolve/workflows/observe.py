@@ -62,6 +62,9 @@ class Observation:
             row = {"key": key, "task": self.session.task, "day": self.event.day, "at": round(self.event.at, 3)}
             self.notebook.occasions.append({**row, "scope": scope, "denied": denied})
 
+    def has_had_occasion(self, key: str) -> bool:
+        return f"{key} False" in self.session.recent("occasions")
+
     def _place(self, step: Step | None = None) -> Place:
         folder = os.path.join(self.event.cwd, step.folder) if step and step.folder else self.event.cwd
         return self.notebook.place(folder, self.session.base)
@@ -147,7 +150,7 @@ class Observation:
         if mistake and outcome.diagnosis:
             from ..capture.advice import hint
 
-            text = hint(mistake, outcome.suspects, place.folder, outcome.diagnosis.subject)
+            text = hint(mistake, outcome.suspects, place.folder, outcome.diagnosis.subject, outcome.output)
             self.hint = (mistake.key, text)
 
     def _note_occasions(self) -> None:

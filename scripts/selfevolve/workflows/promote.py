@@ -68,18 +68,25 @@ def withdraw(book: Book, entry: Entry, why: str) -> None:
     book.transaction.notes.append(f"withdrew the rule of {entry.name}: {why}")
 
 
-def reword(book: Book, entry: Entry, file: str, permanent: bool) -> None:
-    """Put a rule back after its entry was updated, if the new text can stand as a rule."""
-    workspace = book.workspace
-    if not obstacles(entry, from_summary=permanent):
-        evidence = Evidence([entry], workspace.today, workspace.settings)
-        _place(book, evidence, file, permanent, force=True)
+def reword(book: Book, entry: Entry, file: str, permanent: bool) -> list[str]:
+    """Put a rule back after its entry was updated, or return what the new text lacks to stand as a rule."""
+    evidence = Evidence([entry], book.workspace.today, book.workspace.settings)
+    return obstacles(entry, from_summary=permanent) or _place(book, evidence, file, permanent, force=True).missing
 
 
 def standing_rule(book: Book, entry: Entry) -> str:
     """The line that stands for an entry in its block; '' if there is none."""
     rules = _rules(book, entry.promoted) if entry.promoted_on else []
     return next((rule for rule in rules if key_of(rule) == entry.key.lower()), "")
+
+
+def edited_by_hand(book: Book, entry: Entry) -> bool:
+    rule = standing_rule(book, entry)
+    return bool(rule) and rule != _line_for(entry, is_permanent(rule))
+
+
+def _line_for(entry: Entry, permanent: bool) -> str:
+    return rule_line(redact(rule_text(entry, permanent)), entry.key, permanent)
 
 
 def rule_is_permanent(book: Book, entry: Entry) -> bool:
@@ -105,7 +112,8 @@ def _target(workspace: Workspace, entry: Entry, to: str) -> str:
     host = workspace.host
     if not to:
         return entry.promoted if entry.promoted_on else workspace.rules_file(entry.scope)
-    if not to.endswith(".md") or to.lstrip("./").lower().startswith("learnings/"):
+    tidied = ("learnings", workspace.diaries, workspace.narratives, workspace.archive)
+    if not to.endswith(".md") or to.lstrip("./").lower().startswith(tuple(f"{folder}/" for folder in tidied)):
         raise Refusal(f"--to {to} is not an instruction file; name one such as AGENTS.md, CLAUDE.md or SOUL.md")
     if entry.scope != GLOBAL:
         raise Refusal(f"{entry.name} is for {entry.scope} only, and every project reads {to}; leave out --to")
@@ -119,7 +127,7 @@ def _place(book: Book, evidence: Evidence, file: str, permanent: bool, force: bo
     entry, key = evidence.lead, evidence.key.lower()
     permanent = permanent or rule_is_permanent(book, entry)
     result = Promotion(entry, file, [])
-    result.rule = rule_line(redact(rule_text(entry, permanent)), entry.key, permanent)
+    result.rule = _line_for(entry, permanent)
     if result.rule == standing_rule(book, entry) and file == entry.promoted:
         return result
     leaving = _make_room(book, file, result.rule, None if force else evidence.strength)

@@ -81,8 +81,11 @@ def relevant_lessons(
 
 def lessons_for_command(
     workspace: Workspace, command: str, limit: int = 2, skip: Collection[str] = (), patience: float = 0
-) -> list[Entry]:
-    """The lessons that name a command of this shell line. SQLite is loaded only if one does, or a ledger changed."""
+) -> tuple[list[Entry], list[str]]:
+    """The lessons that name a command of this shell line, and the keys of the rules that it obeys.
+
+    SQLite is loaded only if there is such a lesson, or a ledger changed.
+    """
     from ..capture.shell import parse
     from ..recall.command_list import lessons_about
 
@@ -91,7 +94,8 @@ def lessons_for_command(
     commands = [step.words[at:] for step in steps for at in range(len(step.launch) + (step.family == "sh"))]
     commands = list(filter(None, commands))
     stores = [store for store, _ in _entry_shelves(workspace) if commands and store.exists]
-    return [entry for store in stores for entry in lessons_about(store, commands, skip, patience)][:limit]
+    found = [lessons_about(store, commands, skip, patience) for store in stores]
+    return [entry for entries, _ in found for entry in entries][:limit], [key for _, keys in found for key in keys]
 
 
 def _entry_shelves(workspace: Workspace) -> list[tuple[Workspace, str]]:

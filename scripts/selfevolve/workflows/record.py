@@ -102,7 +102,10 @@ def record(workspace: Workspace, reports: list[Report], dry_run: bool = False) -
                 ]
         return results
 
-    return edit_book(workspace, "record", plan, dry_run)
+    results = edit_book(workspace, "record", plan, dry_run)
+    if not dry_run:
+        workspace.note_remote()
+    return results
 
 
 def record_in(book: Book, report: Report) -> Recorded:

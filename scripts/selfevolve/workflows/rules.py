@@ -120,9 +120,8 @@ def review_items(records: list[RuleRecord]) -> Iterator[Item]:
     for record in (record for record in records if record.review):
         entry = record.entry
         text = f'Retire this rule? {record.review.capitalize()}: "{excerpt(entry.action or entry.summary)}"'
-        yield Item(
-            "review", entry.tag + record.review, text, "update", f"{entry.id}@{entry.tag}", "--status", "resolved"
-        )
+        command = ("update", f"{entry.id}@{entry.tag}", "--status", "resolved")
+        yield Item("review", entry.tag + record.review, text, *command).within(entry.scope)
 
 
 def _promotion_times(workspace: Workspace) -> dict[tuple[str, str], float]:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 
+from ..capture.notebook import mistakes_path, replace
 from ..store.assets import template
+from ..store.files import read_text
 from ..store.homes import adopt
+from ..store.locate import home_of
 from ..store.transaction import Transaction, transact
 from ..store.workspace import LEDGERS, MEMORY, Workspace
 
@@ -24,4 +27,12 @@ def initialise(workspace: Workspace, dry_run: bool = False) -> list[str]:
     if not dry_run:
         os.makedirs(workspace.path(workspace.diaries), exist_ok=True)
         adopt(workspace.root)
+        _inherit_fixes(workspace)
     return created
+
+
+def _inherit_fixes(workspace: Workspace) -> None:
+    """Hooks now read this store, so the hints and guards that the project had in the home store come along."""
+    home, project = home_of(workspace), workspace.project
+    if home and project and not os.path.exists(mistakes_path(workspace, project.identity)):
+        replace(mistakes_path(workspace, project.identity), read_text(mistakes_path(home, project.identity)))

@@ -62,7 +62,7 @@ def _confirm(text: str, entry: Entry, report: Report) -> str:
 
 
 def _fill(text: str, entry: Entry, report: Report, new_advice: bool) -> tuple[str, list[str]]:
-    layout, unstored = Layout(text), []
+    layout, unstored = Layout(text), [] if same_advice(report.values["summary"], entry.summary) else ["summary"]
     for name, value in report.values.items():
         if name in _NOT_COPIED:
             continue

@@ -46,6 +46,8 @@ def rollback(workspace: Workspace, name: str, version: int = 0, dry_run: bool = 
 
     def change(transaction: Transaction, skill: Skill) -> None:
         number = version or skill.version - 1
+        if number < 1 and not version:
+            raise Refusal(f"{name} has no earlier version to go back to; `skills deprecate` takes it out of use")
         if not 1 <= number <= skill.versions:
             raise Refusal(f"{name} has no version {number} to go back to; it has {skill.versions}, see `skills show`")
         _use(transaction, skill, number)

@@ -7,14 +7,16 @@ from collections import Counter
 from typing import Any
 
 from ..policy.gate import weigh
+from ..store.entry import Entry
 from ..store.workspace import MEMORY, Workspace
-from .book import read_book
+from .book import Book, read_book
 from .janitor import budget_of, stats
+from .promote import standing_rule
 from .upkeep_state import UpkeepState
 
 
 def status(workspace: Workspace) -> dict[str, Any]:
-    entries, memory = read_book(workspace, lambda book: (book.entries(), book.transaction.text(MEMORY)))
+    entries, memory, rules = read_book(workspace, _read)
     state, weighed = UpkeepState(workspace), weigh(entries, workspace.today, workspace.settings)
     size = stats(memory, budget_of(workspace))
     facts = {
@@ -22,13 +24,19 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "workspace": workspace.root,
         "entries": dict(Counter(entry.kind for entry in entries if not entry.archived)),
         "archived": sum(entry.archived for entry in entries),
-        "rules": sum(bool(entry.promoted_on) for entry in entries),
+        "rules": rules,
         "ready": sum(found.passed and not found.promoted for found in weighed),
         "memory": {name: size[name] for name in ("lines", "tokens", "over_budget")},
         "last_daily": state.last_run or None,
         "worksheet": len(state.waiting),
     }
     return {**facts, **_next_step(workspace, facts)}
+
+
+def _read(book: Book) -> tuple[list[Entry], str, int]:
+    entries = book.entries()
+    rules = sum(bool(standing_rule(book, entry)) for entry in entries if entry.promoted_on)
+    return entries, book.transaction.text(MEMORY), rules
 
 
 def _next_step(workspace: Workspace, facts: dict[str, Any]) -> dict[str, Any]:

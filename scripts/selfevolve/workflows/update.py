@@ -10,7 +10,7 @@ from ..store.labels import STATUSES
 from ..store.sharing import LINKED, is_shared
 from ..store.workspace import ENTRY_ARCHIVE, Workspace
 from .book import Book, edit_book
-from .promote import reword, rule_is_permanent, withdraw
+from .promote import edited_by_hand, reword, rule_is_permanent, withdraw
 from .record import scope_named
 from .values import FIELDS, check_values
 
@@ -24,8 +24,8 @@ SETTABLE_STATUSES = tuple(status for status in STATUSES if status not in ("promo
 
 def update(
     workspace: Workspace, names: list[str], given: Mapping[str, object], keep: str = "", dry_run: bool = False
-) -> list[Entry]:
-    """Set fields on each named entry. `keep` settles disputed advice: "newer" or "earlier"."""
+) -> dict[Entry, bool]:
+    """Set fields on each named entry, and say whether it lost its rule. `keep` is "newer" or "earlier" advice."""
     values = check_values(given, EDITABLE)
     if not values and not keep:
         raise Refusal("nothing to change; give a field such as --status, --action or --key")
@@ -36,21 +36,22 @@ def update(
     if "scope" in values:
         values["scope"] = scope_named(workspace, values["scope"]) or "global"
 
-    def plan(book: Book) -> list[Entry]:
-        entries = [book.find(name) for name in names]
-        for entry in entries:
-            update_in(book, entry, {**_kept_advice(entry, keep), **values})
-        return entries
+    def plan(book: Book) -> dict[Entry, bool]:
+        had_rule = {entry: bool(entry.promoted_on) for entry in map(book.find, names)}
+        for entry in had_rule:
+            _update(book, entry, {**_kept_advice(entry, keep), **values})
+        return {entry: had and not entry.promoted_on for entry, had in had_rule.items()}
 
     return edit_book(workspace, "update", plan, dry_run)
 
 
-def update_in(book: Book, entry: Entry, values: dict[str, str]) -> None:
-    """`values` must have been through check_values."""
+def _update(book: Book, entry: Entry, values: dict[str, str]) -> None:
     new_action = "action" in values and not same_advice(values["action"], entry.action)
     changed = [name for name in ("key", "apply_when", "scope") if values.get(name) not in (None, getattr(entry, name))]
     file, permanent = entry.promoted, rule_is_permanent(book, entry)
     reworded = bool(entry.promoted_on and (new_action or changed or (entry.earlier_advice and "action" in values)))
+    if reworded and not {"action", "status"} & {*values} and edited_by_hand(book, entry):
+        raise Refusal(f"the rule of {entry.name} in {file} is not in the entry's words; give --action too")
     if reworded or "status" in values:
         withdraw(book, entry, "it was updated")
     text = _settle(book.text(entry), entry, values["action"]) if "action" in values else book.text(entry)
@@ -62,7 +63,9 @@ def update_in(book: Book, entry: Entry, values: dict[str, str]) -> None:
         text = see_also(text, LINKED)
     book.rewrite(entry, remove_field(text, "rewrite") if new_action else text)
     if reworded and "status" not in values:
-        reword(book, entry, book.workspace.rules_file(entry.scope) if "scope" in changed else file, permanent)
+        file = book.workspace.rules_file(entry.scope) if "scope" in changed else file
+        for lack in reword(book, entry, file, permanent):
+            raise Refusal(f"the rule of {entry.name} needs {lack}; or withdraw it with --status candidate")
     if "status" in values and not entry.closed:
         book.restore(entry)
     book.transaction.notes.append(f"updated {entry.name}: {', '.join(values)}")

@@ -6,7 +6,9 @@ import json
 
 from ..store.dates import days_between
 from ..store.errors import Refusal
-from ..store.files import encode, remove, write_atomic
+from ..store.files import encode, is_within, remove, write_atomic
+from ..store.homes import running_host
+from ..store.hosts import NONE
 from ..store.settings import read_object
 from ..store.workspace import WORKSHEET, Workspace
 
@@ -16,12 +18,14 @@ DISMISSED_DAYS = 30
 class UpkeepState:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        by_hand = workspace.project is None and running_host() is NONE
+        self._sees_all = by_hand or is_within(workspace.cwd, workspace.root)
         try:
             saved = read_object(workspace.state("upkeep.json"))
         except Refusal:
             saved = {}
         self.last_run: str = saved.get("last_run", "")
-        self.waiting: list[str] = saved.get("waiting", [])
+        self._scopes: dict[str, str] = saved.get("scopes", {})  # of each waiting item
         self.announced: list[str] = saved.get("announced", [])  # P0 rules that a summary has named
         self.dismissed: dict[str, str] = {
             item: day
@@ -29,20 +33,28 @@ class UpkeepState:
             if days_between(day, workspace.today) <= DISMISSED_DAYS
         }
 
-    def finish_run(self, waiting: list[str], worksheet: str) -> None:
-        self.last_run, self.waiting = self.workspace.today, waiting
-        self._save(worksheet)
+    def shows(self, scope: str) -> bool:
+        """An agent at work is asked only about its own project. The scheduled job and the user see every one."""
+        return self._sees_all or scope in self.workspace.scopes
+
+    @property
+    def waiting(self) -> list[str]:
+        return [item for item, scope in self._scopes.items() if self.shows(scope)]
+
+    def finish_run(self, waiting: dict[str, str], worksheet: str) -> None:
+        self.last_run = self.workspace.today
+        self._save(waiting, worksheet)
 
     def dismiss_waiting(self) -> None:
         self.dismissed.update(dict.fromkeys(self.waiting, self.workspace.today))
-        self.waiting = []
-        self._save("")
+        self._save({}, "")
 
-    def _save(self, worksheet: str) -> None:
+    def _save(self, waiting: dict[str, str], worksheet: str) -> None:
+        self._scopes = {**{item: scope for item, scope in self._scopes.items() if not self.shows(scope)}, **waiting}
         self.workspace.make_state()
-        saved = {name: getattr(self, name) for name in ("last_run", "waiting", "announced", "dismissed")}
-        write_atomic(self.workspace.state("upkeep.json"), json.dumps(saved).encode())
-        if self.waiting:
+        saved = {name: getattr(self, name) for name in ("last_run", "announced", "dismissed")}
+        write_atomic(self.workspace.state("upkeep.json"), json.dumps({**saved, "scopes": self._scopes}).encode())
+        if waiting:
             write_atomic(self.workspace.state(WORKSHEET), encode(worksheet + "\n"))
         else:
             remove(self.workspace.state(WORKSHEET))

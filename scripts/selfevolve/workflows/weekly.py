@@ -31,6 +31,7 @@ class Week:
         self.proposals = rule_proposals(weigh(entries, workspace.today, workspace.settings))
         self.clusters = find_clusters(entries)
         self.rules = rule_records(book)
+        self.was_written = False  # by an earlier run, so it may lack what happened since
         self.reopened: list[Entry] = []
         self.drafted: list[str] = []
         self.diaries_moved: list[str] = []
@@ -65,13 +66,20 @@ def reflect(book: Book) -> Week:
 
 
 def _write_narrative(book: Book, week: Week) -> None:
-    """It is written once, since the agent adds its own reflection to it."""
+    """Once it says anything it stays, since the agent adds its own reflection to it."""
     workspace, transaction = book.workspace, book.transaction
     present = transaction.text(week.narrative)
-    if narrative.MARKER not in present:
-        notes, _ = read_diaries(workspace, week.since)
-        text = narrative.compose(
-            week.since, workspace.today, notes, book.entries(), week.proposals, week.clusters, week.rules
-        )
-        transaction.append(week.narrative, f"\n{text}" if present else text, like=workspace.ledger("learning"))
+    empty = narrative.compose(week.since, workspace.today, [], [], [], [], [])
+    week.was_written = narrative.MARKER in present and present != empty
+    if week.was_written:
+        return
+    notes, _ = read_diaries(workspace, week.since)
+    text = narrative.compose(
+        week.since, workspace.today, notes, book.entries(), week.proposals, week.clusters, week.rules
+    )
+    if present != text:
+        if present == empty:
+            transaction.write(week.narrative, text)
+        else:
+            transaction.append(week.narrative, f"\n{text}" if present else text, like=workspace.ledger("learning"))
         transaction.notes.append(f"wrote {week.narrative}")

@@ -14,9 +14,11 @@ from ..store.entry import CAPTURED, Entry
 from ..store.escape import excerpt
 from ..store.files import encode
 from ..store.redact import redact
+from ..store.workspace import GLOBAL
 from .book import Book
 from .clusters import likely_repeats
 from .diaries import Note
+from .upkeep_state import UpkeepState
 from .values import derive_key
 
 ACTION = "<what to do next time>"
@@ -33,12 +35,19 @@ class Item:
         self.id = f"{zlib.crc32(encode(f'{kind} {subject}')):08x}"
         self.text = text
         self.command = command
+        self.scope = GLOBAL
+
+    def within(self, scope: str) -> Item:
+        self.scope = scope or GLOBAL
+        return self
 
 
-def pick(sources: Iterable[Iterable[Item]], dismissed: Iterable[str]) -> list[Item]:
+def pick(sources: Iterable[Iterable[Item]], state: UpkeepState) -> list[Item]:
     """A few of each kind, so that the sheet stays short; the rest come up as these are dealt with."""
-    done = set(dismissed)
-    return [item for source in sources for item in islice((item for item in source if item.id not in done), PER_KIND)]
+    due = (
+        (item for item in source if item.id not in state.dismissed and state.shows(item.scope)) for source in sources
+    )
+    return [item for source in due for item in islice(source, PER_KIND)]
 
 
 def from_diaries(book: Book, notes: list[Note]) -> Iterator[Item]:
@@ -49,7 +58,8 @@ def from_diaries(book: Book, notes: list[Note]) -> Iterator[Item]:
         if not entry or score < _ALREADY_RECORDED:
             yield Item("diary", note.text, f"{note.path} tells of trouble.", *command, "--action", ACTION)
         elif entry.key and entry.last_seen < note.day:
-            yield Item("diary", note.text, f"{note.path} may repeat {quote(entry)}", *command, "--key", entry.key)
+            text = f"{note.path} may repeat {quote(entry)}"
+            yield Item("diary", note.text, text, *command, "--key", entry.key).within(entry.scope)
 
 
 class Survey:
@@ -71,20 +81,23 @@ class Survey:
         """A name that is unambiguous and survives other edits."""
         return entry.id if entry.id and self._ids[entry.id.upper()] == 1 else f"{entry.id}@{entry.tag}"
 
+    def update(self, kind: str, entry: Entry, detail: str, text: str, *options: str) -> Item:
+        return Item(kind, entry.tag + detail, text, "update", self.name(entry), *options).within(entry.scope)
+
     def disputes(self) -> Iterator[Item]:
         for entry in self.entries:
             if entry.earlier_advice:
                 text = f'{entry.name} newer: "{excerpt(entry.action)}" earlier: "{excerpt(entry.earlier_advice[-1])}"'
-                yield Item("conflict", entry.tag + entry.action, text, "update", self.name(entry), "--keep", "newer")
+                yield self.update("conflict", entry, entry.action, text, "--keep", "newer")
             elif entry.rewrite:
                 text = f'{entry.name} keeps happening despite its rule: "{excerpt(entry.action)}"'
-                yield Item("rewrite", entry.tag + entry.rewrite, text, "update", self.name(entry), "--action", ACTION)
+                yield self.update("rewrite", entry, entry.rewrite, text, "--action", ACTION)
 
     def without_advice(self) -> Iterator[Item]:
         for entry in sorted(self.active, key=lambda entry: -entry.recurrence):
             if entry.source == CAPTURED and not entry.action and entry.status != "wont_fix":
                 text = f"{quote(entry)} was captured {entry.recurrence}× and has no advice."
-                yield Item("advice", entry.tag, text, "update", self.name(entry), "--action", ACTION)
+                yield self.update("advice", entry, "", text, "--action", ACTION)
 
     def repeats(self) -> Iterator[Item]:
         """An entry is in one pair at a time, since two commands would give it two keys."""
@@ -96,7 +109,8 @@ class Survey:
                 keys = [entry.key.lower() for entry in (one, other) if entry.key]
                 key = max(keys, key=self._sightings.__getitem__, default="") or _key_for(one)
                 command = ("update", self.name(one), self.name(other), "--key", key)
-                yield Item("repeat", one.tag + other.tag, f"Same lesson? {quote(one)} / {quote(other)}", *command)
+                item = Item("repeat", one.tag + other.tag, f"Same lesson? {quote(one)} / {quote(other)}", *command)
+                yield item.within(other.scope if one.scope == GLOBAL else one.scope)
 
     def proposals(self) -> Iterator[Item]:
         today, settings = self.workspace.today, self.workspace.settings
@@ -105,20 +119,22 @@ class Survey:
             if command and (found.lead.action or found.lead.source != CAPTURED):
                 text = f"{quote(found.lead)} was seen {found.recurrence}×; a rule needs {'; '.join(found.missing)}."
                 names = map(self.name, found.entries[:10])
-                yield Item("rule", f"{found.key} {found.recurrence}", text, "update", *names, *command)
+                yield Item("rule", f"{found.key} {found.recurrence}", text, "update", *names, *command).within(
+                    found.scope
+                )
 
     def stale(self) -> Iterator[Item]:
         for entry in self.active:
             idle = days_between(entry.last_seen, self.workspace.today) if entry.last_seen else 0
             if not entry.closed and entry.status != "promoted" and idle > self.workspace.settings.grace_days:
                 text = f"{quote(entry)} has been open for {idle} days. Is it resolved, or wont_fix?"
-                yield Item("stale", entry.tag, text, "update", self.name(entry), "--status", "resolved")
+                yield self.update("stale", entry, "", text, "--status", "resolved")
 
     def keyless(self) -> Iterator[Item]:
         for entry in self.active:
             if not entry.key and entry.kind != "feature" and entry.status not in ("promoted", "wont_fix"):
                 text = f"{quote(entry)} has no key, so its repeats are not counted."
-                yield Item("key", entry.tag, text, "update", self.name(entry), "--key", _key_for(entry))
+                yield self.update("key", entry, "", text, "--key", _key_for(entry))
 
 
 def _remedy(found: Evidence) -> list[str]:

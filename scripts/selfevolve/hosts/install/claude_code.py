@@ -19,12 +19,12 @@ MATCHERS = {
     "PostToolUse": "Bash|Edit|Write|MultiEdit|NotebookEdit",
     "PostToolUseFailure": "Bash",
 }
-# What is left out deletes for good, runs another program, installs something or writes outside a store.
+# What is left out deletes for good, runs another program, installs or adopts something, or writes outside a store.
 _COMMANDS = (
-    *("status", "env", "record", "list", "show", "update", "recall", "verify", "promote", "rules", "feedback"),
+    *("status", "record", "list", "show", "update", "recall", "verify", "promote", "rules", "feedback"),
     *("daily", "weekly", "evict", "audit", "janitor", "history", "stats", "skills list", "skills show"),
 )
-_SCRIPTS = ("env_detect.py", "vfm_verify.py", "eviction_score.py", "bias_audit.py", "memory-janitor.py")
+_SCRIPTS = ("vfm_verify.py", "eviction_score.py", "bias_audit.py", "memory-janitor.py")
 _ALLOW = ["permissions", "allow"]
 
 
@@ -70,12 +70,13 @@ class ClaudeCode(Target):
         return [folder.replace(os.sep, "/") for folder in dict.fromkeys(folders)]
 
     def _rules(self) -> list[str]:
-        calls = [("evolve.py", f" {words}") for words in _COMMANDS] + [(script, "") for script in _SCRIPTS]
+        calls = [("evolve.py", f" {words} *") for words in _COMMANDS] + [(script, " *") for script in _SCRIPTS]
+        calls += [("env_detect.py", ""), ("env_detect.py", " --json")]
         rules = [f"mcp__{NAME}__recall"]
         for folder in self._folders():
             rules.append(f"Read(/{folder}/**)")
             for script, words in calls:
-                rules += [f"Bash(python3 {path}{words} *)" for path in _spellings(f"{folder}/scripts/{script}")]
+                rules += [f"Bash(python3 {path}{words})" for path in _spellings(f"{folder}/scripts/{script}")]
         return rules
 
 

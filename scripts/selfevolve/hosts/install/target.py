@@ -35,7 +35,7 @@ def mentions_us(path: str) -> bool:
 class Target:
     host: Host = NONE
     name = NONE.name
-    title = "No host"
+    title = "No host found, so no hooks"
     program = ""
     hooks_name = ""  # the file in the host's home that holds `hooks`
 
