@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from .synonyms import GROUPS
 from .tokens import is_cjk, terms
-from .words import EVERYWHERE, OFTEN
+from .words import EVERYWHERE, NAMES, OFTEN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     Phrase = tuple[str, ...]
 
-_EVERYWHERE, _OFTEN, _GROUPS = (text.replace("\n", " \n ") for text in (EVERYWHERE, OFTEN, GROUPS))
+_EVERYWHERE, _OFTEN, _NAMES, _GROUPS = (text.replace("\n", " \n ") for text in (EVERYWHERE, OFTEN, NAMES, GROUPS))
 SHARES = {"everywhere": 0.35, "often": 0.08, "character": 0.3, "pair": 0.04, "rare": 0.006}
 
 
@@ -24,9 +24,14 @@ def usual_share(term: str) -> float:
     if len(term) == 1 or (len(term) == 2 and term.isdigit()):
         return SHARES["character"]
     for name, text in (("everywhere", _EVERYWHERE), ("often", _OFTEN)):
-        if any(phrase == (term,) for phrase, _ in _beginning_with(term, text)):
+        if _lists(text, term):
             return SHARES[name]
     return SHARES["pair" if is_cjk(term[0]) or term.isdigit() else "rare"]
+
+
+@lru_cache(maxsize=4096)
+def is_name(term: str) -> bool:
+    return _lists(_NAMES, term)
 
 
 def related(asked: set[str]) -> list[tuple[set[str], list[Phrase]]]:
@@ -38,6 +43,10 @@ def related(asked: set[str]) -> list[tuple[set[str], list[Phrase]]]:
                 touched.setdefault(_GROUPS.rfind("\n", 0, at), set()).update(phrase)
     groups = [(touched[start], _GROUPS[start : _GROUPS.find("\n", start + 1)].split()) for start in sorted(touched)]
     return [(own, [other for other in map(_phrase, words) if not asked.issuperset(other)]) for own, words in groups]
+
+
+def _lists(text: str, term: str) -> bool:
+    return any(phrase == (term,) for phrase, _ in _beginning_with(term, text))
 
 
 def _beginning_with(term: str, text: str) -> Iterator[tuple[Phrase, int]]:

@@ -1,7 +1,7 @@
 """The gate for lessons that nobody asked for: the right ones, or none.
 
 A lesson's evidence is how unlikely it is to share these words with the request by chance. It must pass a bar that
-rises with the number of lessons and the length of the request, since both give chance more tries.
+rises with the number of lessons, since each gives chance another try.
 """
 
 from __future__ import annotations
@@ -13,23 +13,24 @@ from ..store.entry import Entry
 from ..store.files import decode, encode
 from .feedback import MOST_FAVOUR, does_harm, favour
 from .index import Index, among
-from .lexicon import related, usual_share
+from .lexicon import is_name, related, usual_share
 from .requests import CURIOSITY, HELP, TASK, purpose_of, requests_in
-from .tokens import is_cjk, terms
+from .tokens import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-FIELDS = (1.0, 0.7, 0.4)  # occasion, summary, action
+FIELDS = (1.0, 0.85, 0.55)  # occasion, summary, action
 SYNONYM = 0.9
+NAME = 0.7  # for the name of a product or language
 PRIOR = 60  # how many lessons the word lists count for, against the store's own frequencies
 FLOOR = 0.8  # a word this unsurprising is no evidence
 GROUP_SHARE = 0.015
-DECAY = 0.8  # each further shared word counts less, so that many weak ones do not outweigh a telling one
+DECAY = 0.9  # each further shared word counts less, so that many weak ones do not outweigh a telling one
 LONE = 0.75  # one shared word is a topic, and seldom an occasion
 LONE_ELSEWHERE = 0.5  # in a request with hardly a word of computer or office work, it may have another sense
-BAR, PER_LESSONS, PER_TERMS = 2.25, 0.5, 0.2
+BAR, PER_LESSONS = 2.5, 0.45
 DOUBTS = {TASK: 1.0, HELP: 1.8, CURIOSITY: 3.0}
 UNCOVERED = 0.8
 RUNNER_UP = 0.55
@@ -54,7 +55,11 @@ class _Lesson:
         # With no Apply-When, tags or key to speak of, the summary says when it applies.
         occasion += summary if len(occasion) < _FEW else []
         parts = reversed(list(zip(FIELDS, (occasion, summary, action))))
-        self.held = {term: weight for weight, part in parts for term in sought.intersection(part)}
+        self.held = {
+            term: weight * (NAME if is_name(term) else 1)
+            for weight, part in parts
+            for term in sought.intersection(part)
+        }
         self.occasion = {term for term in occasion if len(term) > 1}
 
 
@@ -72,10 +77,7 @@ class _Scale:
             share = max(GROUP_SHARE, min(map(usual_share, own)) / 2)
             self.groups.append((own, present, SYNONYM * _weight(count, total, share)))
         self.lone = LONE if len(request.groups) > 1 else LONE_ELSEWHERE
-        length = sum(0.3 if is_cjk(term[0]) else 1 for term in request.terms)
-        self.bar = request.doubt * (
-            BAR + PER_LESSONS * math.log(1 + total / 150) + PER_TERMS * math.log(1 + length / 4)
-        )
+        self.bar = request.doubt * (BAR + PER_LESSONS * math.log(1 + total / 15))
 
     def telling(self) -> set[str]:
         """The terms worth searching for."""

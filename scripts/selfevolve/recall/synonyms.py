@@ -212,4 +212,71 @@ room venue 会议室
 slack discord telegram
 flight hotel itinerary 机票 酒店 行程
 uppercase lowercase capitalise capitalize 大小写
+travel trip abroad overseas international getaway 旅行 旅游 出差 出国 出境
+flight fly airline airport layover airfare 航班 飞机 机场 转机
+hotel airbnb accommodation lodging hostel 酒店 民宿 住宿
+railway rail train-ticket 火车 高铁 车票 动车
+passport visa immigration 护照 签证
+luggage baggage suitcase carry-on 行李
+taxi cab uber ride 打车 网约车 出租车
+car vehicle 汽车 车辆
+restaurant dinner lunch reservation catering 餐厅 聚餐 订位 晚饭 午饭
+meal recipe cook menu grocery takeaway 菜谱 做饭 外卖 买菜
+allergy allergic dietary vegetarian vegan gluten 过敏 忌口
+buy purchase shop checkout cart 购买 下单 网购 采购
+parcel delivery courier shipment 快递 包裹 物流 寄
+gift birthday anniversary 礼物 生日 纪念日
+subscription renew renewal trial membership 续费 会员 试用
+discount coupon promotion voucher 折扣 优惠 促销
+bank wire iban payee remittance 银行 转账 汇款 打款
+expense reimburse receipt 报销 发票 收据
+tax vat irs 报税 个税 税率
+salary payroll wage overtime 工资 薪资 加班 考勤
+rent rental lease landlord tenant apartment 租房 房东 房租 退租
+contract agreement clause nda 合同 协议 条款
+insurance warranty 保险 保修 理赔
+doctor dentist clinic hospital 医生 医院 挂号 看病
+medicine medication prescription pill dose 吃药 用药 处方
+furniture sofa couch wardrobe mattress 家具 沙发
+thermostat heating air-conditioning 空调 暖气 温控
+lamp bulb lighting 灯光 开灯 关灯
+kid child daughter son 孩子 儿子 女儿
+parent mum mom dad mother father grandma 父母 妈妈 爸爸 老人 长辈
+executive ceo cfo cto vp leadership boss manager 领导 老板 高管
+candidate applicant interview hire recruit 候选 面试 招聘
+resume cv cover-letter 简历 求职
+customer buyer 客户 顾客
+complaint apology apologize angry upset 投诉 道歉
+summary summarize recap tldr minutes 总结 摘要 纪要
+proofread polish rewrite reword paraphrase 润色 改写 校对
+citation cite reference bibliography 引用 参考文献
+paper thesis academic dissertation manuscript literature 论文 学术
+advertising ad marketing slogan poster 广告 文案 宣传 海报 营销
+tweet twitter linkedin instagram social-media 微博 小红书 朋友圈
+survey questionnaire poll 问卷 调查 投票
+printer printing printout 打印
+incident outage postmortem downtime 事故 故障 复盘
+release-notes changelog 更新日志
+experiment significance variant conversion 实验 显著 转化率
+forecast predict time-series 预测 时序
+evaluate accuracy benchmark metric 评估 准确率 指标
+notebook jupyter colab ipynb
+loop iterate foreach 循环 遍历
+orm django sqlalchemy prisma activerecord hibernate
+subprocess spawn exec 子进程
+symlink symbolic-link 软链
+filename file-name 文件名
+whitespace trailing indent 空格 缩进
+line-ending crlf newline 换行
+deprecate legacy obsolete sunset 废弃 下线
+feature-flag toggle canary 灰度 开关
+health-check readiness liveness probe 健康检查 探针
+replica replication failover standby 主从 从库 副本
+app-store testflight play-store 上架 应用商店
+offline disconnect unreachable 离线 断网 断开
+wifi router network 网络 路由器
+captcha two-factor 2fa mfa otp 验证码
+spam junk phishing scam 垃圾邮件 钓鱼 诈骗
+redact anonymize mask 脱敏 打码 匿名
+dropbox onedrive icloud google-drive 网盘 云盘
 """

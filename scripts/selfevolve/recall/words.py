@@ -50,3 +50,13 @@ view visit walk warn watch water wednesday weekend weekly white window word worl
 版本 目录 任务 结束 小时 分钟 每天 每周 下周 上周 个月 中文 英文 简单 重新 自动 手动 对方 目标 相关 提供 要求 建议
 注意 准备 学习 参数 列表
 """
+
+# Products, languages and formats. Each has many lessons and tasks, so sharing one is only sharing a topic.
+NAMES = """
+android angular ansible apache api aws azure bash chrome css csv dingtalk discord django docker elasticsearch excel
+fastapi feishu flask gcp git github gitlab gmail golang google helm html ios iphone java javascript jest jira js json
+jupyter k8s kafka kotlin kubectl kubernetes lambda linux mac macos matplotlib mongodb mysql nextjs nginx node nodejs
+notion npm numpy outlook pandas pdf php pip postgres postgresql powerpoint powershell pytest python pytorch rails react
+redis ruby rust s3 safari sheets shell slack spring sql sqlite swift telegram terraform typescript ubuntu vue wechat
+whatsapp windows yaml zoom 微信 飞书 钉钉 程序 淘宝 京东
+"""
