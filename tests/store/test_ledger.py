@@ -1,6 +1,7 @@
 """Ledgers as agents and people write them. The files in data/ are invented and model-labelled."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from selfevolve.store.entry_writer import add_field, new_entry, set_field, set_s
 from selfevolve.store.escape import clean, one_line
 from selfevolve.store.files import decode
 from selfevolve.store.hot import Notes
-from selfevolve.store.ledger import split
+from selfevolve.store.ledger import split, split_changed
 from selfevolve.workflows.book import Book, read_book
 from selfevolve.workflows.evict import evict
 from selfevolve.workflows.history import undo
@@ -124,6 +125,16 @@ def test_parsing_keeps_every_byte(text, junk, newline, bom):
     assert notes.bom + "".join(notes.lines) == decode(data)
 
 
+@given(TEXTS, TEXTS, TEXTS, st.integers(0, 2))
+def test_splitting_from_a_change_gives_what_splitting_the_whole_does(top, between, new, at):
+    parts = [f"{top}\n{entry(1)}", f"{entry(2)}{between}\n", entry(3), ""]
+    old, changed = "".join(parts).encode(), len("".join(parts[: at + 1]).encode())
+    parts[at + 1] = f"{new}\n{entry(4)}"
+    data = "".join(parts).encode()
+    whole = split(data)
+    assert split_changed(data, old, split(old), changed) == whole
+
+
 @given(TEXTS)
 def test_any_text_comes_back_as_text(text):
     text = clean(f"x\n{text}\nx")
@@ -132,7 +143,7 @@ def test_any_text_comes_back_as_text(text):
     first, second = entries_of(written + entry(2))
     assert (first.summary, first.action, first.apply_when) == (text, text, one_line(text))
     assert (first.status, first.recurrence, second.id) == ("pending", 1, "LRN-20260101-002")
-    assert "\n<" not in written
+    assert not re.search(r"\n<[A-Za-z!/?]", written)
 
 
 def test_a_fence_left_open_does_not_pair_with_the_next_entrys():

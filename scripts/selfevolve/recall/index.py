@@ -155,6 +155,10 @@ class Index:
         """A file's pieces, in order."""
         return self.layout(name)[1::WIDTH]
 
+    def spans(self, name: str) -> list[tuple[int, int]]:
+        layout = self.layout(name)
+        return list(zip(layout[3::WIDTH], layout[4::WIDTH]))
+
     def file_facts(self, name: str) -> tuple[int, int]:
         """The checksum and line count of a file as it was indexed."""
         row = self.db.execute("SELECT checksum, lines FROM files WHERE name = ?", (encode(name),)).fetchone()

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from bisect import bisect
 
 from .files import BOM, decode
 from .labels import SECTIONS, field_named, section_named
 from .markdown import COMMENT, FENCE, comment_end, fence_end, is_example
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import List, Tuple
+
+    Spans = List[Tuple[int, int]]
 
 # A prefix, a date and any suffix; or a short serial such as L001 or FR-12.
 ID = r"[A-Z]{2,8}-\d{4}-?\d\d-?\d\d(?:[-_]\w+)*|(?:LRN|LEARN|ERR|FEAT|FR)-\d\w*(?:-\w+)*|[LEF]-?\d{3,4}\b"
@@ -36,10 +42,33 @@ _LOOK_AHEAD = 5000  # bytes
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
 
-@lru_cache(maxsize=1)  # a write checks its result, and the index then reads the same bytes
-def split(data: bytes) -> list[tuple[int, int]]:
+_latest: list[tuple[bytes, Spans]] = []  # a write checks its result, and the index then reads the same bytes
+
+
+def split(data: bytes) -> Spans:
     """The start and end of each entry. An entry's span takes in the separator that follows it."""
-    skipped = len(BOM) if data.startswith(BOM) else 0
+    for known, spans in _latest[:]:
+        if known == data:
+            return spans
+    return _split_from(data, len(BOM) if data.startswith(BOM) else 0)
+
+
+def split_changed(data: bytes, old: bytes, spans: Spans, changed: int) -> Spans:
+    """Like `split`, given the spans of an older version that is the same up to the offset `changed`."""
+    kept = bisect(spans, (changed, 0))
+    kept -= 1 if kept and spans[kept - 1][1] <= changed else 2
+    start = spans[kept][0] if kept > 0 else 0
+    # An ID opens an entry whatever came before it, but a fence or comment may close one that opened long before.
+    reaches_back = any(mark in text[start:] for text in (old, data) for mark in (b"```", b"~~~", b"<!--", b"-->"))
+    if start and not reaches_back and data.startswith((b"## [LRN-2", b"## [ERR-2", b"## [FEAT-2"), start):
+        spans = spans[:kept] + _split_from(data, start)
+    else:
+        spans = split(data)
+    _latest[:] = [(data, spans)]
+    return spans
+
+
+def _split_from(data: bytes, skipped: int) -> Spans:
     # With a line feed in front, every mark starts with one, and a match's start is the line's offset in `data`.
     spans = _Splitter(b"\n" + data[skipped:]).run()
     return [(start + skipped, end + skipped) for start, end in spans] if skipped else spans
