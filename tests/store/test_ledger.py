@@ -125,14 +125,14 @@ def test_parsing_keeps_every_byte(text, junk, newline, bom):
     assert notes.bom + "".join(notes.lines) == decode(data)
 
 
-@given(TEXTS, TEXTS, TEXTS, st.integers(0, 2))
-def test_splitting_from_a_change_gives_what_splitting_the_whole_does(top, between, new, at):
-    parts = [f"{top}\n{entry(1)}", f"{entry(2)}{between}\n", entry(3), ""]
-    old, changed = "".join(parts).encode(), len("".join(parts[: at + 1]).encode())
-    parts[at + 1] = f"{new}\n{entry(4)}"
+@given(TEXTS, st.lists(LINES, max_size=3).map("\n".join), TEXTS, st.integers(3, 7))
+def test_splitting_around_a_change_gives_what_splitting_the_whole_does(top, new, bottom, at):
+    parts = [f"{top}\n", *map(entry, range(5)), f"{entry(5)}{bottom}\n", ""]
+    old, begin = "".join(parts).encode(), len("".join(parts[:at]).encode())
+    end, parts[at] = begin + len(parts[at].encode()), f"{new}\n{entry(9) * (len(new) % 3)}{new}\n"
     data = "".join(parts).encode()
     whole = split(data)
-    assert split_changed(data, old, split(old), changed) == whole
+    assert split_changed(data, old, split(old), begin, end) == whole
 
 
 @given(TEXTS)

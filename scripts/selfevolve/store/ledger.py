@@ -53,19 +53,26 @@ def split(data: bytes) -> Spans:
     return _split_from(data, len(BOM) if data.startswith(BOM) else 0)
 
 
-def split_changed(data: bytes, old: bytes, spans: Spans, changed: int) -> Spans:
-    """Like `split`, given the spans of an older version that is the same up to the offset `changed`."""
-    kept = bisect(spans, (changed, 0))
-    kept -= 1 if kept and spans[kept - 1][1] <= changed else 2
-    start = spans[kept][0] if kept > 0 else 0
-    # An ID opens an entry whatever came before it, but a fence or comment may close one that opened long before.
-    reaches_back = any(mark in text[start:] for text in (old, data) for mark in (b"```", b"~~~", b"<!--", b"-->"))
-    if start and not reaches_back and data.startswith((b"## [LRN-2", b"## [ERR-2", b"## [FEAT-2"), start):
-        spans = spans[:kept] + _split_from(data, start)
-    else:
-        spans = split(data)
-    _latest[:] = [(data, spans)]
-    return spans
+def split_changed(data: bytes, old: bytes, spans: Spans, begin: int, end: int) -> Spans:
+    """Like `split`, given the spans of an older version of which only `old[begin:end]` has changed."""
+    found = _patched(data, old, spans, begin, end) or split(data)
+    _latest[:] = [(data, found)]
+    return found
+
+
+def _patched(data: bytes, old: bytes, spans: Spans, begin: int, end: int) -> Spans:
+    """Split again only between the unchanged entries around the change. Empty if that might differ from the whole."""
+    before, after, growth = bisect(spans, (begin, 0)) - 2, bisect(spans, (end + 1, 0)), len(data) - len(old)
+    anchors = spans[before : before + 1] + spans[after : after + 1]
+    # An ID opens an entry whatever came before it, but a fence or comment may pair with one far away.
+    if before < 0 or not all(old.startswith((b"## [LRN-2", b"## [ERR-2", b"## [FEAT-2"), at) for at, _ in anchors):
+        return []
+    start, stop = spans[before][0], spans[after][1] if spans[after:] else len(old)
+    if any(re.search(rb"```|~~~|<!--|-->", text) for text in (old[start:stop], data[start : stop + growth])):
+        return []
+    middle = [(start + left, start + right) for left, right in _split_from(data[start : stop + growth], 0)]
+    rest = [(left + growth, right + growth) for left, right in spans[after:]]
+    return spans[:before] + [span for span in middle if not rest or span[0] < rest[0][0]] + rest
 
 
 def _split_from(data: bytes, skipped: int) -> Spans:

@@ -175,8 +175,8 @@ class Book:
             tail = edits[-1][2] or b"\n\n" if edits and edits[-1][1] == len(data) else data[-4:]
             edits.append((len(data), len(data), self._appendix(path, tail, line_end(data), arrivals)))
         self.transaction.edit(path, edits, like=self._origins[arrivals[0]] if arrivals else "")
-        spans = ledger.split_changed(self.transaction.read(path) or b"", data, self.index.spans(path), edits[0][0])
-        if len(spans) < expected:
+        new, spans = self.transaction.read(path) or b"", self.index.spans(path)
+        if len(ledger.split_changed(new, data, spans, edits[0][0], edits[-1][1])) < expected:
             raise Refusal(f"an unclosed ``` or <!-- would hide entries in {path}; close it and try again")
 
     def _appendix(self, path: str, tail: bytes, ending: bytes, arrivals: list[Entry]) -> bytes:
