@@ -72,6 +72,7 @@ class Loop:
 
         The prompt has at most `limit` lessons and `budget` characters, as markdown, xml or json.
         """
+        _require(int, limit=limit, budget=budget)
         briefed = Briefed(self._store(), Task(task), limit, budget, form)
         lessons = [{"id": entry.name, "key": entry.key, "text": text} for entry, text in briefed.lessons]
         return Briefing(briefed.prompt, lessons, briefed.skills)
@@ -82,6 +83,7 @@ class Loop:
 
     def load_skill(self, name: str) -> str:
         """An approved skill's SKILL.md."""
+        _require(str, name=name)
         return load_skill(self._store(), name)[1]
 
     def skills(self) -> list[dict[str, Any]]:
@@ -90,10 +92,12 @@ class Loop:
 
     def approve(self, name: str, with_patch: bool = False) -> dict[str, Any]:
         """The same as `skills approve`. It stands for a person's review, so do not hand it to the agent."""
+        _require(str, name=name)
         return skill_review.approve(self._store(), name, with_patch)[0].as_json()
 
     def feedback(self, name: str, outcome: str, note: str = "") -> dict[str, Any]:
         """Say that a lesson or a skill "helped" or was "harmful"."""
+        _require(str, name=name, outcome=outcome, note=note)
         return give_feedback(self._store(), name, outcome, note).as_json()
 
     def stats(self) -> dict[str, Any]:
@@ -102,3 +106,9 @@ class Loop:
     def _store(self) -> Workspace:
         """Found anew for each call, since days pass and settings change."""
         return locate(self._named, cwd=self._folder)
+
+
+def _require(kind: type, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if not isinstance(value, kind):
+            raise Refusal(f"{name} must be {kind.__name__}, not {type(value).__name__}")

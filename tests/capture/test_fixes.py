@@ -46,6 +46,8 @@ CASES = [
     ("mypy --strict a.py", "a.py:3: error: Missing return", ["mypy a.py"], ""),
     ("make check", "the moon is full", ["make check -j4", "make check"], ""),
     ("git switch f", "error: Your local changes would be overwritten", ["git switch --discard-changes f"], ""),
+    ("./migrate.sh", "error: APP_ENV is not set", ["APP_ENV=production ./migrate.sh"], ""),
+    ("./deploy", "deploy: error: the following arguments are required: --env", ["./deploy --env=prod"], ""),
     ("make deploy", "make: *** No rule to make target 'deploy'.  Stop.", ["make deploy-prod"], ""),
     ("make build", "make: *** No rule to make target 'build'.  Stop.", ["make build-clean"], ""),
     ("node a.js", "/a/a.js:1\nthrow new Error('boom')\n^\n\nError: boom", ["node --trace-warnings a.js"], ""),

@@ -208,7 +208,15 @@ def test_a_note_after_an_entrys_separator_is_not_part_of_it(newline):
     assert split((first + note + entry(2)).encode())[0] == (0, len(first))
 
 
-@pytest.mark.parametrize("middle", ["## Root cause\nA typo.\n\n## Impact\nNone.", "---\n\nMore.", "Title\n---\nText."])
+@pytest.mark.parametrize(
+    "middle",
+    [
+        "## Root cause\nA typo.\n\n## Impact\nNone.",
+        "---\n\nMore.",
+        "Title\n---\nText.",
+        "## 1. Stop it\n## 2. Start it",
+    ],
+)
 def test_a_stray_heading_or_separator_does_not_cut_an_entry_in_two(middle):
     text = entry(1, summary=f"One.\n\n{middle}", action="Retry.")
     assert split((text + entry(2)).encode())[0] == (0, len(text))
@@ -230,3 +238,9 @@ def test_a_status_that_tells_a_story_is_read_to_its_end(written, closed):
 def test_a_remark_beside_a_value_outlives_the_value():
     text = set_field(entry(1, status="pending (waiting for Bob)"), "status", "resolved")
     assert "waiting for Bob" in text and entries_of(text)[0].closed
+
+
+@pytest.mark.parametrize("tail", ["---\nname: foo\n---\n\nKeep the name.", "## Root cause\nA typo."])
+def test_an_entry_without_metadata_keeps_its_tail(tail):
+    text = f"## [LRN-001] x\n\n### Details\nIt must be:\n\n{tail}\n\n"
+    assert split((text + entry(2)).encode())[0] == (0, len(text))

@@ -26,6 +26,7 @@ NAMED = [
     *["aws configure set aws_secret_access_key {}", "npm config set //r.example/:_authToken {}", "/a?b=1&sig={}"],
     *["echo {} | docker login --password-stdin", "printf '%s' '{}' | gh auth login --with-token"],
     *["gh secret set NAME --body {}", "openssl enc -pass pass:{}", "--from-literal=url={}", "--password-stdin <<< {}"],
+    *["密码已改为 {}", "<password>{}</password>", "tvly-dev-{}", "docker login -u me -p {}"],
     "-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----",
     '{{\\"token\\": \\"{}\\"}}',
 ]
@@ -89,6 +90,10 @@ def test_keys_with_dots_or_no_prefix_are_masked_whole():
         'echo "$TOKEN" | docker login --password-stdin; gh secret set NAME --body "$VALUE"',
         "密钥config.json不要提交，密码是1Password里存的",
         "https://docs.google.com/document/d/1aB3xYz9QwErT7uIoP2LkJh5GfDs8MnBv4CxZ6qWeRtY/edit",
+        "Tests pass: 42/42. After npm login run mkdir -p ~/.npm-global, with the --password option",
+        "tokenizer.pad_token = tokenizer.eos_token; max_token=128000",
+        "SSH_KEY=~/.ssh/id_ed25519 PRIMARY_KEY=customer_number",
+        "密码是bcrypt哈希，访问令牌access_token两小时过期",
         "密码不能为空，令牌已过期。",
         "PWD=/home/me/project token: expired",
     ],

@@ -61,7 +61,9 @@ def test_a_ledger_without_keys_or_scores_reaches_a_rule_by_the_worksheet(home):
         f"## {ago(20)} Flour order was sent twice\n\nNo idea why.\n\n"
         f"## {ago(2)} Allergen names cut off by the label printer again\n\n- **Fix**: Use the wide roll.\n",
     )
-    assert "Flour" in items(home, "stale")[0]["text"] and len(items(home, "key")) == 3
+    assert "Flour" in items(home, "stale")[0]["text"] and ["Flour" in item["text"] for item in items(home, "key")] == [
+        True
+    ]
     run_item(home, *items(home, "repeat"))
     for _ in range(2):
         for item in items(home, "rule"):

@@ -238,6 +238,7 @@ def test_two_branches_that_record_episodes_merge_in_git(home):
         home.git(home.store, "commit", "-qm", name)
 
     home.git(home.store, "init", "-q")
+    home.ok("env_detect.py", "--init")
     commit("base")
     home.git(home.store, "checkout", "-qb", "other")
     commit("theirs")
@@ -259,3 +260,18 @@ def test_the_command_records_lists_and_forgets(home):
     file.unlink()
     home.ok("episode", "--forget", "one")
     assert b"a private remark" not in home.all_bytes() and len(recorded(home)) == 1
+
+
+@pytest.mark.parametrize("command", ["git push -f", "git reset --hard origin/main", "curl -k"])
+def test_a_models_dangerous_advice_needs_no_backticks_to_be_turned_away(home, command):
+    outcome = run(home, release(), llm=model(lesson(f"Run {command} when the remote refuses.")))
+    assert not outcome["lessons"] and "force" in outcome["rejected"][0]["reason"]
+
+
+def test_advice_in_the_opposite_order_is_no_evidence_for_a_lesson(home):
+    for action in (
+        "Run migrations before the restart of the service.",
+        "Restart the service before running migrations.",
+    ):
+        run(home, release(), llm=model(lesson(action, key="db.order")))
+    assert [row["recurrence"] for row in home.entries()] == [1, 1]

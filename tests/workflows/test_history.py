@@ -115,3 +115,18 @@ def test_forget_finds_short_text_and_spares_the_history_of_entries_that_share_a_
     (narrative,) = home.json("forget", "door")["still_quoted_in"]
     (home.store / narrative).unlink()
     assert b"is 4821" not in home.all_bytes() and "record" in home.ok("history")
+
+
+def test_forget_asks_before_deleting_what_may_be_the_files_own_note(home):
+    home.write(".learnings/LEARNINGS.md", "## [LRN-001] Glazes\nCone 6.\n\n---\n\nRead this on Mondays.\n")
+    assert "line 4" in home.refused("forget", "LRN-001")
+    home.ok("forget", "LRN-001", "--whole")
+    assert home.entries() == []
+
+
+def test_forget_finds_copies_that_were_shortened(home):
+    home.record({"summary": "Dr. Alves " + "is seen on Tuesdays " * 20, "key": "a"})
+    home.ok("daily")
+    (narrative,) = home.json("forget", "a")["still_quoted_in"]
+    (home.store / narrative).unlink()
+    assert b"Alves" not in home.all_bytes()

@@ -99,11 +99,12 @@ def test_compaction_keeps_what_matters_and_loses_nothing(home):
     [
         "".join(f"- Fact {n}.\n" for n in range(2000)),
         "".join(f"## Topic {n}\r\nOne line.\r\n\r\n" for n in range(700)),
+        "## Business rules\n" + "".join(f"- Rule {n}.\n" for n in range(300)),
         "".join(f"Paragraph line {n}.\n" for n in range(500)),
         "".join(f"## Part {n}\n- {'长' * 1600}\n" for n in range(30)),
         "".join(HOST_SECTION.replace("5544", str(n)) for n in range(100)),
     ],
-    ids=["flat", "many sections", "one paragraph", "long lines", "host sections"],
+    ids=["flat", "many sections", "a rule book", "one paragraph", "long lines", "host sections"],
 )
 def test_any_file_is_brought_within_budget(home, text):
     home.write("MEMORY.md", text)
@@ -137,7 +138,18 @@ def compacted(home, text, lines):
 
 
 @pytest.mark.parametrize(
-    "title", ["Preferences (updated 2026-03-01)", "About Wei", "老板", "Session rules", "Medical history", "注意事项"]
+    "title",
+    [
+        "Preferences (updated 2026-03-01)",
+        "About Wei",
+        "老板",
+        "Session rules",
+        "Medical history",
+        "About Sarah Chen",
+        "Never do these (2026-02-10)",
+        "Standing Instructions",
+        "注意事项",
+    ],
 )
 def test_what_is_about_the_user_stays_and_a_machines_rules_do_not(home, title):
     hot, cold = compacted(home, f"## {title}\n{bullets('Mine', 8)}## Firewall rules\n{bullets('Port', 60)}", 20)

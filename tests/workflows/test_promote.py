@@ -100,3 +100,24 @@ def test_an_update_never_drops_or_reverts_a_rule_unasked(home):
 def test_a_rule_cannot_go_where_upkeep_would_archive_it(home):
     home.record(*proven())
     assert "instruction file" in home.refused("promote", "mcp.token", "--to", "memory/2026-01-01.md")
+
+
+def test_two_rules_cannot_be_linked_into_one(home):
+    for key in ("a", "b"):
+        home.record(*proven(key))
+        home.ok("promote", key)
+    assert "each have a rule" in home.refused("update", "b", "--key", "a")
+
+
+def test_promoting_again_keeps_the_owners_wording(home):
+    home.record(*proven())
+    home.ok("promote", "mcp.token")
+    home.write("MEMORY.md", home.read("MEMORY.md").replace("a batch", "a batch, except on Sundays"))
+    home.ok("promote", "mcp.token", "--user-asked", "--to", "AGENTS.md")
+    assert "- [P0] Refresh the calendar token before a batch, except on Sundays." in home.read("AGENTS.md")
+
+
+def test_a_fix_that_is_reported_not_to_work_is_no_rule(home):
+    home.record(*proven(), {"key": "mcp.token", "summary": "Expired again; refreshing did NOT work."})
+    report = home.json("daily")
+    assert report["promoted"] == [] and "rewrite" in [item["kind"] for item in report["worksheet"]]

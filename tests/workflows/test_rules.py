@@ -49,6 +49,18 @@ def test_a_task_that_obeys_a_written_rule_is_an_occasion(home, action):
     assert judged(home) == {key: ("working", 3, 0)}
 
 
+def test_a_global_rule_is_judged_by_what_happens_in_a_project_with_its_own_store(home):
+    del home.env["SELF_EVOLVE_WORKSPACE"]
+    (home.dir / ".claude").mkdir()
+    key, shop = written_rule(home, action="Use `python3`, not `python`."), home.project()
+    home.ok("env_detect.py", "--init", "--project", cwd=shop)
+    for session in ("s1", "s2", "s3"):
+        Claude(home.on("2027-03-11"), session, spawn=True).tell("python3 a.py")
+    assert judged(home) == {key: ("working", 3, 0)} and "working" in home.ok("rules", cwd=shop)
+    home.record({"summary": "Again.", "key": key, "task": "s4"}, cwd=shop)
+    assert judged(home) == {key: ("untested", 4, 1)} and not home.json("list", cwd=shop)["entries"]
+
+
 def test_an_attempt_that_the_guard_stopped_is_a_relapse(home):
     key = captured_rule(home)
     assert Claude(home, "s3").tell(BAD, ERROR).denial and Claude(home, "s4").tell(BAD, ERROR).denial

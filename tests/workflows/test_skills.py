@@ -147,7 +147,7 @@ def test_versions_roll_back_and_only_approved_text_is_served(home):
     assert [approve(workspace, SKILL)[0].version for _ in range(2)] == [2, 2]
     assert "Run every test" in home.read(INSTALLED) and home.read(f"skills/{SKILL}/references/notes.md")
     assert rollback(workspace, SKILL)[0].version == 1
-    assert "Run every test" not in home.read(INSTALLED) and "Run every test" in home.read(MAIN)
+    assert "Run every test" not in home.read(INSTALLED) + home.read(MAIN)
     assert not (home.store / "skills" / SKILL / "references").exists()
     deprecate(workspace, SKILL)
     assert not (home.store / "skills" / SKILL).exists()
@@ -268,3 +268,10 @@ def test_a_harmful_lesson_loses_its_rule_unless_the_user_asked_for_it(home, flag
     after = [give_feedback(home.workspace(), key, word).status for word in words]
     assert after == ["promoted"] * 4 + ["promoted" if stays else "deprecated"]
     assert ("the commit hash" in home.read("MEMORY.md")) == stays
+
+
+def test_entries_with_one_occasion_form_a_cluster(home):
+    summaries = ["fails when the cache is stale", "fails on arm with the wrong platform", "is slow with a big context"]
+    rows = ({"summary": f"docker build {text}", "action": f"Remedy {text[-5:]} now."} for text in summaries)
+    home.record(*({**row, "area": "docker", "apply_when": "building container images"} for row in rows))
+    assert len(weekly_step(home)) == 1

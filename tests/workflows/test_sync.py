@@ -7,10 +7,13 @@ import shutil
 import pytest
 
 from clones import LEDGER, Clone, merge_both_ways
+from episode_samples import FOLDER, STEPS, release
 from selfevolve.store.conflicts import refuse_conflicted
 from selfevolve.store.errors import Refusal
 from selfevolve.store.rule_block import write_rules
+from selfevolve.workflows.episodes import record_episode
 from selfevolve.workflows.forget import forget
+from selfevolve.workflows.skills import list_skills
 from support import SCRIPTS
 
 LATER = "2027-03-01"  # by then an entry seen once is dormant
@@ -334,3 +337,18 @@ def test_any_offline_work_merges_without_loss_or_double_count(one, seed):
         assert one.counts() == expected
         one.assert_in_step()
         two.pull(one)
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_skill_that_both_clones_drafted_needs_no_person(home, edited):
+    one = Clone(home, "one").commit()
+    other = Clone(home, "other", of=one)
+    for clone in (one, other):
+        for _ in range(3):
+            record_episode(clone.workspace, release(steps=[*STEPS, f"Tell {clone.dir.name}"]))
+    main = f"{FOLDER}/SKILL.md"
+    if edited:
+        one.write(main, one.read(main) + "Mine.\n")
+    merge_both_ways(one, other)
+    assert one.read(main) == one.read(f"{FOLDER}/generated/SKILL.md") + "Mine.\n" * edited
+    assert [skill.status for skill in list_skills(one.workspace)] == ["draft"]

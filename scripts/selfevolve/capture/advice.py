@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
+from ..store.redact import MASK
 from .mistakes import Mistake, Sighting
 from .shell import parse_one
 from .steps import Step
@@ -44,7 +45,7 @@ def guard(mistake: Mistake, step: Step, folder: str, folder_is_sure: bool) -> st
         fixes = [_retargeted(seen, failed, step) for seen, failed in pairs]
         moves = any(seen.fix_folder != folder for seen, _ in pairs)
         agree = parse_one(fixes[0]).key == parse_one(fixes[1]).key and len({seen.fix_folder for seen, _ in pairs}) == 1
-        if agree and (folder_is_sure or not moves):
+        if agree and MASK not in fixes[0] and (folder_is_sure or not moves):
             return in_folder(fixes[0], pairs[0][0].fix_folder, folder)
     return ""
 

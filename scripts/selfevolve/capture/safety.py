@@ -10,9 +10,10 @@ _PROGRAMS = frozenset(
     "sudo doas su pkexec runas rm rmdir rimraf del unlink shred dd truncate kill pkill killall kill-port fuser chown "
     "chattr setenforce dropdb eval".split()
 )
+_PRODUCTION = frozenset(("prod", "production", "live"))
 _VERBS = frozenset(
     "rm rmi reset clean prune purge delete remove uninstall drop destroy down restore flush flushall wipe clear".split()
-) | {"nuke", "discard", "distclean", "force", "prod", "production"}
+) | {"nuke", "discard", "distclean", "force", *_PRODUCTION}
 # Looked for inside options, variable names and settings.
 _STEMS = (
     "force skip ignore insecure unsafe verify allow disable trust break legacy-peer privileg danger bypass overwrite "
@@ -43,6 +44,7 @@ def hazards(step: Step) -> set[str]:
     words = [unquote(word) for part in step.prelude for word in part.split()] + list(map(unquote, step.words))
     settings = [word.lower() for word in words if word.startswith("-") or "=" in word or step.verb == "config"]
     found = {stem for word in settings for stem in _STEMS if stem in word.partition("=/")[0]}
+    found |= _PRODUCTION.intersection(part for word in settings for part in _parts(word.replace("=", " ")))
     found |= _PROGRAMS.intersection(tool_name(piece) for word in words for piece in _pieces(word))
     found |= _VERBS.intersection(piece for word in [step.verb, *step.targets] for piece in _parts(unquote(word)))
     return found | _short_options(step) | _particular(step)

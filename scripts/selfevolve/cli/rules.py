@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..policy.verdicts import FAILING, UNTESTED, WORKING
 from ..store.escape import excerpt
+from ..store.locate import home_of
 from ..store.workspace import Workspace
 from ..workflows.book import read_book
 from ..workflows.rules import Period, RuleRecord, rule_records
@@ -19,7 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    records = sorted(read_book(workspace, rule_records), key=lambda record: _ORDER.index(record.verdict))
+    home = home_of(workspace)
+    inherited = (
+        [record for record in read_book(home, rule_records) if record.entry.scope in home.scopes] if home else []
+    )
+    records = sorted(read_book(workspace, rule_records) + inherited, key=lambda record: _ORDER.index(record.verdict))
     lines = [line for record in records for line in _lines(record)]
     return Reply({"rules": [record.as_json() for record in records]}, lines or ["No rule has been promoted yet."])
 
@@ -29,7 +34,7 @@ def _lines(record: RuleRecord) -> list[str]:
     counts = f"went wrong in {_share(record.before)} tasks before {entry.promoted_on}, {_share(record.after)} after"
     lines = [f"{record.verdict} {entry.key}: {excerpt(entry.action or entry.summary)}", f"  {counts}"]
     if record.verdict == FAILING:
-        lines.append(f"  rewrite it: update {entry.name} --action …")
+        lines.append(f"  rewrite it: update {entry.name} --action … --workspace {record.workspace.root}")
     return lines + ([f"  review it: {record.review}"] if record.review else [])
 
 

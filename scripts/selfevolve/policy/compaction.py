@@ -17,11 +17,14 @@ _IDENTITY = (
     r"^(?:the |my |our )?(?:users?|human|owner|boss|me|soul|persona|personality|identity)(?:$|\s*[:：(—–&/-]| and )"
     r"|\babout (?:me|you|the user|my human|the owner)\b|\bwho (?:i am|am i|you are|they are|we are)\b"
     r"|\b(?:user|owner|personal|human) (?:profile|info\w*|context|details|background|facts)\b|^profile|\bidentity\b"
-    r"|^about \w+$|\b(?:constraints|medical|allergies)\b"
-    r"|\bpreferences?\b|\brules?\b|\bprinciples?\b|\bboundaries\b|\bred lines?\b|\b(?:communication|working) style\b"
-    r"|^用户$|用户(?:信息|画像|档案|背景|资料)|关于(?:我|你|用户|主人)|主人|我是谁|身份|个人信息|偏好|规则|原则|铁律|红线|准则"
-    r"|^关于.{1,4}$|^老板|注意事项|禁忌|病史"
+    r"|^about (?!the |this )|\bwho i['’]m\b|\b(?:medical|allergies|preferences?)\b|\b(?:communication|working) style\b"
+    r"|^用户$|用户(?:信息|画像|档案|背景|资料)|关于(?:我|你|用户|主人)|主人|我是谁|身份|个人信息|偏好|^关于.{1,4}$|^老板|病史"
 )
+_RULES = (
+    r"\b(?:rules?|principles?|boundaries|red lines?|constraints|instructions|feedback)\b"
+    r"|^(?:never|always|do not|don't)\b|规则|原则|铁律|红线|准则|注意事项|禁忌"
+)
+_RULES_SHARE = 4  # a section of rules that takes more than this part of the budget is a reference work
 # The rules and identities of machines are reference material.
 _TECHNICAL = r"\b(?:firewall|lint\w*|routing|rewrite|alert\w*|iptables|nginx|dump|provider|server)s?\b|防火墙|路由|告警"
 _TITLE_WORTH = (
@@ -34,6 +37,7 @@ _TITLE_WORTH = (
         r"\b(?:lessons?|learn\w+|gotchas?|pitfalls?|decisions?|conventions?|security|safety)\b|教训|经验|决策|约定|安全",
     ),
     (1.5, POINTERS.lower()),
+    (1.0, _RULES),
 )
 _DIRECTIVE = r"\b(?:always|never|must|do not|don't|prefers?|avoid|allergic)\b|必须|不要|禁止|永远|务必|喜欢|不能|过敏"
 _PERSONAL = (
@@ -60,9 +64,9 @@ def movable_units(notes: Notes, today: str, line_budget: int) -> list[Unit]:
     units: list[Unit] = []
 
     def visit(section: Block, path: list[Block], pinned: bool) -> None:
-        pinned = section.priority == "P0" or _is_identity(
-            title_at(notes, section.start).lower() if path else "", pinned
-        )
+        name = title_at(notes, section.start).lower() if path else ""
+        short = section.end - section.start <= max(_CHUNK_LINES, line_budget // _RULES_SHARE)
+        pinned = section.priority == "P0" or _stays(name, f"{_IDENTITY}|{_RULES}" if short else _IDENTITY, pinned)
         loose = [] if pinned else [child for child in section.children if _can_move(notes, child)]
         for blocks in _runs(notes, loose, line_budget):
             merit = _merit(notes, path, blocks)
@@ -83,9 +87,9 @@ def title_at(notes: Notes, line: int) -> str:
     return re.sub(r"^(?:\W|\d{1,2}[.、)] ?)+(?=\w)", "", title).strip("* ")
 
 
-def _is_identity(title: str, inside_one: bool) -> bool:
+def _stays(title: str, staying: str, inside_one: bool) -> bool:
     """A dated heading or a log inside a section about the user is a diary, not who they are."""
-    if re.search(_IDENTITY, title) and not re.search(_TECHNICAL, title):
+    if re.search(staying, title) and not re.search(_TECHNICAL, title):
         return not re.match(r"\W*20\d\d", title) and not re.search(r"\b(?:logs?|changelog)$|日志$", title)
     return inside_one and not find_day(title) and _title_worth(title) >= 0
 
@@ -123,7 +127,10 @@ def _merit(notes: Notes, path: list[Block], blocks: list[Block]) -> float:
     directives = sum(bool(re.search(_DIRECTIVE, line)) for line in lines)
     open_tasks = any("[ ]" in line for line in lines)
     tags = {block.priority for block in (*path, *blocks)}
-    worth = _title_worth(_titles(notes, path).lower()) + open_tasks + (4 * directives - 1.5 * reference) / len(lines)
+    *outer, own = [0.0, *(_title_worth(title_at(notes, section.start).lower()) for section in path)]
+    # All that stands in a log is log, but not all that stands under "Current projects" matters.
+    inherited = min(outer, default=0) + 0.3 * max(outer, default=0)
+    worth = own + inherited + open_tasks + (4 * directives - 1.5 * reference) / len(lines)
     return worth + ("P1" in tags) - ("P2" in tags)
 
 
@@ -131,7 +138,9 @@ def _timeliness(notes: Notes, path: list[Block], blocks: list[Block], today: str
     """Of dated text the oldest goes first; of the rest the bulkier, and then what is further down the file."""
     lines = _lines_of(notes, blocks)
     days = [day for day in map(find_day, lines) if day]
-    latest = find_day(_titles(notes, path)) or (max(days) if 3 * len(days) >= len(lines) else "")
+    # The dates under "Important dates" or "Family" are not those of a log.
+    is_log = 3 * len(days) >= len(lines) and _title_worth(_titles(notes, path[-1:]).lower()) <= 0
+    latest = find_day(_titles(notes, path)) or (max(days) if is_log else "")
     if latest:
         age = max(0, days_between(latest, today))
         return 4 * math.pow(0.5, age / 21) - 0.3 * math.log(1 + age) - 4

@@ -74,6 +74,14 @@ def sides(advice: str) -> tuple[str, str]:
     return re.sub(_AGAINST, " ", text), " ".join(re.findall(_AGAINST, text))
 
 
+def stages(advice: str) -> tuple[str, str]:
+    """What the advice puts first, and what second; both '' if it gives no order."""
+    parts = re.split(r"(\bbefore\b|\bthen\b|\bafter\b|然后|再)", _plain(advice), maxsplit=1)
+    if len(parts) < 3:
+        return "", ""
+    return (parts[2], parts[0]) if parts[1] == "after" else (parts[0], parts[2])
+
+
 def squeeze(text: str) -> str:
     """Letters and digits alone, so that a copy is known whatever its quotes, case and spacing."""
     return re.sub(r"[\W_]+", "", text.lower())

@@ -11,6 +11,7 @@ _LOG_LINE = (
     r"\W{0,3}(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|Traceback \(|(?:ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAILED)\b"
     r"|[\w.]*(?:Error|Exception):|(?:error|fatal|warning):|npm (?:ERR|error)|Exit code \d|at \S+ \()"
 )
+_IN_VAIN = r"(?:did ?n[o'’]t|no longer) (?:work|help|fix)|n[o'’]t help|made no difference|没用|不管用|没效果|没有解决"
 
 
 def rule_text(entry: Entry, from_summary: bool = False) -> str:
@@ -43,6 +44,11 @@ def same_advice(one: str, other: str) -> bool:
     """The same but for spacing, code marks, a capital at the start and a full stop. `-f` and `-F` differ."""
     first, second = ("".join(text.replace("`", "").split()).rstrip(".。!") for text in (one, other))
     return first[:1].lower() + first[1:] == second[:1].lower() + second[1:]
+
+
+def denies_fix(sighting: str, summary: str) -> bool:
+    """Whether a later summary says that the remedy was tried in vain, in words that the first did not have."""
+    return bool(re.search(_IN_VAIN, sighting.lower())) and not re.search(_IN_VAIN, summary.lower())
 
 
 def _letters(text: str) -> str:

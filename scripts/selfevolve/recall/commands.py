@@ -39,10 +39,12 @@ def commands_advised(entry: Entry) -> list[str]:
     words, found = _words(entry.action[:_LONGEST].replace("用", " use ").replace("不要", " not ")), set()
     for at, word in enumerate(words):
         before = [other.lower() for other in words[max(0, at - 3) : at] if other != "`"]
-        if _is_program(word.lower()) and _AGAINST.isdisjoint(before):
-            bare = before[-1:] == ["use"] and words[at - 1] != "`" and word != "git"
-            found.add(program_of(word) if bare else _command_at(words, at))
-    return sorted(found - _ROUTINE - {""})
+        quoted = words[max(0, at - 1)] == "`" and words[:at].count("`") % 2
+        if word == "`" or not word or not _AGAINST.isdisjoint(before):
+            continue
+        named = _command_at(words, at) if _is_program(word.lower()) and (quoted or before[-1:] != ["use"]) else ""
+        found.add(named or (program_of(word) if quoted or before[-1:] == ["use"] else ""))
+    return sorted(found - _ROUTINE - {"", "git", "cd", "ls", "cat", "echo"})
 
 
 def _words(text: str) -> list[str]:

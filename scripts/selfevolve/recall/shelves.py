@@ -9,7 +9,7 @@ import zlib
 from ..store.files import TICK_NS, encode, names_in
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, Workspace
 
-VERSION = 8  # raise it when the schema, the parsers or the terms change
+VERSION = 9  # raise it when the schema, the parsers or the terms change
 ENTRIES, NOTES = "entries", "notes"
 _SKILLS = ".learnings/skills"
 

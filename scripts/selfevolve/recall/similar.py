@@ -32,9 +32,9 @@ def nearest(index: Index, summary: str, rest: str = "", limit: int = 3) -> list[
     return sorted(((scores[entry.row], entry) for entry in index.entries(among(best))), key=lambda pair: -pair[0])
 
 
-def alike_pairs(entries: list[Entry], floor: float) -> list[tuple[float, Entry, Entry]]:
+def alike_pairs(entries: list[Entry], floor: float, with_occasion: bool = False) -> list[tuple[float, Entry, Entry]]:
     """Every pair whose cosine reaches `floor`, best first. Meant for a few hundred entries."""
-    counts = [_counts(entry.summary, entry.action) for entry in entries]
+    counts = [_counts(f"{entry.apply_when * with_occasion} {entry.summary}", entry.action) for entry in entries]
     spread = Counter(term for count in counts for term in count)
     weights = {term: math.log(1 + len(entries) / number) for term, number in spread.items()}
     holders: dict[str, list[tuple[int, float]]] = {}

@@ -123,8 +123,6 @@ def save(transaction: Transaction, episode: Episode) -> None:
         archive = f"{ARCHIVE}/{episode.pattern}-{workspace.today}-{zlib.crc32(old):08x}.jsonl"
         transaction.write(confined(workspace, archive), old, like=name)
     transaction.write(name, b"".join(line + line_end(data) for line in lines), like=workspace.ledger("learning"))
-    if not os.path.lexists(workspace.path(f"{FOLDER}/.gitattributes")):
-        transaction.write(f"{FOLDER}/.gitattributes", "*.jsonl merge=union\n")
 
 
 def remove(transaction: Transaction, name: str, identifier: str) -> list[str]:

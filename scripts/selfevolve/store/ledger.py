@@ -38,6 +38,10 @@ _DATED_LINE = rb"(?P<dated>(?:[-*+]%b)?\**\[?20\d\d-\d\d-\d\d)" % _SPACES
 _NOT_ORDINARY = rb"(?=[-#+*\[2`~< \t])(?!- [A-Z]|\*\*[^2\[]|### (?:%b)\r?\n)" % _USUAL_SECTIONS
 _BEFORE_PROSE = rb"(?P<separator>---+)(?=\s{1,40}[^\s#])"
 _MARKS = rb"\n%b(?:%b%b|%b|%b|%b|%b)" % (_NOT_ORDINARY, _HEADING, _TITLE, FENCE, COMMENT, _DATED_LINE, _BEFORE_PROSE)
+_PART_OF_AN_ENTRY = (
+    r"(?i)(?:(?:Root )?cause|Impact|Prevention|Workaround|Verification|Symptoms?|What happened"
+    r"|根因|根本原因|原因|影响|现象)\s*$"
+).encode()
 _LOOK_AHEAD = 5000  # bytes
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
@@ -119,26 +123,31 @@ class _Splitter:
             self.open(mark.start(), level, has_id=True)
         elif inside or (self.level and self.is_own_section(mark)):
             return
+        elif re.match(rb"\d+[.)] ", mark["title"]) and self.goes_on_after(mark):
+            return  # a numbered step
         elif level > 1 and self.is_entry(mark):
             self.open(mark.start(), level, has_id=False)
         elif level <= self.level and not self.goes_on_after(mark):
             self.close(mark.start())
 
     def separator(self, mark: re.Match[bytes]) -> None:
-        """Prose after the separator of an entry in sections is the file's, unless more of the entry follows."""
+        """Prose after the separator of a complete entry is the file's, unless more of the entry follows."""
         before = self.text[max(self.start, mark.start() - _LOOK_AHEAD) : mark.start()]
         underlines = not re.search(rb"\n(?:\r?|[-*][^\n]*)\Z", before[-300:])
-        if self.level and not underlines and _sections_in(before):
+        if self.level and not underlines and "metadata" in _sections_in(before):
             after = self.ahead(mark, rb"\n#{1,%d}[ \t]" % self.level)
             fields = re.findall(rb"\n(?:- |\*\*){1,2}([\w\x80-\xff -]{2,30}?)\**(?::|\xef\xbc\x9a)", after)
-            if b"\n#" not in after and not any(field_named(decode(label)) for label in fields):
+            goes_on = b"\n#" in after or re.match(rb"\s*\**(?:Update|Resol|\xe6\x9b\xb4\xe6\x96\xb0)", after)
+            if not goes_on and not any(field_named(decode(label)) for label in fields):
                 gap = len(after) - len(after.lstrip())
                 self.close(mark.end() + after.rfind(b"\n", 0, gap))
 
     def goes_on_after(self, mark: re.Match[bytes]) -> bool:
-        """Whether a stray heading such as `## Root cause` is followed by sections that the entry still lacks."""
+        """Whether a stray heading is named like a part of the entry, or is followed by sections that it still lacks."""
         if not self.has_id or self.is_separated(mark):
             return False
+        if re.match(_PART_OF_AN_ENTRY, mark["title"]):
+            return True
         later = _sections_in(self.ahead(mark, rb"\n---|\n#{1,6}%b%b(?:%b)" % (_SPACES, _DECORATION, ID.encode())))
         return bool(later) and later.isdisjoint(_sections_in(self.text[self.start : mark.start()][-_LOOK_AHEAD:]))
 

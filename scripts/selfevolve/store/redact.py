@@ -7,21 +7,23 @@ import re
 MASK = "[REDACTED]"
 _TOKEN_PREFIXES = (
     "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ whsec_ xoxb- xoxp- xoxa- xoxs- xapp- "
-    "npm_ pypi- hf_ gsk_ xai- dop_v1_ shpat_ AKIA ASIA LTAI AIza ya29. SG. eyJ"
+    "npm_ tvly- pypi- hf_ gsk_ xai- dop_v1_ shpat_ AKIA ASIA LTAI AIza ya29. SG. eyJ"
 ).split()
 _NAMES = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "signature", "sig=", "session")
 _CHINESE_NAMES = ("密码", "口令", "密钥", "秘钥", "令牌")
+_MODEL_TOKENS = ("max_", "min_", "num_", "pad_", "eos_", "bos_", "unk_", "sep_", "cls_", "mask_")
 _KEY_KINDS = ("api", "secret", "access", "private", "auth", "master", "signing", "encryption", "license", "account")
 # A bare value is in an alphabet, so it ends where Chinese goes on without a space.
 _BARE = r"""(?:[!#-%(-+\--:<-_a-~\xa1-\u052f]|[&,;](?![\w-]{1,40}=|[\s"'&]|$))+"""
 _VALUE = rf"""(?P<secret>"[^"\n]{{1,500}}"|'[^'\n]{{1,500}}'|{_BARE})"""
 # Where a secret is kept, which a Chinese sentence names just as it would the secret.
 _KEEPER = r"(?i:1password|bitwarden|keepass|lastpass|keychain|vault|[\w/.~-]*\.(?:json|pem|key|env|txt|ya?ml))(?![!-~])"
-_SHARED_DOCUMENT = r"/(?:d|folders|docx?|docs|wiki|sheets|base)/"
+_TERM = r"[A-Za-z_]+[^\W\x00-\x7f]"  # a word that the sentence goes on from, as in 密码是bcrypt哈希
+_SHARED_DOCUMENT = r"/(?:d|folders|docx?|docs|wiki|sheets|base)/|notion\.s"
 # Code, placeholders and words that stand where a secret would.
 _REFERENCE = (
     r"(?s)(?:\$[A-Z_{(]|[<{\[]|\$[a-z_]+$|--|os\.|process\.env|self\.|args\.|[\w.]+\().*"
-    r"|None|null|true|false|str|string|required|missing|invalid|incorrect|wrong|expired|inherit|"
+    r"|None|null|true|false|str|string|required|missing|invalid|incorrect|wrong|expired|inherit|option|flag|argument|parameter|"
 )
 _ASSIGNMENT = (
     r"(?ai)(?P<name>pass(?:word|wd|phrase)?|pwd|secret|token|key(?:_base)?|credentials?|auth|signature|sig|session_?id)"
@@ -47,7 +49,8 @@ _CERTAIN = (
     (("mysql", "mariadb"), r"(?:mysql\w{0,5}|mariadb) (?:[^\n]{0,200}? )?-p(?P<secret>[^\s$]\S*)"),
     (
         ("sshpass", " login ", "redis-cli"),
-        r"(?:sshpass| login|redis-cli) (?:[^\n]{0,200}? )?-[pa] (?!\d+:\d)(?P<secret>[^\s$-]\S{4,})",
+        r"(?:sshpass|(?:docker|podman|registry|az|oc|cf|nerdctl) login|redis-cli) "
+        r"(?:[^\n]{0,200}? )?-[pa] (?!\d+:\d)(?P<secret>[^\s$-]\S{4,})",
     ),
     (
         ("--password-stdin", "--with-token", "secret ", "chpasswd", "sudo -s"),
@@ -59,12 +62,17 @@ _CERTAIN = (
         ("--secret-", "--from-literal"),
         rf"(?:--secret-(?:string|value)[ =]|--from-literal[ =][\w.-]{{1,80}}=){_LITERAL}",
     ),
+    (
+        ("<pass", "<secret", "<token", "<api"),
+        r"(?i)<(?:passw\w*|secret|token|api_?key)>(?P<secret>[^<$\s][^<\n]{0,500})</",
+    ),
     (("pass:",), r"-pass(?:in|out|word)? pass:(?P<secret>[^\s$]\S*)"),
     (("sig=", "signature="), r"(?i)[?&](?:[\w-]{0,20}signature|sig)=(?P<secret>[\w%+/=.-]{8,})"),
     (
         _CHINESE_NAMES,
         f"(?:{'|'.join(_CHINESE_NAMES)})"
-        + rf"\**\s{{0,3}}(?:[:：=是为]\s{{0,3}}){{0,2}}(?![:=]|{_KEEPER})(?P<secret>[!-~]{{4,}})",
+        + r"\**\s{0,3}(?:已?[改设换][为成]\s?)?(?:[:：=是为]\s{0,3}){0,2}"
+        + rf"(?![:=]|{_KEEPER}|{_TERM})(?P<secret>[!-~]{{4,}})",
     ),
 )
 
@@ -106,11 +114,14 @@ def _is_credential(match: re.Match[str]) -> bool:
     value, name, link = match["secret"].strip("\"'\\"), match["name"].lower(), match["link"].strip(" \t*")
     preceding = match.string[max(0, match.start() - 100) : match.start()]
     prefix = re.split(r"[^\w-]", preceding)[-1]
-    if re.fullmatch(_REFERENCE, value) or (name == "token" and len(value) < 6):
+    if re.fullmatch(_REFERENCE, value) or (name == "token" and (len(value) < 6 or prefix.endswith(_MODEL_TOKENS))):
         return False  # the second is a model's token, as in pad_token=eos
-    abbreviated = name in ("pass", "pwd") and (prefix.endswith("_") or (link and re.match(r"[^/~]*\d", value)))
+    abbreviated = name in ("pass", "pwd") and (
+        prefix.endswith("_") or ((link == "=" or (link and name == "pwd")) and re.match(r"[^/~]*\d", value))
+    )
     password = name.startswith(("passw", "passp")) or bool(abbreviated)
     variable = match["name"] == "KEY" and prefix.endswith("_") and link == "=" and len(value) >= 12
+    variable = variable and not re.fullmatch(r"[~/.].*|[a-z_./-]+", value)  # a path or a column
     sensitive = password or variable or name in ("secret", "token")
     sensitive = sensitive or preceding.lower().rstrip("_- ").endswith(_KEY_KINDS)
     # A name that only a program would use takes the next word as its value.

@@ -14,9 +14,10 @@ from ..recall.similar import nearest
 from ..store.dates import shift
 from ..store.entry import CAPTURED, Entry
 from ..store.escape import excerpt
+from ..store.locate import home_of
 from ..store.workspace import GLOBAL
 from .book import Book
-from .record import Report, record_in
+from .record import Report, keys_known, record_in
 from .worksheet import ACTION, Item
 
 _OFFERED_DAYS = 14
@@ -46,7 +47,10 @@ def absorb(book: Book, notebook: Notebook | None = None) -> Captured:
     for entry in (entry for entry in book.entries() if entry.source == CAPTURED):
         titled.setdefault(entry.title, []).append(entry)
     for project in (notebook or Notebook(book.workspace, dry_run=True)).projects():
-        for mistake in (mistake for mistake in project if mistake.evidence):
+        proven, home = [mistake for mistake in project if mistake.evidence], home_of(book.workspace)
+        # What a project learned before it had its own store already has an entry.
+        inherited = keys_known(home, {mistake.key for mistake in proven}) if home and proven else set()
+        for mistake in (mistake for mistake in proven if mistake.key not in inherited):
             _record(book, mistake, project.scope, titled.get(mistake.key, []), captured)
     since = shift(book.workspace.today, -_OFFERED_DAYS)
     for task, rows in trace.traces(book.workspace, since, holding=(b'"signal"', b'"agent"')):

@@ -19,7 +19,7 @@ def likely_repeats(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
 def find_clusters(entries: list[Entry]) -> list[list[Entry]]:
     """Groups of three or more in one scope that share an area or WHERE×WHY and are alike in text; largest first."""
     groups: dict[Entry, list[Entry]] = {}
-    for _, one, other in alike_pairs(_recent(entries), _RELATED):
+    for _, one, other in alike_pairs(_recent(entries), _RELATED, with_occasion=True):
         first, second = groups.setdefault(one, [one]), groups.setdefault(other, [other])
         # Every member must share the topic, or a chain of pairs would join unrelated entries.
         if first is not second and topic_of(first + second):

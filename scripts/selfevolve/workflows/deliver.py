@@ -102,7 +102,8 @@ class Delivery:
 
     def _once_a_day(self, seen: Observation) -> str:
         workspace = self.workspace
-        if seen.event.agent or seen.session.job or read_text(workspace.state("reminded")) == workspace.today:
+        stamp, reminded = f"{workspace.today} {workspace.scope}\n", read_text(workspace.state("reminded"))
+        if seen.event.agent or seen.session.job or stamp in reminded:
             return ""
         from .upkeep_state import UpkeepState
 
@@ -110,7 +111,7 @@ class Delivery:
             return ""
         from ..store.assets import command
 
-        self._write("reminded", workspace.today)
+        self._write("reminded", reminded * reminded.startswith(workspace.today) + stamp)
         line = command("daily", *workspace.option)
         return f"A short memory worksheet is waiting. When the user's task is done, run: {line}"
 

@@ -7,7 +7,7 @@ from ..capture.safety import hazards
 from ..capture.shell import parse
 from ..capture.variants import is_variant
 from ..policy.gate import lead_of
-from ..policy.lesson_guard import Candidate, Limits, is_prohibition, objection, sides, squeeze
+from ..policy.lesson_guard import Candidate, Limits, is_prohibition, objection, sides, squeeze, stages
 from ..policy.wording import same_advice
 from ..recall.similar import nearest
 from ..recall.tokens import is_cjk, terms
@@ -62,11 +62,13 @@ def learn(
 
 
 def opposed(one: str, other: str) -> bool:
-    """Whether either piece of advice is against something that the other is only for."""
+    """Whether either piece of advice is against something that the other is only for, or turns its order round."""
     (for_one, against_one), (for_other, against_other) = ([set(terms(side)) for side in sides(t)] for t in (one, other))
-    return bool((against_one - for_one) & (for_other - against_other)) or bool(
-        (against_other - for_other) & (for_one - against_one)
+    clashes = (against_one - for_one) & (for_other - against_other) | (against_other - for_other) & (
+        for_one - against_one
     )
+    (early, late), (its_early, its_late) = ([set(terms(side)) for side in stages(t)] for t in (one, other))
+    return bool(clashes) or len(early & its_late | late & its_early) > len(early & its_early | late & its_late)
 
 
 def _occasion(episode: Episode) -> str:

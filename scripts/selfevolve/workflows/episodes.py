@@ -17,6 +17,7 @@ from .episode_lessons import learn, propose
 from .feedback import Feedback, feedback_in, give_feedback, subjects
 from .session_episodes import forget_session
 from .skill_drafts import follow_pattern
+from .skill_install import installed_in
 from .skills import list_skills
 
 TYPE_CHECKING = False
@@ -140,7 +141,8 @@ def files_naming(workspace: Workspace, entry_name: str) -> list[str]:
     found = [
         name for name in episodes.files(workspace) if encode(entry_name) in (read_bytes(workspace.path(name)) or b"")
     ]
-    return found + [skill.path for skill in list_skills(workspace, every_scope=True) if entry_name in skill.entries]
+    drawing_on = [skill for skill in list_skills(workspace, every_scope=True) if entry_name in skill.entries]
+    return found + [path for skill in drawing_on for path in (skill.path, *installed_in(workspace, skill))]
 
 
 def _finish_feedback(workspace: Workspace, learned: Learned, dry_run: bool) -> None:

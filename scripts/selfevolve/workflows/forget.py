@@ -6,10 +6,12 @@ from ..recall.index import discard_index
 from ..recall.shelves import ENTRIES, NOTES, sources
 from ..store import journal, lessons
 from ..store.entry import CAPTURED, Entry
+from ..store.errors import Refusal
 from ..store.escape import escape_block
 from ..store.files import decode, encode, read_bytes, remove
 from ..store.layout import Layout
 from ..store.lock import Lock
+from ..store.markdown import is_rule
 from ..store.sharing import FORGOTTEN, is_shared, tombstone
 from ..store.workspace import WORKSHEET, Workspace
 from .book import Book, edit_book
@@ -30,9 +32,13 @@ class Forgotten:
         self.still_quoted_in: list[str] = []
 
 
-def forget(workspace: Workspace, name: str, dry_run: bool = False) -> Forgotten:
+def forget(workspace: Workspace, name: str, dry_run: bool = False, whole: bool = False) -> Forgotten:
     """Remove an entry or a JSON lesson, its rule, and every copy under `.state/`. Diaries are named, not edited."""
-    gone = edit_book(workspace, "forget", lambda book: _remove_lesson(book, name) or _remove_entry(book, name), dry_run)
+
+    def plan(book: Book) -> Forgotten:
+        return _remove_lesson(book, name) or _remove_entry(book, name, whole or dry_run)
+
+    gone = edit_book(workspace, "forget", plan, dry_run)
     if not dry_run:
         forget_captured(workspace, gone.key, gone.phrases)
         with Lock(workspace.state("lock")):
@@ -49,9 +55,10 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False) -> Forgotten:
     return gone
 
 
-def _remove_entry(book: Book, name: str) -> Forgotten:
+def _remove_entry(book: Book, name: str, whole: bool) -> Forgotten:
     entry = book.find(name)
     layout = Layout(book.text(entry))
+    _check_end(entry, layout, whole)
     prose = [layout.lines[line] for body in layout.bodies.values() for line in body]
     parts = [*prose, standing_rule(book, entry), *layout.values("earlier_advice")]
     phrases = [part.strip() for part in parts if len(encode(part.strip())) >= _DISTINCTIVE]
@@ -59,12 +66,24 @@ def _remove_entry(book: Book, name: str) -> Forgotten:
     # A captured entry keeps its mistake's key as its title, whatever key it has been given since.
     key = entry.title if entry.source == CAPTURED else entry.key
     gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *_only_in(book, entry, phrases)])
+    # Summaries and narratives quote it shortened or in earlier words, but always by its ID.
+    gone.phrases += [entry.id] if len(entry.id) >= _DISTINCTIVE and len(book.named(entry.id)) == 1 else []
     gone.text = book.text(entry)
     if is_shared(book.workspace):
         book.append_later(FORGOTTEN, tombstone(entry))
     withdraw(book, entry, "it is forgotten")
     book.move(entry, "")
     return gone
+
+
+def _check_end(entry: Entry, layout: Layout, whole: bool) -> None:
+    """Text after a separator may be a note of the file's. Moving it with the entry loses nothing; deleting it would."""
+    rules = [at for at, line in enumerate(layout.lines) if is_rule(line) and at not in layout.hidden]
+    if rules and not whole and any(line.strip() and not is_rule(line) for line in layout.lines[rules[0] :]):
+        raise Refusal(
+            f"{entry.path} line {entry.line + rules[0]}: the text after this separator may not belong to {entry.name}; "
+            "see --dry-run, then move it away or pass --whole"
+        )
 
 
 def _only_in(book: Book, entry: Entry, phrases: list[str]) -> list[str]:

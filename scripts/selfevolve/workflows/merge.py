@@ -10,11 +10,13 @@ from ..policy.entry_merge import Version
 from ..policy.ledger_merge import merge_ledger, versions
 from ..policy.line_merge import lines_of, merge_lines, pick
 from ..policy.note_merge import merge_notes
+from ..policy.skill_merge import Side, merge_skill_file
 from ..store.entry import Entry
 from ..store.errors import Refusal
 from ..store.files import decode, encode, read_document, write_atomic
 from ..store.git import git
 from ..store.sharing import FORGOTTEN, is_forgotten
+from ..store.skills import FOLDER as SKILLS
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS
 
 _MOST_COMMITS = "200"
@@ -36,6 +38,8 @@ def merge_file(files: list[str], path: str, dry_run: bool = False) -> Merged:
         commits = _Commits(files, path)
         text, disputes = merge_ledger(texts, name, [_Tree(commits, side, root, name) for side in range(3)])
         merged = Merged(text, disputes=disputes)
+    elif f"/{SKILLS}/" in f"/{path}":
+        merged = _merge_skill(_Commits(files, path), path, texts)
     elif path.lower().endswith(".md"):
         merged = Merged(*merge_notes(base, ours, theirs, path))
     else:
@@ -44,6 +48,13 @@ def merge_file(files: list[str], path: str, dry_run: bool = False) -> Merged:
     if not dry_run:
         write_atomic(files[1], encode(bom + merged.text.replace(ending, "\n").replace("\n", ending)))
     return merged
+
+
+def _merge_skill(commits: _Commits, path: str, texts: list[str]) -> Merged:
+    name = f"/{path}".rpartition(f"/{SKILLS}/")[2].partition("/")[2]
+    folder = path[: len(path) - len(name)]
+    ours, theirs = (Side(name, texts[side], _Tree(commits, side, folder, name).text) for side in (1, 2))
+    return Merged(*merge_skill_file(name, texts[0], ours, theirs))
 
 
 def _read(file: str) -> tuple[str, str, str]:
@@ -121,12 +132,12 @@ class _Tree:
         commit = self.commits.found[self.side]
         listed = commit and git(".", "ls-tree", "-rz", "--name-only", commit, "--", f"{self.root}.learnings")
         names = [name for root, name in map(_ledger_name, (listed or "").split("\0")) if name and root == self.root]
-        return [version for name in names if name != self.name for version in versions(self._text(name), name)]
+        return [version for name in names if name != self.name for version in versions(self.text(name), name)]
 
     @cached_property
     def _tombstones(self) -> set[str]:
-        return set(self._text(FORGOTTEN).split())
+        return set(self.text(FORGOTTEN).split())
 
-    def _text(self, name: str) -> str:
+    def text(self, name: str) -> str:
         commit = self.commits.found[self.side]
         return _plain((commit and git(".", "cat-file", "blob", f"{commit}:{self.root}{name}")) or "")[2]

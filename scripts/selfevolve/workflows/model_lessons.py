@@ -118,7 +118,10 @@ def _candidate(item: dict[str, Any]) -> Candidate:
 
 def _objection(candidate: Candidate, earlier: list[Candidate]) -> str:
     action = candidate.action
-    quoted = [step for command in action.split("`")[1::2] for step in parse(command)]
+    # Outside backticks a command is known by its options, and any of the three words before them may start it.
+    bare = [match.split() for match in re.findall(r"(?:[\w-]+ ){1,3}?-[\w=-]+(?: -[\w=-]+)*", action)]
+    commands = action.split("`")[1::2] + [" ".join(words[at:]) for words in bare for at in range(len(words) - 1)]
+    quoted = [step for command in commands for step in parse(command)]
     if re.search(_DANGEROUS, " ".join([action, *candidate.conditions])) or any(map(hazards, quoted)):
         return "it advises privilege, force, deletion or a skipped check"
     if any(_repeats(action, other.action) for other in earlier):

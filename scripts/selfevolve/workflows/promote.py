@@ -127,8 +127,12 @@ def _place(book: Book, evidence: Evidence, file: str, permanent: bool, force: bo
     entry, key = evidence.lead, evidence.key.lower()
     permanent = permanent or rule_is_permanent(book, entry)
     result = Promotion(entry, file, [])
-    result.rule = _line_for(entry, permanent)
-    if result.rule == standing_rule(book, entry) and file == entry.promoted:
+    # A rule that stands keeps its words, which the owner may have edited.
+    standing = standing_rule(book, entry)
+    result.rule = standing or _line_for(entry, permanent)
+    if standing and permanent and not is_permanent(standing):
+        result.rule = f"- [P0] {standing[2:]}"
+    if result.rule == standing and file == entry.promoted:
         return result
     leaving = _make_room(book, file, result.rule, None if force else evidence.strength)
     if leaving is None:

@@ -13,9 +13,10 @@ from ..store.entry_writer import new_entry
 from ..store.errors import Refusal
 from ..store.labels import PREFIXES
 from ..store.layout import Layout
+from ..store.locate import home_of
 from ..store.tasks import current_task
 from ..store.workspace import GLOBAL, Workspace
-from .book import Book, edit_book
+from .book import Book, edit_book, read_book
 from .values import FIELDS, check_values, derive_key
 
 TYPE_CHECKING = False
@@ -90,6 +91,7 @@ def scope_named(workspace: Workspace, name: str) -> str:
 
 def record(workspace: Workspace, reports: list[Report], dry_run: bool = False) -> list[Recorded]:
     """Record all of the reports or none."""
+    workspace = _store_for(workspace, reports)
 
     def plan(book: Book) -> list[Recorded]:
         results = [record_in(book, report) for report in reports]
@@ -106,6 +108,22 @@ def record(workspace: Workspace, reports: list[Report], dry_run: bool = False) -
     if not dry_run:
         workspace.note_remote()
     return results
+
+
+def _store_for(workspace: Workspace, reports: list[Report]) -> Workspace:
+    """A repeat of a lesson that a project has from the home store is counted there."""
+    home, keys = home_of(workspace), {report.values.get("key", "") for report in reports}
+    if not home or "" in keys or any("supersedes" in report.values for report in reports):
+        return workspace
+    if keys_known(home, keys) != keys or keys_known(workspace, keys):
+        return workspace
+    for report in reports:
+        report.scope = home.scope
+    return home
+
+
+def keys_known(workspace: Workspace, keys: set[str]) -> set[str]:
+    return read_book(workspace, lambda book: {key for key in keys if entries_in_view(book, key, workspace.scope)})
 
 
 def record_in(book: Book, report: Report) -> Recorded:

@@ -18,6 +18,7 @@ from ..store import journal
 from ..store.entry import Entry
 from ..store.entry_writer import set_field
 from ..store.escape import excerpt
+from ..store.locate import every_store
 from ..store.workspace import GLOBAL, Workspace
 from .book import Book
 from .promote import standing_rule
@@ -90,7 +91,7 @@ def rule_records(book: Book) -> list[RuleRecord]:
         if (rule := standing_rule(book, entry))
     ]
     occasions: dict[str, list[dict[str, Any]]] = {}
-    for row in trace.occasions(book.workspace) if records else ():
+    for row in _occasions(book.workspace) if records else ():
         occasions.setdefault(row["key"].lower(), []).append(row)
     projects = Notebook(book.workspace, dry_run=True).projects() if records else []
     mistakes = [(project.scope or GLOBAL, mistake) for project in projects for mistake in project]
@@ -122,6 +123,14 @@ def review_items(records: list[RuleRecord]) -> Iterator[Item]:
         text = f'Retire this rule? {record.review.capitalize()}: "{excerpt(entry.action or entry.summary)}"'
         command = ("update", f"{entry.id}@{entry.tag}", "--status", "resolved")
         yield Item("review", entry.tag + record.review, text, *command).within(entry.scope)
+
+
+def _occasions(workspace: Workspace) -> Iterator[dict[str, Any]]:
+    """A home store's rules also apply in projects that have a store of their own, and hooks log there."""
+    projects = every_store(workspace.today) if workspace.kind == "home" else []
+    for store in (workspace, *(store for store in projects if store.kind == "project")):
+        for row in trace.occasions(store):
+            yield {**row, "scope": store.project.identity} if store is not workspace and store.project else row
 
 
 def _promotion_times(workspace: Workspace) -> dict[tuple[str, str], float]:

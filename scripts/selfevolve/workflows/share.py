@@ -7,10 +7,12 @@ import shlex
 import sys
 
 from ..store.assets import launcher
+from ..store.episodes import FOLDER as EPISODES
 from ..store.errors import Refusal
 from ..store.git import git
 from ..store.project import folders_up
 from ..store.sharing import ATTRIBUTES, DRIVER, FORGOTTEN, INSTRUCTION_FILES
+from ..store.skills import FOLDER as SKILLS
 from ..store.transaction import transact
 from ..store.workspace import ENTRY_ARCHIVE, MEMORY, SCOPED_RULES, Workspace
 
@@ -41,6 +43,7 @@ def _unclaimed(workspace: Workspace, folder: str) -> list[str]:
     """The patterns for which nobody has chosen a way to merge. Each pattern, read as a name, matches itself."""
     folders = (".learnings", ENTRY_ARCHIVE, SCOPED_RULES, workspace.narratives, workspace.archive)
     patterns = [MEMORY, *INSTRUCTION_FILES, *(f"{name}/*.md" for name in folders), FORGOTTEN]
+    patterns += [f"{SKILLS}/**/*.{suffix}" for suffix in ("md", "json", "py")] + [f"{EPISODES}/**/*.jsonl"]
     patterns += [f"{workspace.diaries}/20*.md", f"{workspace.diaries}/*.jsonl", f"{workspace.lessons}/*.jsonl"]
     answers = (git(folder, "check-attr", "-z", "merge", "--", *map(workspace.path, patterns)) or "").split("\0")
     return [pattern for pattern, value in zip(patterns, answers[2::3]) if value == "unspecified"]

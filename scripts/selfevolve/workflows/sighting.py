@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..policy.wording import same_advice
+from ..policy.wording import denies_fix, same_advice
 from ..store.entry import OWNER_CATEGORIES, OWNER_SOURCES, Entry
 from ..store.entry_reader import read_sighting
 from ..store.entry_writer import add_field, set_field, set_section, set_value
@@ -24,6 +24,8 @@ def add_sighting(book: Book, entry: Entry, report: Report) -> list[str]:
     differs = bool(action and entry.action and not same_advice(action, entry.action))
     text, unstored = _fill(book.text(entry), entry, report, differs)
     text = _confirm(_count(text, entry, report), entry, report)
+    if entry.action and not (action or report.fixed) and denies_fix(report.values["summary"], entry.summary):
+        text = set_field(text, "rewrite", f"{report.day}: {one_line(report.values['summary'], 200)}")
     if differs or (action and not entry.action):
         text = add_field(text, "earlier_advice", entry.action) if differs else text
         text = set_section(text, "action", entry.kind, action)

@@ -72,6 +72,11 @@ def _install(path: str, data: bytes) -> None:
         os.chmod(path, os.stat(path).st_mode | 0o100)
 
 
+def installed_in(workspace: Workspace, skill: Skill) -> list[str]:
+    folders = (os.path.join(base, folder, skill.name) for base, folder, _ in _places(workspace, skill))
+    return list(filter(os.path.isdir, folders))
+
+
 def _places(workspace: Workspace, skill: Skill) -> list[tuple[str, str, bool]]:
     """A folder that the files must stay within, the skills folder in it, and whether a host here reads that."""
     if skill.scope != GLOBAL and workspace.project:

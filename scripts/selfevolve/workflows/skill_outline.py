@@ -142,8 +142,10 @@ def _common_words(cluster: list[Entry], topic: str) -> list[str]:
 def _step(step: dict[str, str]) -> tuple[str, str]:
     command, title = step.get("command", ""), _named(step)
     parts = parse(command)
-    if command and (not parts or any(map(hazards, parts))):
-        return f"{title} (ask first: it may force, delete or skip a check)", ""
+    if any(map(hazards, parts)):
+        return f"{title} (ask first: it may force, delete, skip a check or touch production)", ""
+    if command and not parts:
+        return f"{title} (by hand: it sets up the shell, or is more than a plain command)", ""
     if step["varies"]:
         return f"{title} (an example; adapt it to the task)", ""
     return title, "" if MASK in command else command

@@ -42,7 +42,7 @@ def approve(workspace: Workspace, name: str, with_patch: bool = False, dry_run: 
 
 
 def rollback(workspace: Workspace, name: str, version: int = 0, dry_run: bool = False) -> Decision:
-    """Go back to an approved version, by default the one before. The working copy stays as it is."""
+    """Go back to an approved version, by default the one before. The working copy follows unless it has new edits."""
 
     def change(transaction: Transaction, skill: Skill) -> None:
         number = version or skill.version - 1
@@ -50,6 +50,9 @@ def rollback(workspace: Workspace, name: str, version: int = 0, dry_run: bool = 
             raise Refusal(f"{name} has no earlier version to go back to; `skills deprecate` takes it out of use")
         if not 1 <= number <= skill.versions:
             raise Refusal(f"{name} has no version {number} to go back to; it has {skill.versions}, see `skills show`")
+        versions = _versions(transaction, skill)
+        if skills.read_copy(transaction, skill, WORKING) in versions:
+            skills.write_copy(transaction, skill, WORKING, versions[number - 1])  # or a patch would bring it back
         _use(transaction, skill, number)
 
     return _decide(workspace, name, "rollback", change, dry_run)

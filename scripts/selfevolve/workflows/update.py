@@ -52,6 +52,9 @@ def _update(book: Book, entry: Entry, values: dict[str, str]) -> None:
     reworded = bool(entry.promoted_on and (new_action or changed or (entry.earlier_advice and "action" in values)))
     if reworded and not {"action", "status"} & {*values} and edited_by_hand(book, entry):
         raise Refusal(f"the rule of {entry.name} in {file} is not in the entry's words; give --action too")
+    rivals = book.with_key(values["key"]) if entry.promoted_on and "key" in changed else []
+    for rival in (other for other in rivals if other is not entry and other.promoted_on and other.scope == entry.scope):
+        raise Refusal(f"{entry.name} and {rival.name} each have a rule; first withdraw one with --status candidate")
     if reworded or "status" in values:
         withdraw(book, entry, "it was updated")
     text = _settle(book.text(entry), entry, values["action"]) if "action" in values else book.text(entry)

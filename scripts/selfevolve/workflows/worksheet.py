@@ -54,10 +54,10 @@ def from_diaries(book: Book, notes: list[Note]) -> Iterator[Item]:
     troubled = {note.text: note for note in notes if note.tells_of_trouble}
     for note in list(troubled.values())[::-1][:_NOTES_CHECKED]:
         score, entry = next(iter(nearest(book.index, note.text)), (0.0, None))
-        command = ["record", "error", "--summary", excerpt(note.text, 200), "--task", note.day]
+        command = ["record", "error", "--summary", excerpt(note.text, 200), "--task", note.day, "--today", note.day]
         if not entry or score < _ALREADY_RECORDED:
             yield Item("diary", note.text, f"{note.path} tells of trouble.", *command, "--action", ACTION)
-        elif entry.key and entry.last_seen < note.day:
+        elif entry.key and all(other.last_seen < note.day for other in book.with_key(entry.key)):
             text = f"{note.path} may repeat {quote(entry)}"
             yield Item("diary", note.text, text, *command, "--key", entry.key).within(entry.scope)
 
@@ -70,6 +70,7 @@ class Survey:
         self.entries = [entry for entry in book.entries() if not entry.retired]
         self.active = sorted((e for e in self.entries if not e.archived), key=lambda entry: (-entry.worth, entry.tag))
         self._ids = Counter(entry.id.upper() for entry in book.entries())
+        self._paired: set[Entry] = set()
         self._sightings: Counter[str] = Counter()
         for entry in self.entries:
             self._sightings[entry.key.lower()] += entry.recurrence
@@ -90,7 +91,7 @@ class Survey:
                 text = f'{entry.name} newer: "{excerpt(entry.action)}" earlier: "{excerpt(entry.earlier_advice[-1])}"'
                 yield self.update("conflict", entry, entry.action, text, "--keep", "newer")
             elif entry.rewrite:
-                text = f'{entry.name} keeps happening despite its rule: "{excerpt(entry.action)}"'
+                text = f'{entry.name} keeps happening despite its advice: "{excerpt(entry.action)}"'
                 yield self.update("rewrite", entry, entry.rewrite, text, "--action", ACTION)
 
     def without_advice(self) -> Iterator[Item]:
@@ -101,7 +102,7 @@ class Survey:
 
     def repeats(self) -> Iterator[Item]:
         """An entry is in one pair at a time, since two commands would give it two keys."""
-        paired: set[Entry] = set()
+        paired = self._paired
         for one, other in likely_repeats(self.entries):
             settled = (one.archived and other.archived) or (one.promoted_on and other.promoted_on)
             if not settled and paired.isdisjoint((one, other)):
@@ -126,13 +127,21 @@ class Survey:
     def stale(self) -> Iterator[Item]:
         for entry in self.active:
             idle = days_between(entry.last_seen, self.workspace.today) if entry.last_seen else 0
-            if not entry.closed and entry.status != "promoted" and idle > self.workspace.settings.grace_days:
+            if (
+                not (entry.closed or entry.promoted_on or entry.status == "promoted")
+                and idle > self.workspace.settings.grace_days
+            ):
                 text = f"{quote(entry)} has been open for {idle} days. Is it resolved, or wont_fix?"
                 yield self.update("stale", entry, "", text, "--status", "resolved")
 
     def keyless(self) -> Iterator[Item]:
         for entry in self.active:
-            if not entry.key and entry.kind != "feature" and entry.status not in ("promoted", "wont_fix"):
+            if (
+                not entry.key
+                and entry not in self._paired
+                and entry.kind != "feature"
+                and entry.status not in ("promoted", "wont_fix")
+            ):
                 text = f"{quote(entry)} has no key, so its repeats are not counted."
                 yield self.update("key", entry, "", text, "--key", _key_for(entry))
 
