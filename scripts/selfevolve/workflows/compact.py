@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..policy.budget import Budget
-from ..policy.compaction import POINTERS, Unit, group_lines, labels, movable_units, title_at
+from ..policy.compaction import Unit, group_lines, labels, movable_units
+from ..policy.worth import POINTERS, title_at
 from ..store.escape import escape_line, excerpt
 from ..store.files import encode
 from ..store.hot import Block, Notes, without
