@@ -45,10 +45,6 @@ def add_dry_run(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and change nothing")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('x') else 's'}"
-
-
 def first(lines: Sequence[str], limit: int, rest: str) -> list[str]:
     """The first lines, since an agent pays for each; `rest` says how to see the others."""
     return list(lines) if len(lines) <= limit else [*lines[:limit], f"… and {len(lines) - limit} more ({rest})"]

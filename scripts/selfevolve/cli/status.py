@@ -5,9 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..store.assets import command
+from ..store.escape import counted
 from ..store.workspace import Workspace
 from ..workflows.status import status
-from .reply import Reply, counted
+from .reply import Reply
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -42,8 +42,9 @@ def examine(workspace: Workspace) -> list[Finding]:
     receipt = Receipt()
     targets, choices = installed(receipt), Choices(store=receipt.named)
     findings = [] if targets else [Finding(BROKEN, "install", f"no host is set up; run {command('install')}")]
-    for target in (target for target in detect() if targets == [NO_HOST] and target is not NO_HOST):
-        findings.append(Finding(WARNING, target.name, f"it has no hooks or skill yet; run {command('install')}"))
+    if targets == [NO_HOST]:
+        lacks = f"it has no hooks or skill yet; run {command('install')}"
+        findings += [Finding(WARNING, target.name, lacks) for target in detect() if target is not NO_HOST]
     findings += _faults()  # before the samples, whose own faults are reported with their hooks
     roots = [*store_roots(targets, choices), *(store.root for store in every_store(workspace.today))]
     for root in dict.fromkeys(roots + [workspace.root] * (workspace.kind != "home")):

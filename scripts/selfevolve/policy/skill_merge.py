@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, Callable
 
-from ..store.skills import GENERATED, MAIN, PROPOSED
+from ..store.skills import GENERATED, MAIN, PROPOSED, facts_text
 from .line_merge import lines_of, merge_lines, pick
 
 FACTS = "skill.json"
@@ -17,12 +17,12 @@ class Side:
 
     def __init__(self, name: str, text: str, read: Callable[[str], str]) -> None:
         self.text = text
-        facts, drafted = _facts(read(FACTS)), read(GENERATED + MAIN)
+        facts, drafted = read(FACTS), read(GENERATED + MAIN)
         own_name = name.split("/", 2)[2] if name.startswith("versions/") else name
         self.is_generated = name.startswith((GENERATED, PROPOSED)) or text.strip() == read(GENERATED + own_name).strip()
-        decided = facts.get("status") in ("approved", "rejected", "deprecated")
+        decided = _facts(facts).get("status") in ("approved", "rejected", "deprecated")
         # It is the same for every file of the skill, so that they all come from one side.
-        self.claim = (decided, read(MAIN) != drafted, drafted, read(FACTS), text)
+        self.claim = (decided, read(MAIN) != drafted, drafted, facts, text)
 
 
 def merge_skill_file(name: str, base: str, ours: Side, theirs: Side) -> tuple[str, int]:
@@ -41,11 +41,11 @@ def merge_skill_file(name: str, base: str, ours: Side, theirs: Side) -> tuple[st
 
 
 def _merge_facts(base: dict[str, Any], loser: dict[str, Any], winner: dict[str, Any]) -> str:
-    names = sorted({*loser, *winner} if base else winner, key=lambda name: (name != "format", name))
+    names = {*loser, *winner} if base else {*winner}
     merged = {name: pick(base.get(name), loser.get(name), winner.get(name), lambda _, kept: kept) for name in names}
     for name in _VOTES:
         merged[name] = max(0, loser.get(name, 0) + winner.get(name, 0) - base.get(name, 0))
-    return json.dumps({name: value for name, value in merged.items() if value}, indent=2, ensure_ascii=False) + "\n"
+    return facts_text(merged)
 
 
 def _facts(text: str) -> dict[str, Any]:

@@ -27,6 +27,10 @@ def excerpt(text: str, limit: int = 100) -> str:
     return one_line(clean(text[: limit + 2000]), limit)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def escape_line(text: str) -> str:
     """For a field's value or a bullet. Bold text after a bar would read as a second field."""
     line = _outside_code(one_line(text), "<", "&lt;")

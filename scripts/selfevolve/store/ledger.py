@@ -11,9 +11,7 @@ from .markdown import COMMENT, FENCE, comment_end, fence_end, is_example
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import List, Tuple
-
-    Spans = List[Tuple[int, int]]
+    Spans = list[tuple[int, int]]
 
 # A prefix, a date and any suffix; or a short serial such as L001 or FR-12.
 ID = r"[A-Z]{2,8}-\d{4}-?\d\d-?\d\d(?:[-_]\w+)*|(?:LRN|LEARN|ERR|FEAT|FR)-\d\w*(?:-\w+)*|[LEF]-?\d{3,4}\b"

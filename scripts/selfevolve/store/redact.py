@@ -116,13 +116,8 @@ def _is_credential(match: re.Match[str]) -> bool:
     prefix = re.split(r"[^\w-]", preceding)[-1]
     if re.fullmatch(_REFERENCE, value) or (name == "token" and (len(value) < 6 or prefix.endswith(_MODEL_TOKENS))):
         return False  # the second is a model's token, as in pad_token=eos
-    abbreviated = name in ("pass", "pwd") and (
-        prefix.endswith("_") or ((link == "=" or (link and name == "pwd")) and re.match(r"[^/~]*\d", value))
-    )
-    password = name.startswith(("passw", "passp")) or bool(abbreviated)
-    variable = match["name"] == "KEY" and prefix.endswith("_") and link == "=" and len(value) >= 12
-    variable = variable and not re.fullmatch(r"[~/.].*|[a-z_./-]+", value)  # a path or a column
-    sensitive = password or variable or name in ("secret", "token")
+    password = _names_a_password(name, prefix, link, value)
+    sensitive = password or name in ("secret", "token") or _is_key_variable(match["name"], prefix, link, value)
     sensitive = sensitive or preceding.lower().rstrip("_- ").endswith(_KEY_KINDS)
     # A name that only a program would use takes the next word as its value.
     setting = sensitive and ("_" in prefix or ":_" in preceding[-6:]) and "config" in preceding
@@ -134,6 +129,20 @@ def _is_credential(match: re.Match[str]) -> bool:
     if sensitive and (link in (":", "：") or password):
         return len(value) >= 6 and not re.fullmatch(r"[A-Z_]+|[A-Za-z][a-z_.:/-]*", value)
     return len(value) >= 16 and _looks_generated(value, sensitive or bool(link))
+
+
+def _names_a_password(name: str, prefix: str, link: str, value: str) -> bool:
+    """`pass` and `pwd` mean other things too, so they need a prefix or a value with a digit that is no path."""
+    if name not in ("pass", "pwd"):
+        return name.startswith(("passw", "passp"))
+    assigned = link == "=" or (bool(link) and name == "pwd")
+    return prefix.endswith("_") or (assigned and bool(re.match(r"[^/~]*\d", value)))
+
+
+def _is_key_variable(name: str, prefix: str, link: str, value: str) -> bool:
+    """As STRIPE_KEY=…, unless it holds a path or a column's name."""
+    is_variable = name == "KEY" and prefix.endswith("_") and link == "="
+    return is_variable and len(value) >= 12 and not re.fullmatch(r"[~/.].*|[a-z_./-]+", value)
 
 
 def _looks_generated(value: str, assigned: bool) -> bool:

@@ -102,9 +102,14 @@ def read(transaction: Transaction, name: str) -> Skill | None:
 
 
 def save(transaction: Transaction, skill: Skill) -> None:
-    facts = {name: value for name, value in sorted(vars(skill).items()) if value and name != "name"}
-    text = json.dumps({"format": FORMAT, **facts}, indent=2, ensure_ascii=False) + "\n"
+    text = facts_text({"format": FORMAT, **vars(skill), "name": ""})
     transaction.write(f"{skill.path}/skill.json", text, like=transaction.workspace.ledger("learning"))
+
+
+def facts_text(facts: dict[str, Any]) -> str:
+    """The format first, then the facts that have a value, by name."""
+    names = sorted(facts, key=lambda name: (name != "format", name))
+    return json.dumps({name: facts[name] for name in names if facts[name]}, indent=2, ensure_ascii=False) + "\n"
 
 
 def read_copy(transaction: Transaction, skill: Skill, copy: str) -> Files:

@@ -34,6 +34,7 @@ class Workspace:
         self.cwd = cwd
         self.project = project
         self._settings: Settings | None = None
+        self._scopes: dict[Project, tuple[str, ...]] = {}  # by project, since a hook may set another
         flat = root == own_store(CLAUDE_CODE)
         self.diaries = "daily" if flat else "memory"
         self.narratives = "narratives" if flat else "memory/narratives"
@@ -104,7 +105,12 @@ class Workspace:
     def scopes(self) -> tuple[str, ...]:
         """The scopes in view from here. The root path covers what was recorded before the project had a remote."""
         project = self.project
-        return (GLOBAL, project.identity, project.root, *self._remotes_seen(project)) if project else (GLOBAL,)
+        if project is None:
+            return (GLOBAL,)
+        # Callers ask once for each entry, and the answer takes two files to work out.
+        if project not in self._scopes:
+            self._scopes[project] = (GLOBAL, project.identity, project.root, *self._remotes_seen(project))
+        return self._scopes[project]
 
     def note_remote(self) -> None:
         """Remember the project's remote, so that its entries stay in view if that is renamed."""

@@ -46,8 +46,9 @@ def absorb(book: Book, notebook: Notebook | None = None) -> Captured:
     titled: dict[str, list[Entry]] = {}
     for entry in (entry for entry in book.entries() if entry.source == CAPTURED):
         titled.setdefault(entry.title, []).append(entry)
+    home = home_of(book.workspace)
     for project in (notebook or Notebook(book.workspace, dry_run=True)).projects():
-        proven, home = [mistake for mistake in project if mistake.evidence], home_of(book.workspace)
+        proven = [mistake for mistake in project if mistake.evidence]
         # What a project learned before it had its own store already has an entry.
         inherited = keys_known(home, {mistake.key for mistake in proven}) if home and proven else set()
         for mistake in (mistake for mistake in proven if mistake.key not in inherited):

@@ -101,9 +101,11 @@ class Delivery:
         return f"This reads like a {seen.signal}. If it will matter again, record it: {line}"
 
     def _once_a_day(self, seen: Observation) -> str:
+        if seen.event.agent or seen.session.job:
+            return ""
         workspace = self.workspace
         stamp, reminded = f"{workspace.today} {workspace.scope}\n", read_text(workspace.state("reminded"))
-        if seen.event.agent or seen.session.job or stamp in reminded:
+        if stamp in reminded:
             return ""
         from .upkeep_state import UpkeepState
 

@@ -6,8 +6,9 @@ from collections import Counter
 from datetime import date
 
 from ..store.dates import MONTHS
+from ..store.escape import counted
 from .report_html import Html, join, note, percent, quoted, tag
-from .report_trend import SPAN, Trend, counted, periods
+from .report_trend import SPAN, Trend, periods
 from .rules import Period
 
 _MOST_TAGS = 11  # on each side of the heat map; the built-in sets fit

@@ -11,12 +11,13 @@ from ..policy.gate import Evidence, lead_of
 from ..policy.verdicts import FAILING, MIN_OCCASIONS, MIN_RELAPSES, UNTESTED, WORKING
 from ..store.assets import template
 from ..store.entry import Entry
+from ..store.escape import counted
 from ..store.skills import Skill
 from ..store.workspace import GLOBAL
 from .report_charts import gauge, heat_map, tally, weekly_chart
 from .report_facts import NOTICE_DAYS, Facts
 from .report_html import Html, badge, join, note, quoted, tag
-from .report_trend import ANSWERS, SPAN, counted
+from .report_trend import ANSWERS, SPAN
 from .rules import RuleRecord
 
 T = TypeVar("T")

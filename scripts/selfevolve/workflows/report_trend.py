@@ -6,6 +6,7 @@ import math
 
 from ..store.dates import days_between, shift
 from ..store.entry import Entry
+from ..store.escape import counted
 
 WEEKS = 12
 SPAN = 4  # weeks in each of the two periods that are compared
@@ -94,10 +95,6 @@ class Trend:
 def periods(weekly: list[int]) -> tuple[int, int]:
     """The totals of the earlier and the later period."""
     return sum(weekly[-2 * SPAN : -SPAN]), sum(weekly[-SPAN:])
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def is_mistake(entry: Entry) -> bool:
