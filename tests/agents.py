@@ -4,8 +4,8 @@ import itertools
 import json
 import subprocess
 
-from selfevolve.hosts.hook import answer
-from selfevolve.store.hosts import HOSTS
+from selfevolve.hook import answer
+from selfevolve.hosts.host import HOSTS
 
 CALLS = itertools.count()
 BAD, GOOD = "npm install left-pad", "pnpm add left-pad"

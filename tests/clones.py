@@ -3,16 +3,16 @@
 import subprocess
 from collections import Counter
 
+from selfevolve.entries.evict import evict
+from selfevolve.entries.ledgers import edit_book, read_book
+from selfevolve.entries.promote import promote
+from selfevolve.entries.record import Report, record
+from selfevolve.entries.update import update
+from selfevolve.entries.verify import verify_all
 from selfevolve.store.locate import locate
-from selfevolve.workflows.book import edit_book, read_book
-from selfevolve.workflows.evict import evict
-from selfevolve.workflows.promote import promote
-from selfevolve.workflows.reconcile import reconcile
-from selfevolve.workflows.record import Report, record
-from selfevolve.workflows.setup import initialise
-from selfevolve.workflows.share import share
-from selfevolve.workflows.update import update
-from selfevolve.workflows.verify import verify_all
+from selfevolve.sync.git_setup import share
+from selfevolve.sync.reconcile import reconcile
+from selfevolve.upkeep.setup import initialise
 
 LEDGER = ".learnings/LEARNINGS.md"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from selfevolve.workflows.episodes import record_episode
+from selfevolve.skills.learning import record_episode
 
 SKILL = "release-web-docker"
 FOLDER = f".learnings/skills/{SKILL}"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def _lines(name):
-    lines = (Path(__file__).parent / "recall" / name).read_text(encoding="utf-8").splitlines()
+    lines = (Path(__file__).parent / "search" / name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if not line.startswith("#")]
 
 
@@ -16,7 +16,7 @@ UNRELATED = _lines("unrelated.txt")
 
 def rates(workspace, keys):
     """How often the right lesson is shown, and how often nothing is shown when none applies."""
-    from selfevolve.workflows.recall import relevant_lessons
+    from selfevolve.search.recall import relevant_lessons
 
     right = [key in [entry.key for entry in relevant_lessons(workspace, PROMPTS[key])] for key in keys]
     silent = [not relevant_lessons(workspace, prompt) for prompt in UNRELATED]

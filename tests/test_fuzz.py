@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from samples import LEARNINGS
+from selfevolve.base.errors import Refusal
 from selfevolve.cli.app import main
-from selfevolve.hosts.hook import answer
-from selfevolve.store.errors import Refusal
-from selfevolve.store.hosts import HOSTS
+from selfevolve.hook import answer
+from selfevolve.hosts.host import HOSTS
 
 SEEDS = range(3)
 TESTS = Path(__file__).parent

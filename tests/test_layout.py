@@ -10,17 +10,9 @@ from selfevolve.cli.commands import COMMANDS
 from support import REPO, SCRIPTS
 
 PACKAGE = SCRIPTS / "selfevolve"
-LAYERS = {
-    "store": 0,
-    "policy": 1,
-    "capture": 2,
-    "recall": 2,
-    "workflows": 3,
-    "loop": 4,
-    "hosts": 5,
-    "cli": 6,
-    "main": 7,
-}
+PACKAGES = "base hosts store shell search entries memory checks capture skills sync upkeep install".split()
+TOP = "loop demo mcp hook cli main".split()
+LAYERS = {name: number for number, name in enumerate(PACKAGES + TOP)}
 SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
 
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from selfevolve.policy.budget import estimate_tokens
+from selfevolve.memory.budget import estimate_tokens
 from support import REPO
 
 PAGES = ["SKILL.md", "README.md", "references/README.zh-CN.md", "references/record-templates.md"]

@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 from samples import ERRORS, LEARNINGS
+from selfevolve.entries.ledgers import Book, read_book
 from selfevolve.store import journal
 from selfevolve.store.rule_block import read_rules
-from selfevolve.workflows.book import Book, read_book
 from simulation import call, live, size
 
 

@@ -6,16 +6,17 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from .policy.lesson_guard import Limits
-from .store.errors import Refusal
+from .base.errors import Refusal
+from .skills import review as skill_review
+from .skills.briefing import Briefed
+from .skills.feedback import give_feedback
+from .skills.finding import list_skills, load_skill
+from .skills.learning import record_episode
+from .skills.lesson_guard import Limits
+from .skills.task_input import Task
 from .store.locate import locate
 from .store.workspace import Workspace
-from .workflows import skill_review, stats
-from .workflows.briefing import Briefed
-from .workflows.episodes import record_episode
-from .workflows.feedback import give_feedback
-from .workflows.skills import list_skills, load_skill
-from .workflows.task_input import Task
+from .upkeep import stats
 
 __all__ = ["Briefing", "Limits", "Loop", "Outcome", "Refusal"]
 

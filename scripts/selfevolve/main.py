@@ -12,7 +12,7 @@ def main(command: str = "") -> int:
     gc.set_threshold(200_000)
     words = [command, *sys.argv[1:]] if command else sys.argv[1:]
     if words[:1] == ["hook"]:
-        from .hosts import hook
+        from . import hook
 
         code = hook.main(words[1:])
     else:

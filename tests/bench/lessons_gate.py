@@ -14,7 +14,7 @@ from statistics import mean
 
 from stores import Home
 
-from selfevolve.workflows.recall import relevant_lessons
+from selfevolve.search.recall import relevant_lessons
 
 SETS = sorted(Path(__file__).with_name("data").glob("gate-*.jsonl"))
 

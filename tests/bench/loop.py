@@ -13,10 +13,10 @@ from pathlib import Path
 from stores import LESSON, ratios, user_with
 
 from selfevolve import Loop
-from selfevolve.store import episodes
-from selfevolve.workflows.book import edit_book
-from selfevolve.workflows.episode_input import Submission
-from selfevolve.workflows.skill_drafts import draft_skills
+from selfevolve.entries.ledgers import edit_book
+from selfevolve.skills import episodes
+from selfevolve.skills.drafts import draft_skills
+from selfevolve.skills.episode_input import Submission
 from support import SCRIPTS
 
 KINDS, APPROVED = 100, 20  # every kind of task has a draft

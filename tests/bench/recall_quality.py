@@ -17,7 +17,7 @@ import bm25s
 import Stemmer
 from stores import Home
 
-from selfevolve.workflows.recall import recall
+from selfevolve.search.recall import recall
 
 
 def write_diaries(home, talk):

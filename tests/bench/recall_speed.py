@@ -15,7 +15,7 @@ from datetime import date, timedelta
 import bm25s
 from stores import LESSON, ratios, user_with
 
-from selfevolve.workflows.recall import lessons_for_command, recall, relevant_lessons
+from selfevolve.search.recall import lessons_for_command, recall, relevant_lessons
 
 PER_DIARY = 100
 PEER = """

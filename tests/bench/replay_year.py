@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 sys.path.insert(0, str(Path(__file__).parents[2] / "scripts"))
 
 from agents import BAD, ERROR, Claude, teach
-from selfevolve.workflows.daily import daily
+from selfevolve.upkeep.daily import daily
 from support import Home
 
 ROUNDS = 15

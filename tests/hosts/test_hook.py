@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from agents import BAD, ERROR, GOOD, Claude, Codex, OpenClaw, bash, teach
+from selfevolve.base.lock import Lock
 from selfevolve.capture import trace
-from selfevolve.hosts.faults import read_faults
-from selfevolve.store.lock import Lock
+from selfevolve.capture.faults import read_faults
 
 SAMPLES = Path(__file__).parent.parent / "capture" / "data" / "hosts"
 

@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samples import LEARNINGS, entry, ledger
+from selfevolve.base.files import decode
+from selfevolve.base.text import clean, one_line
+from selfevolve.entries.evict import evict
+from selfevolve.entries.ledgers import Book, read_book
 from selfevolve.store.entry_reader import read_entry
 from selfevolve.store.entry_writer import add_field, new_entry, set_field, set_section
-from selfevolve.store.escape import clean, one_line
-from selfevolve.store.files import decode
-from selfevolve.store.hot import Notes
+from selfevolve.store.history import undo
 from selfevolve.store.ledger import split, split_changed
-from selfevolve.workflows.book import Book, read_book
-from selfevolve.workflows.evict import evict
-from selfevolve.workflows.history import undo
+from selfevolve.store.notes import Notes
 
 FILES = sorted((Path(__file__).parent / "data/ledgers").glob("*.md"))
 LINES = st.sampled_from(

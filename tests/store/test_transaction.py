@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from samples import LEARNINGS, entry, ledger
+from selfevolve.base import files
 from selfevolve.cli.app import main
-from selfevolve.store import files, journal
+from selfevolve.entries.ledgers import Book, read_book
+from selfevolve.store import journal
 from selfevolve.store.transaction import transact
-from selfevolve.workflows.book import Book, read_book
 from support import SCRIPTS
 
 DIE_AT_WRITE = """

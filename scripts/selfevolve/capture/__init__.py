@@ -1,1 +1,1 @@
-"""What hosts report, turned into events, signals, error fingerprints and fixes."""
+"""Learning from the events of a session, and what a hook says in return."""

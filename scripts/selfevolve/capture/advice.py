@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 
-from ..store.redact import MASK
+from ..base.redact import MASK
+from ..shell.parse import parse_one
+from ..shell.steps import Step
+from ..shell.variants import mentions
 from .mistakes import Mistake, Sighting
-from .shell import parse_one
-from .steps import Step
-from .variants import mentions
 
 _ON_THIS_BRANCH = ("git push", "git pull", "git merge", "git rebase")
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from ..hosts.events import Event
+from ..shell.causes import CAUSES
+from ..shell.outcomes import Outcome
+from ..shell.parse import parse_one
+from ..shell.safety import hazards
+from ..shell.steps import Step, base_name
+from ..shell.variants import is_variant, mentions, setup_kinds
 from .advice import in_folder
-from .causes import CAUSES
-from .events import Event
 from .mistakes import Mistake, Sighting
-from .notebook import Notebook, Place
-from .outcomes import Outcome
-from .safety import hazards
 from .session import Session
-from .shell import parse_one
-from .steps import Step, base_name
-from .variants import is_variant, mentions, setup_kinds
+from .state import Notebook, Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 import zlib
 
+from ..base.logs import read_facts
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from .steps import Step
+    from ..shell.steps import Step
 
 MAX_SIGHTINGS = 20
 MAX_MISTAKES = 150  # of those that have proved to matter, and as many again of the others
@@ -135,12 +137,3 @@ class Mistakes:
 
 def _digest(text: str) -> str:
     return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
-
-
-def read_facts(line: str) -> dict[str, Any]:
-    """State that a crash has damaged reads as empty, and does not hide the rest."""
-    try:
-        value = json.loads(line)
-    except ValueError:
-        return {}
-    return value if isinstance(value, dict) else {}

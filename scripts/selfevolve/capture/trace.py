@@ -16,8 +16,8 @@ from __future__ import annotations
 import json
 import os
 
-from ..store import logs
-from ..store.files import names_in, read_bytes
+from ..base import logs
+from ..base.files import names_in, read_bytes
 from ..store.workspace import Workspace
 
 TYPE_CHECKING = False

@@ -8,7 +8,7 @@ import os
 import sys
 
 from .. import __version__
-from ..store.errors import Refusal, describe
+from ..base.errors import Refusal, describe
 from ..store.locate import locate
 from .commands import COMMANDS
 from .reply import Reply, write

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..entries.audit import audit, failures
 from ..store.workspace import Workspace
-from ..workflows.audit import audit, failures
 from .reply import Reply
 
 

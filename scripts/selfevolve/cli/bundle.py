@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.install.copies import skill_files
+from ..install.bundle import bundle
+from ..install.copies import skill_files
 from ..store.workspace import Workspace
-from ..workflows.bundle import bundle
 from .reply import Reply, add_dry_run
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..store.errors import Refusal, describe
+from ..base.errors import Refusal, describe
 from ..store.locate import every_store
+from ..store.upkeep_state import DISMISSED_DAYS, UpkeepState
 from ..store.workspace import Workspace
-from ..workflows.daily import Day, daily
-from ..workflows.upkeep_state import DISMISSED_DAYS, UpkeepState
+from ..upkeep.daily import Day, daily
 from .reply import Reply, add_dry_run
 
 

@@ -6,8 +6,8 @@ import os
 import tempfile
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.demo import Demo
-from ..store.assets import command
+from ..base.assets import command
+from ..demo import Demo
 from ..store.workspace import Workspace
 from .reply import Reply
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.doctor import BROKEN, WAITING, examine
+from ..install.doctor import BROKEN, WAITING, examine
 from ..store.workspace import Workspace
 from .reply import Reply
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from ..store.errors import Refusal
+from ..base.errors import Refusal
 from ..store.locate import home_of, locate_at
 from ..store.workspace import LEDGERS, MEMORY, Workspace
-from ..workflows.setup import initialise
+from ..upkeep.setup import initialise
 from .reply import Reply, add_dry_run
 
 
@@ -56,6 +56,6 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
 
 
 def _share(workspace: Workspace, dry_run: bool) -> list[str]:
-    from ..workflows.share import share
+    from ..sync.git_setup import share
 
     return share(workspace, dry_run)

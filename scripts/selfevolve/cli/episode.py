@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 
-from ..store.dates import parse_day
-from ..store.episodes import STATUSES
-from ..store.errors import Refusal
-from ..store.escape import excerpt
-from ..store.files import read_bytes
+from ..base.dates import parse_day
+from ..base.errors import Refusal
+from ..base.files import read_bytes
+from ..base.text import excerpt
+from ..skills.episodes import STATUSES
+from ..skills.learning import describe_pattern, forget_episode, list_episodes, list_patterns, record_episode
+from ..skills.model_lessons import command_model
+from ..skills.task_input import label
 from ..store.workspace import Workspace
-from ..workflows.episodes import describe_pattern, forget_episode, list_episodes, list_patterns, record_episode
-from ..workflows.model_lessons import command_model
-from ..workflows.task_input import label
 from .reply import Reply, add_dry_run, first, read_input
 
 

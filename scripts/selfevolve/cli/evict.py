@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from ..policy.eviction import Decision
-from ..store.errors import Refusal
+from ..base.errors import Refusal
+from ..entries.evict import evict
+from ..entries.eviction import Decision
 from ..store.locate import locate
 from ..store.workspace import LEDGERS, Workspace
-from ..workflows.evict import evict
 from .reply import Reply, add_dry_run, first
 
 
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Reply:
     workspace, only = _ledger(workspace, args.file) if args.file else (workspace, "")
     if not args.dry_run:
-        from ..workflows.audit import audit, failures
+        from ..entries.audit import audit, failures
 
         failed = failures(audit(workspace))
         if failed:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..skills.feedback import OUTCOMES, give_feedback
 from ..store.workspace import Workspace
-from ..workflows.feedback import OUTCOMES, give_feedback
 from .reply import Reply, add_dry_run
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..store.redact import redact
+from ..base.redact import redact
 from ..store.workspace import Workspace
-from ..workflows.forget import forget
+from ..upkeep.forget import forget
 from .reply import Reply, add_dry_run
 
 

@@ -7,11 +7,11 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 
-from ..capture.transcripts import host_of, transcripts_in, transcripts_of
-from ..store.errors import Refusal
-from ..store.hosts import HOSTS, Host
+from ..base.errors import Refusal
+from ..capture.harvest import Harvest
+from ..hosts.host import HOSTS, Host
+from ..hosts.transcripts import host_of, transcripts_in, transcripts_of
 from ..store.workspace import Workspace
-from ..workflows.harvest import Harvest
 from .reply import Reply, add_dry_run, first, write
 
 _SECONDS_BETWEEN_REPORTS = 2

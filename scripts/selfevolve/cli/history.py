@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..store.history import history
 from ..store.workspace import Workspace
-from ..workflows.history import history
 from .reply import Reply, first
 
 

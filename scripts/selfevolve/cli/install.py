@@ -5,15 +5,15 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.doctor import BROKEN, LAST_JOB, examine
-from ..hosts.install import schedule
-from ..hosts.install.installer import TARGETS, carry_out, detect, plan_install
-from ..hosts.install.plan import Plan
-from ..hosts.install.receipt import Receipt
-from ..hosts.install.target import Choices
-from ..hosts.job import AGENTS
-from ..store.assets import command
-from ..store.errors import Refusal
+from ..base.assets import command
+from ..base.errors import Refusal
+from ..install import schedule
+from ..install.doctor import BROKEN, LAST_JOB, examine
+from ..install.installer import TARGETS, carry_out, detect, plan_install
+from ..install.job import AGENTS
+from ..install.plan import Plan
+from ..install.receipt import Receipt
+from ..install.target import Choices
 from ..store.workspace import Workspace
 from .reply import Reply, add_dry_run, write
 

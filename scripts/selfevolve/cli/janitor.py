@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from ..store.errors import Refusal
-from ..store.escape import excerpt
+from ..base.errors import Refusal
+from ..base.text import excerpt
+from ..memory.janitor import budget_of, expire, stats
 from ..store.transaction import Transaction, transact
 from ..store.workspace import MEMORY, Workspace
-from ..workflows.janitor import budget_of, expire, stats
 from .reply import Reply, add_dry_run, first
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         before = transaction.text(MEMORY)
         data: dict[str, Any] = {"expired": [] if args.stats else [excerpt(line) for line in expire(transaction)]}
         if args.compact:
-            from ..workflows.compact import compact
+            from ..memory.compact import compact
 
             moves = compact(transaction, budget)
             data["moved"] = [{"title": move.title, "path": move.path, "lines": len(move.lines)} for move in moves]

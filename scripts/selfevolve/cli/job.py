@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.job import AGENTS, run_job
-from ..store.errors import Busy
+from ..base.errors import Busy
+from ..install.job import AGENTS, run_job
 from ..store.workspace import Workspace
 from .reply import Reply, write
 

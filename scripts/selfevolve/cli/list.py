@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..store.dates import parse_day
+from ..base.dates import parse_day
+from ..base.redact import redact
+from ..base.text import excerpt
+from ..entries.ledgers import Book, read_book
 from ..store.entry import Entry
-from ..store.escape import excerpt
 from ..store.labels import PREFIXES, PRIORITIES, read_status
-from ..store.redact import redact
 from ..store.workspace import Workspace
-from ..workflows.book import Book, read_book
 from .reply import Reply, first
 
 TYPE_CHECKING = False

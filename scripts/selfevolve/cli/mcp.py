@@ -7,9 +7,9 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..hosts.mcp import serve
-from ..store.errors import Refusal
-from ..store.hosts import HOSTS
+from ..base.errors import Refusal
+from ..hosts.host import HOSTS
+from ..mcp.server import serve
 from ..store.locate import locate
 from ..store.workspace import Workspace
 from .reply import Reply

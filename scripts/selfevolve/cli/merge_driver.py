@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..store.errors import Refusal
+from ..base.errors import Refusal
 from ..store.sharing import is_shared
 from ..store.workspace import Workspace
-from ..workflows.merge import merge_file
-from ..workflows.share import CONFLICTS_LEFT
+from ..sync.git_setup import CONFLICTS_LEFT
+from ..sync.merge import merge_file
 from .reply import Reply, add_dry_run, first
 
 
@@ -33,8 +33,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
 
 
 def _tidy(workspace: Workspace, dry_run: bool) -> Reply:
-    from ..workflows.book import Book, edit_book
-    from ..workflows.reconcile import reconcile
+    from ..entries.ledgers import Book, edit_book
+    from ..sync.reconcile import reconcile
 
     def plan(book: Book) -> list[str]:
         reconcile(book)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..entries.promote import promote
 from ..store.workspace import Workspace
-from ..workflows.promote import promote
 from .reply import Reply, add_dry_run
 
 

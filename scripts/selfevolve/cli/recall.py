@@ -6,10 +6,10 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..recall.render import FORMS
-from ..store.errors import Refusal
+from ..base.errors import Refusal
+from ..search.recall import BUDGET_EACH, KINDS, recall
+from ..search.render import FORMS
 from ..store.workspace import Workspace
-from ..workflows.recall import BUDGET_EACH, KINDS, recall
 from .reply import Reply, write
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 
-from ..store.errors import Refusal
-from ..store.escape import excerpt
+from ..base.errors import Refusal
+from ..base.redact import MASK
+from ..base.text import excerpt
+from ..entries.record import KINDS, MAX_BATCH, Recorded, Report, record
 from ..store.labels import WHERE, WHY
 from ..store.locate import home_of
-from ..store.redact import MASK
 from ..store.workspace import GLOBAL, Workspace
-from ..workflows.record import KINDS, MAX_BATCH, Recorded, Report, record
 from .fields import add_fields, given_fields
 from .reply import Reply, add_dry_run, first, read_input
 

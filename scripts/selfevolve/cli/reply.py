@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from ..store.errors import Refusal
+from ..base.errors import Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..store.workspace import Workspace
-from ..workflows.report import write_report
-from ..workflows.report_trend import ANSWERS
+from ..upkeep.report.trend import ANSWERS
+from ..upkeep.report.write import write_report
 from .reply import Reply, add_dry_run
 
 

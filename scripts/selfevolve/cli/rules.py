@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..policy.verdicts import FAILING, UNTESTED, WORKING
-from ..store.escape import excerpt
+from ..base.text import excerpt
+from ..entries.ledgers import read_book
 from ..store.locate import home_of
 from ..store.workspace import Workspace
-from ..workflows.book import read_book
-from ..workflows.rules import Period, RuleRecord, rule_records
+from ..upkeep.rules import Period, RuleRecord, rule_records
+from ..upkeep.verdicts import FAILING, UNTESTED, WORKING
 from .reply import Reply
 
 _ORDER = (FAILING, UNTESTED, WORKING)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..base.redact import redact
+from ..entries.ledgers import Book, read_book
 from ..store.entry import Entry
 from ..store.locate import home_of
-from ..store.redact import redact
 from ..store.usage import log_use
 from ..store.workspace import Workspace
-from ..workflows.book import Book, read_book
 from .list import entry_json
 from .reply import Reply
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..store import skills
-from ..store.errors import Refusal
-from ..store.escape import excerpt
-from ..store.skills import Skill
+from ..base.errors import Refusal
+from ..base.text import excerpt
+from ..skills import review as skill_review
+from ..skills import skill_files as skills
+from ..skills.finding import approved_skills, list_skills, load_skill
+from ..skills.skill_files import Skill
 from ..store.workspace import Workspace
-from ..workflows import skill_review
-from ..workflows.skills import approved_skills, list_skills, load_skill
 from .reply import Reply, add_dry_run, first
 
 _VERBS = ("list", "show", "approve", "reject", "deprecate", "rollback")

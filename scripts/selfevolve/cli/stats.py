@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..store.workspace import Workspace
-from ..workflows.stats import describe, gather
+from ..upkeep.stats import describe, gather
 from .reply import Reply
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..store.assets import command
-from ..store.escape import counted
+from ..base.assets import command
+from ..base.text import counted
 from ..store.workspace import Workspace
-from ..workflows.status import status
+from ..upkeep.status import status
 from .reply import Reply
 
 

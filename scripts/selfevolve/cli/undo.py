@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..store.history import undo
 from ..store.workspace import Workspace
-from ..workflows.history import undo
 from .reply import Reply, add_dry_run, first
 
 

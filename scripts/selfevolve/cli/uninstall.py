@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from ..hosts.install.installer import TARGETS, plan_uninstall
-from ..hosts.install.receipt import Receipt
+from ..install.installer import TARGETS, plan_uninstall
+from ..install.receipt import Receipt
 from ..store.workspace import Workspace
 from .install import add_arguments, settle
 from .reply import Reply

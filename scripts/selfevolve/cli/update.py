@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..entries.update import SETTABLE_STATUSES, update
 from ..store.workspace import Workspace
-from ..workflows.update import SETTABLE_STATUSES, update
 from .fields import add_fields, given_fields
 from .list import entry_json
 from .reply import Reply, add_dry_run

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..policy.gate import Evidence
-from ..store.errors import Refusal
+from ..base.errors import Refusal
+from ..entries.gate import Evidence
+from ..entries.verify import UnknownKey, evidence_json, verify, verify_all
 from ..store.workspace import GLOBAL, Workspace
-from ..workflows.verify import UnknownKey, evidence_json, verify, verify_all
 from .reply import Reply, first
 
 _MOST = {"recurrence": 30, "tasks": 30, "confirmed": 25, "pathology": 15}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..store.workspace import Workspace
-from ..workflows.daily import daily
+from ..upkeep.daily import daily
 from .daily import day_reply
 from .reply import Reply, add_dry_run
 

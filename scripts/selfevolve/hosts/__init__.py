@@ -1,1 +1,1 @@
-"""Doors for agent hosts: hooks, MCP, installation and health checks."""
+"""One module for each agent host: its homes, capabilities, payloads, replies and transcripts."""

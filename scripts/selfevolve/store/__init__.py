@@ -1,1 +1,1 @@
-"""Files on disk: where they are, how they are read, and the one way they are written."""
+"""Finding stores, their file formats, and the one way in which they are changed."""

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 import zlib
 
-from .dates import find_day
+from ..base.dates import find_day
+from ..base.files import encode
+from ..base.markdown import heading
+from ..base.text import one_line
 from .entry import Entry
-from .escape import one_line, unescape_block, unescape_line, unfold_lines
-from .files import encode
+from .escape import unescape_block, unescape_line, unfold_lines
 from .labels import read_priority, read_status
 from .layout import Layout
 from .ledger import ID
-from .markdown import heading
 from .workspace import GLOBAL
 
 TYPE_CHECKING = False

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ..base.markdown import heading, is_rule
 from .escape import escape_block, escape_line, fold_lines, unescape_line
 from .labels import ADVICE_FIELDS, FIELDS, HEADER_FIELDS, KIND_SECTIONS, SECTIONS
 from .layout import Layout
-from .markdown import heading, is_rule
 
 _SECTION_ORDER = ("summary", "details", "error", "context", "action")
 # Upkeep overwrites these, and a remark that someone wrote beside the value must not go with it.
@@ -133,3 +133,11 @@ def _insert(layout: Layout, number: int, new: list[str]) -> str:
     if number == len(lines):  # the entry ends the file without a line end
         lines[-1:] = [lines[-1] + carriage, ""]
     return "\n".join([*lines[:number], *(line + carriage for line in new), *lines[number:]])
+
+
+def see_also(text: str, item: str) -> str:
+    return set_field(text, "see_also", joined_lists(unescape_line(Layout(text).value("see_also")), item))
+
+
+def joined_lists(*lists: str) -> str:
+    return ", ".join(dict.fromkeys(filter(None, (item.strip() for text in lists for item in text.split(",")))))

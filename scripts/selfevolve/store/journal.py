@@ -10,10 +10,10 @@ import json
 import os
 import zlib
 
-from . import patch
-from .errors import Refusal
-from .files import decode, encode, names_in, read_bytes, remove, sync_folder, write_atomic, write_synced
-from .lock import PATIENCE, Lock
+from ..base import patch
+from ..base.errors import Refusal
+from ..base.files import decode, encode, names_in, read_bytes, remove, sync_folder, write_atomic, write_synced
+from ..base.lock import PATIENCE, Lock
 from .workspace import Workspace
 
 TYPE_CHECKING = False

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..base.markdown import heading, hidden_lines, is_rule
 from .labels import field_named, section_named
-from .markdown import heading, hidden_lines, is_rule
 
 _FIELD = r"\s{0,8}(?:[-*+]\s+)?(\*\*|__)?([^\s\\*:：|][^*:：|]{0,24}?)(?:\*\*|__)?\s?[:：](?:\*\*|__)?[^\S\r]*"
 _BOOKKEEPING = ("", "metadata", "pathology")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect
 
-from .files import BOM, decode
+from ..base.files import BOM, decode
+from ..base.markdown import COMMENT, FENCE, comment_end, fence_end, is_example
 from .labels import SECTIONS, field_named, section_named
-from .markdown import COMMENT, FENCE, comment_end, fence_end, is_example
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from .files import decode
+from ..base.files import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

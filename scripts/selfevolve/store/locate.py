@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from .dates import parse_day
-from .homes import adopted_stores, home_store, is_installed, openclaw_workspaces, running_host
-from .hosts import HOSTS, NONE, OPENCLAW, Host
-from .project import Project, find_project, folders_up
+from ..base.dates import parse_day
+from ..base.project import Project, find_project, folders_up
+from ..hosts.homes import adopted_stores, home_store, is_installed, openclaw_workspaces, running_host
+from ..hosts.host import HOSTS, NONE, OPENCLAW, Host
 from .workspace import Workspace
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from .errors import Refusal
+from ..base.errors import Refusal
+from ..base.files import encode
+from ..base.markdown import heading, hidden_lines
 from .escape import escape_line
-from .files import encode
-from .hot import RULES_END, RULES_START
-from .markdown import heading, hidden_lines
+from .notes import RULES_END, RULES_START
 from .transaction import line_end
 
 _TITLE = "**Learned rules**"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import zlib
 
+from ..base.files import encode, read_bytes, read_text
 from .entry import Entry
-from .files import encode, read_bytes, read_text
 from .workspace import Workspace
 
 DRIVER = "self-evolve"

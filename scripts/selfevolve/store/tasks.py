@@ -6,9 +6,9 @@ import os
 import time
 import zlib
 
-from .files import encode, read_text
-from .homes import running_host
-from .hosts import OPENCLAW
+from ..base.files import encode, read_text
+from ..hosts.homes import running_host
+from ..hosts.host import OPENCLAW
 from .workspace import Workspace
 
 # OpenClaw's shell has no session variable, so the hook writes the id here before each prompt and command.

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from . import journal, patch
-from .errors import Changed, Refusal
-from .files import MAX_BYTES, backdate, decode, encode, read_bytes, read_document, require_writable, write_synced
-from .lock import PATIENCE, Lock
+from ..base import patch
+from ..base.errors import Changed, Refusal
+from ..base.files import MAX_BYTES, backdate, decode, encode, read_bytes, read_document, require_writable, write_synced
+from ..base.lock import PATIENCE, Lock
+from . import journal
 from .workspace import Workspace
 
 TYPE_CHECKING = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from . import logs
+from ..base import logs
 from .workspace import Workspace
 
 MAX_BYTES = 1 << 20

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import zlib
 
-from .errors import Refusal
-from .files import encode, is_within, names_in, read_text, write_atomic
-from .homes import adopted_stores, host_home, own_store
-from .hosts import CLAUDE_CODE, HOSTS, Host
-from .project import Project
-from .settings import Settings, load_settings
+from ..base.errors import Refusal
+from ..base.files import encode, is_within, names_in, read_text, write_atomic
+from ..base.project import Project
+from ..base.settings import Settings, load_settings
+from ..hosts.homes import adopted_stores, host_home, own_store
+from ..hosts.host import CLAUDE_CODE, HOSTS, Host
 
 GLOBAL = "global"
 MEMORY = "MEMORY.md"

@@ -1,0 +1,1 @@
+"""What every feature stands on: errors, files, locks, dates, text, Markdown, redaction, git and settings."""

@@ -1,0 +1,1 @@
+"""Recording, updating, verifying, promoting and evicting entries."""

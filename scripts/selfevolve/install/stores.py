@@ -1,0 +1,112 @@
+"""The stores: setting them up, and on the way out letting go of them. Lessons are never removed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from functools import partial
+from typing import Any
+
+from ..base.assets import template
+from ..base.errors import Refusal
+from ..base.files import names_in, read_text, remove
+from ..capture import faults
+from ..hosts.homes import adopted_stores, change_user_config, config_dir, user_config
+from ..store.locate import every_store, locate_at
+from ..store.workspace import Workspace
+from ..upkeep.daily import daily
+from ..upkeep.setup import initialise
+from . import job
+from .plan import Plan
+
+_LEARNINGS = ".learnings"
+_DISPOSABLE = (".gitignore", "lock", "journal", "entries.index", "notes.index")
+
+
+def put(plan: Plan, roots: list[str], shared: str, today: str) -> None:
+    if shared and user_config().get("shared") != shared:
+        share = partial(change_user_config, lambda config: config.update(shared=shared))
+        plan.add("store", f"make {shared} the home store of every host; what other stores hold stays there", share)
+    for root in roots:
+        with plan.attempt():
+            store = locate_at(root, today)
+            if root not in adopted_stores() or not store.exists:
+                plan.add("store", f"set up the store {root}", partial(_set_up, plan, store))
+
+
+def preview(plan: Plan, roots: list[str], today: str) -> None:
+    """Say what the first scheduled run would move, in every store that it will cover."""
+    for root in dict.fromkeys([*roots, *(store.root for store in every_store(today))]):
+        if os.path.isdir(root):
+            try:
+                plan.notes.append(_first_run(locate_at(root, today)))
+            except Refusal as error:
+                plan.notes.append(f"upkeep will skip {root}: {error}")
+
+
+def drop(plan: Plan, today: str) -> None:
+    made = plan.receipt.stores
+    for root, files in made.items():
+        store = locate_at(root, today)
+        if _is_unused(store, files):
+            plan.add("store", f"remove the empty store {root}", partial(_remove_unused, plan, store))
+        elif store.exists:
+            plan.notes.append(f"your lessons stay in {root}")
+    if not plan.receipt.is_empty:
+        plan.add("store", f"remove install's settings and log from {config_dir()}", partial(_forget, made))
+
+
+def _set_up(plan: Plan, store: Workspace) -> None:
+    is_new, was_adopted = not store.exists, store.root in adopted_stores()
+    plan.receipt.make_folder(store.path(store.diaries))
+    created = initialise(store)
+    if not was_adopted:
+        plan.receipt.stores[store.root] = created if is_new else []
+
+
+def _first_run(store: Workspace) -> str:
+    day = daily(store, dry_run=True)
+    entries, diaries = (day.week.archived, day.week.diaries_moved) if day.week else ([], [])
+    if not (day.expired or entries or diaries):
+        return f"the first run would archive nothing in {store.root}"
+    return (
+        f"the first run would archive {len(day.expired)} expired items of MEMORY.md, {len(entries)} entries and "
+        f"{len(diaries)} diaries in {store.root}. They stay searchable, and `undo` brings them back. "
+        f"For each one, see `janitor --dry-run` and `evict --dry-run` with --workspace"
+    )
+
+
+def _is_unused(store: Workspace, made: list[str]) -> bool:
+    """Whether install made the store, and nothing has been written to it or captured in it since."""
+    present = {f"{_LEARNINGS}/{name}" for name in names_in(store.path(_LEARNINGS)) if name != ".state"}
+    return (
+        bool(made)
+        and present <= set(made)
+        and all(read_text(store.path(name)) == template(os.path.basename(name)) for name in made)
+        and all(name.startswith(_DISPOSABLE) for name in names_in(store.state()))
+        and len(names_in(store.state("journal"))) == 1
+        and not os.path.exists(store.path(store.lessons))
+    )
+
+
+def _remove_unused(plan: Plan, store: Workspace) -> None:
+    made = plan.receipt.stores[store.root]
+    if _is_unused(store, made):  # asked again, since an agent may have written to it while the user thought
+        for name in made:
+            remove(store.path(name))
+        shutil.rmtree(store.path(_LEARNINGS))
+
+
+def _forget(roots: dict[str, list[str]]) -> None:
+    def change(config: dict[str, Any]) -> None:
+        config.pop("shared", None)
+        config["stores"] = [root for root in config.get("stores", []) if root not in roots]
+
+    change_user_config(change)
+    roots.clear()
+    for log in (job.log_path(), faults.log_path()):
+        for ending in ("", ".1", ".lock"):
+            remove(log + ending)
+    if user_config() == {"stores": []}:
+        for name in ("config.json", "lock"):
+            remove(os.path.join(config_dir(), name))

@@ -1,0 +1,1 @@
+"""MEMORY.md and the diaries: expiry, compaction and the budget."""

@@ -1,1 +1,0 @@
-"""Decisions, as pure functions of data and a date."""

@@ -1,1 +1,0 @@
-"""Finding memories: tokens, the index, ranking and rendering."""

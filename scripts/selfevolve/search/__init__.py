@@ -1,0 +1,1 @@
+"""The index, all SQL, and ranking."""

@@ -1,0 +1,1 @@
+"""The one model of a command line and of its output."""

@@ -1,0 +1,1 @@
+"""Episodes, the patterns among them, and the skills that those earn."""

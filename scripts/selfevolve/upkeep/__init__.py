@@ -1,0 +1,1 @@
+"""The daily and weekly work on a store."""

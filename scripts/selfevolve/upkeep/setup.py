@@ -1,0 +1,38 @@
+"""Setting up a store. No file that exists is touched."""
+
+from __future__ import annotations
+
+import os
+
+from ..base.assets import template
+from ..base.files import read_text
+from ..capture.state import mistakes_path, replace
+from ..hosts.homes import adopt
+from ..store.locate import home_of
+from ..store.transaction import Transaction, transact
+from ..store.workspace import LEDGERS, MEMORY, Workspace
+
+
+def initialise(workspace: Workspace, dry_run: bool = False) -> list[str]:
+    """Create what is missing and adopt the store. Returns the names of the new files."""
+    wanted = {MEMORY: MEMORY, **{workspace.ledger(kind): name for kind, name in LEDGERS.items()}}
+
+    def plan(transaction: Transaction) -> list[str]:
+        missing = [name for name in wanted if not os.path.lexists(workspace.path(name))]
+        for name in missing:
+            transaction.write(name, template(wanted[name]))
+        return missing
+
+    created = transact(workspace, "init", plan, dry_run)
+    if not dry_run:
+        os.makedirs(workspace.path(workspace.diaries), exist_ok=True)
+        adopt(workspace.root)
+        _inherit_fixes(workspace)
+    return created
+
+
+def _inherit_fixes(workspace: Workspace) -> None:
+    """Hooks now read this store, so the hints and guards that the project had in the home store come along."""
+    home, project = home_of(workspace), workspace.project
+    if home and project and not os.path.exists(mistakes_path(workspace, project.identity)):
+        replace(mistakes_path(workspace, project.identity), read_text(mistakes_path(home, project.identity)))

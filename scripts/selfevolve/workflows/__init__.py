@@ -1,1 +1,0 @@
-"""The jobs that every door (CLI, hooks, MCP, API) calls."""

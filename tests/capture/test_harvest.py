@@ -1,0 +1,152 @@
+import json
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from agents import BAD, ERROR, GOOD, Claude
+from selfevolve.capture import trace
+from selfevolve.capture.harvest import Harvest
+from selfevolve.hosts import transcripts
+from selfevolve.hosts.host import CLAUDE_CODE
+
+SAMPLES = Path(__file__).parent.parent / "capture" / "data" / "hosts"
+
+
+def claude_rows(home, session, calls=((BAD, ERROR), (GOOD, None)), prefix=None):
+    common = {"sessionId": session, "cwd": str(home.project()), "timestamp": "2027-03-01T12:00:00.000Z"}
+    for number, (command, error) in enumerate(calls):
+        call = f"{prefix or session}-{number}"
+        use = {"type": "tool_use", "id": call, "name": "Bash", "input": {"command": command}}
+        result = {"tool_use_id": call, "is_error": bool(error), "content": f"Exit code 1\n{error}" if error else ""}
+        for kind, block in (("assistant", use), ("user", result)):
+            yield json.dumps({"type": kind, "message": {"content": [block]}, **common}) + "\n"
+
+
+def put(home, name, lines):
+    path = home.dir / ".claude/projects/shop" / f"{name}.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a") as file:
+        file.writelines(lines)
+    return path
+
+
+def counts(home, *args):
+    found = home.json("harvest", *args)
+    return found["prompts"], found["commands"], found["failures"]
+
+
+def test_past_sessions_give_an_entry_and_a_guard_on_the_first_day(home):
+    for session in ("s1", "s2"):
+        put(home, session, claude_rows(home, session))
+    assert len(home.json("harvest", "--dry-run")["added"]) == 1 and not home.markdown()
+    assert not list(home.store.rglob("*.json*"))
+    home.ok("harvest")
+    assert [(row["recurrence"], row["last_seen"][:7]) for row in home.entries()] == [(2, "2027-03")]
+    assert GOOD in Claude(home, "s3").tell(BAD).denial
+
+
+@pytest.mark.parametrize("host, expected", [("claude-code", (1, 5, 2)), ("codex", (1, 5, 2))])
+def test_recorded_transcripts_give_the_owners_prompts_and_every_command_in_one_task(home, host, expected):
+    assert counts(home, SAMPLES / f"{host}-transcript.jsonl", SAMPLES / f"{host}-subagent.jsonl") == expected
+    assert len(list(trace.traces(home.workspace()))) == 1
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_openclaws_database_is_read(home, compressed):
+    if compressed and not shutil.which("zstd", path=home.env["PATH"]):
+        pytest.skip("zstd is not installed")
+    path = home.dir / ".openclaw/agents/main/agent/openclaw-agent.sqlite"
+    path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE session_windows (session_id PRIMARY KEY, session_key)")
+        database.execute("CREATE TABLE transcript_events (session_id, seq, event_json, event_zstd, created_at)")
+        for row in map(json.loads, (SAMPLES / "openclaw-transcript.jsonl").read_text().splitlines()):
+            text, session = json.dumps(row["event"]), row["session_id"]
+            stored = (None, subprocess.check_output(["zstd"], input=text.encode())) if compressed else (text, None)
+            database.execute("INSERT OR IGNORE INTO session_windows VALUES (?, ?)", (session, row["session_key"]))
+            database.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, 0)", (session, row["seq"], *stored))
+    if compressed:
+        usual, home.env["PATH"] = home.env["PATH"], str(home.bin)
+        assert "zstd" in home.json("harvest")["problems"][0]
+        home.env["PATH"] = usual
+    assert [counts(home), counts(home)] == [(1, 4, 2), (0, 0, 0)]
+
+
+def test_it_resumes_wherever_a_transcript_was_cut(home):
+    text = "".join(claude_rows(home, "s1"))
+    total = 0
+    for start in range(0, len(text), 97):
+        path = put(home, "s1", text[start : start + 97])
+        harvest = Harvest(home.workspace(), False, lambda done: None)
+        harvest.run([(CLAUDE_CODE, str(path))])
+        total += harvest.tally.bytes
+    assert total == len(text)
+    assert [row["type"] for row in trace.read(home.workspace(), "s1")] == ["command", "command", "fix"]
+
+
+def test_nothing_counts_twice_after_hooks_a_lost_cursor_or_a_fork(home):
+    call = "toolu_01ABCDEFGHJKLMNPQRS"
+    Claude(home, "s1").after(BAD, f"{call}-0", 1, ERROR)
+    Claude(home, "s1").after(GOOD, f"{call}-1", 0, "")
+    put(home, "s1", claude_rows(home, "s1", prefix=call))
+    assert counts(home) == (0, 0, 0)
+    (home.store / ".learnings/.state/harvest.json").unlink()
+    put(home, "fork", claude_rows(home, "fork", prefix=call))
+    home.ok("harvest")
+    assert [row["recurrence"] for row in home.entries()] == [1]
+
+
+def test_a_denied_command_is_neither_a_failure_nor_a_success(home):
+    put(home, "s1", (row.replace("Exit code 1", "Denied by a hook") for row in claude_rows(home, "s1", [(BAD, ERROR)])))
+    assert counts(home) == (0, 0, 0)
+
+
+def test_a_replaced_transcript_is_read_from_its_start(home):
+    path = put(home, "s", claude_rows(home, "s1"))
+    home.ok("harvest")
+    path.write_text("".join(claude_rows(home, "s2")))
+    assert counts(home) == (0, 2, 1)
+
+
+def test_damaged_and_oversized_rows_hide_no_others(home, monkeypatch):
+    monkeypatch.setattr(transcripts, "MAX_LINE_BYTES", 2000)
+    junk = ['{"type": "user", broken\n', '["type":"user"]\n', "\n", '{"type":"user","x":"' + "x" * 9000 + '"}\n']
+    path = put(home, "s1", [*junk, '{"type":"user","message":5,"timestamp":[]}\n', *claude_rows(home, "s1")])
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    harvest = Harvest(home.workspace(), False, lambda done: None)
+    harvest.run([(CLAUDE_CODE, str(path))])
+    assert (harvest.tally.damaged, harvest.counts["fix"]) == (3, 1)
+
+
+def test_quoting_rules_or_running_this_tool_is_no_evidence(home):
+    home.record({"summary": "npm fails here", "action": "Use pnpm here.", "key": "deps.manager"})
+    before = home.markdown()
+    own = ("python3 scripts/evolve.py show deps.manager", f"deps.manager {ERROR}")
+    for session in ("s1", "s2"):
+        put(home, session, claude_rows(home, session, [own, ("echo deps.manager worked", None)]))
+    home.ok("harvest")
+    assert home.markdown() == before and not list(trace.occasions(home.workspace()))
+
+
+def test_a_command_awaiting_its_result_is_kept_without_its_secret(home):
+    put(home, "s1", list(claude_rows(home, "s1", [("./sync --token=ghp_" + "Zq8" * 12, None)]))[:1])
+    home.ok("harvest")
+    assert "./sync" in home.read(".learnings/.state/harvest.json") and "Zq8" not in home.read(
+        ".learnings/.state/harvest.json"
+    )
+
+
+def test_each_session_goes_to_the_store_of_its_host_once_there_is_one(home):
+    del home.env["SELF_EVOLVE_WORKSPACE"]
+    put(home, "s1", claude_rows(home, "s1"))
+    assert "no store" in home.json("harvest")["problems"][0]
+    home.ok("env_detect.py", "--init")
+    assert home.json("harvest")["stores"] == [str(home.dir / ".claude/memory")] and len(home.entries()) == 1
+
+
+def test_a_missing_path_is_refused(home):
+    assert "nowhere" in home.refused("harvest", "nowhere")

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from gate_samples import LESSONS, PROMPTS, rates
+from samples import LEARNINGS, entry, ledger
+from selfevolve.search.recall import relevant_lessons
+
+REDIS = {"summary": "KEYS blocked Redis for seconds.", "action": "Iterate with SCAN."}
+LOG = "".join(f"12:00:{n % 60:02} INFO worker-{n} handled job {n * 7} in {n % 90} ms\n" for n in range(3000))
+
+
+def keys(home, prompt, **more):
+    return [found.key for found in relevant_lessons(home.workspace(), prompt, **more)]
+
+
+@pytest.mark.parametrize("count", [3, len(LESSONS)])
+def test_the_right_lesson_or_silence(home, count):
+    home.record(*LESSONS[:count])
+    right, silent = rates(home.workspace(), list(PROMPTS)[:count])
+    assert right >= 0.8 and silent >= 0.9
+
+
+@pytest.mark.parametrize("shape", ["{ask}\n{log}", "{log}{ask}", "{log}Please do this. {ask}\n{log}"])
+def test_a_request_is_found_anywhere_in_a_paste(home, shape):
+    home.record(*LESSONS)
+    assert keys(home, shape.format(ask="Delete the old session keys from Redis.", log=LOG))[0] == "redis.keys-blocks"
+
+
+def test_words_scattered_over_a_paste_are_no_request(home):
+    home.record(*LESSONS)
+    paste = LOG + "INFO redis up\n" + LOG + "INFO keys loaded\n" + LOG
+    assert keys(home, f"Count these lines.\n{paste}Thanks!") == []
+
+
+@pytest.mark.parametrize(
+    "prompt", ["", " \n", "ok, go on", "好的，继续", "?!", "\udcff", "x" * 300_000, "What is Redis?"], ids=range(8)
+)
+def test_filler_and_curiosity_bring_nothing(home, prompt):
+    home.record(*LESSONS)
+    assert keys(home, prompt) == []
+
+
+def test_a_chinese_request_finds_an_english_lesson(home):
+    home.record(*LESSONS)
+    assert "nginx.upload-limit" in keys(home, "把 nginx 的上传大小调到 50MB")
+
+
+def test_a_lesson_already_shown_does_not_make_way_for_weaker_ones(home):
+    home.record(*LESSONS)
+    shown = relevant_lessons(home.workspace(), "Delete the old session keys from Redis.")
+    assert shown and keys(home, "Delete the old session keys from Redis.", skip={found.tag for found in shown}) == []
+
+
+@pytest.mark.parametrize(
+    "more",
+    [{"status": "superseded"}, {"status": "wont_fix"}, {"fields": ["Scope: host/other"]}, {"fields": ["Harmful: 9"]}],
+)
+def test_lessons_that_must_not_be_delivered(home, more):
+    home.write(LEARNINGS, ledger(entry(1, **REDIS)))
+    assert keys(home, "List the Redis keys")
+    home.write(LEARNINGS, ledger(entry(1, **REDIS, **more)))
+    assert keys(home, "List the Redis keys") == []
+
+
+def test_entries_with_one_key_are_shown_once_with_the_newer_advice(home):
+    older = entry(1, idle=9, summary=REDIS["summary"], action="Wait.", fields=["Pattern-Key: r.k"])
+    home.write(LEARNINGS, ledger(older, entry(2, **REDIS, fields=["Pattern-Key: r.k"])))
+    assert [found.action for found in relevant_lessons(home.workspace(), "List the Redis keys")] == [REDIS["action"]]
+
+
+def test_lessons_files_are_delivered_and_diaries_are_not(home):
+    home.write("memory/2027-03-01.md", "- Redis keys, Redis keys.\n")
+    home.write("memory/lessons/ops.jsonl", json.dumps({"title": REDIS["summary"], "solution": REDIS["action"]}))
+    (found,) = relevant_lessons(home.workspace(), "List the Redis keys")
+    assert REDIS["action"] in found.summary

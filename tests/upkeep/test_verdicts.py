@@ -1,0 +1,20 @@
+import pytest
+
+from selfevolve.base.settings import Settings
+from selfevolve.upkeep.verdicts import is_due_for_review, verdict
+
+
+@pytest.mark.parametrize(
+    "occasions, relapses, expected",
+    [(0, 0, "untested"), (2, 0, "untested"), (3, 0, "working"), (9, 1, "untested"), (2, 2, "failing")],
+)
+def test_the_verdict_at_each_boundary(occasions, relapses, expected):
+    assert verdict(occasions, relapses) == expected
+
+
+@pytest.mark.parametrize(
+    "judged, today, due",
+    [("untested", "2027-03-31", False), ("untested", "2027-04-01", True), ("working", "2028-01-01", False)],
+)
+def test_only_an_untested_rule_comes_up_for_review(judged, today, due):
+    assert is_due_for_review(judged, "2027-01-01", today, Settings()) is due
