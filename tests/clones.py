@@ -4,7 +4,7 @@ import subprocess
 from collections import Counter
 
 from selfevolve.entries.evict import evict
-from selfevolve.entries.ledgers import edit_book, read_book
+from selfevolve.entries.ledgers import edit_ledgers, read_ledgers
 from selfevolve.entries.promote import promote
 from selfevolve.entries.record import Report, record
 from selfevolve.entries.update import update
@@ -86,10 +86,12 @@ class Clone:
         return [decision.entry.key for decision in evict(self.workspace) if decision.verdict == "archive"]
 
     def tidy(self):
-        return edit_book(self.workspace, "reconcile", lambda book: reconcile(book) or book.transaction.notes)
+        return edit_ledgers(
+            self.workspace, "reconcile", lambda ledgers: reconcile(ledgers) or ledgers.transaction.notes
+        )
 
     def entries(self):
-        return read_book(self.workspace, lambda book: book.entries())
+        return read_ledgers(self.workspace, lambda ledgers: ledgers.entries())
 
     def counts(self):
         return {found.key: (found.recurrence, found.tasks) for found in verify_all(self.workspace)}

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from samples import ERRORS, LEARNINGS
-from selfevolve.entries.ledgers import Book, read_book
+from selfevolve.entries.ledgers import Ledgers, read_ledgers
 from selfevolve.store import journal
 from selfevolve.store.rule_block import read_rules
 from simulation import call, live, size
@@ -11,7 +11,7 @@ from simulation import call, live, size
 
 def assert_within_capacity(home, day):
     """Only what is within its 14 days of grace may keep a ledger over capacity after eviction."""
-    entries = read_book(home.workspace(), Book.entries)
+    entries = read_ledgers(home.workspace(), Ledgers.entries)
     for name, capacity in ((LEARNINGS, 500), (ERRORS, 300)):
         lines = home.read(name).count("\n")
         oldest = min((max(entry.last_seen, entry.last_used) for entry in entries if entry.path == name), default="")

@@ -13,7 +13,7 @@ from pathlib import Path
 from stores import LESSON, ratios, user_with
 
 from selfevolve import Loop
-from selfevolve.entries.ledgers import edit_book
+from selfevolve.entries.ledgers import edit_ledgers
 from selfevolve.skills import episodes
 from selfevolve.skills.drafts import draft_skills
 from selfevolve.skills.episode_input import Submission
@@ -32,13 +32,13 @@ def user_with_episodes(folder, args, count):
     home, prose = user_with(folder, args.entries, args.seed)
     workspace, kinds = home.workspace(), max(1, min(KINDS, count // 100))
 
-    def fill(book):
+    def fill(ledgers):
         for number in range(count):
-            episodes.save(book.transaction, Submission(workspace, episode(prose, number % kinds)).episode)
-        return draft_skills(book, [])
+            episodes.save(ledgers.transaction, Submission(workspace, episode(prose, number % kinds)).episode)
+        return draft_skills(ledgers, [])
 
     loop = Loop(home.store, project=home.dir)
-    for name in edit_book(workspace, "bench", fill)[:APPROVED]:
+    for name in edit_ledgers(workspace, "bench", fill)[:APPROVED]:
         loop.approve(name)
     return home, prose, loop
 

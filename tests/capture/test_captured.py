@@ -6,15 +6,15 @@ from agents import BAD, ERROR, GOOD, Claude, teach
 from selfevolve.capture import mistakes, trace
 from selfevolve.capture.captured import absorb
 from selfevolve.capture.retention import forget_captured, prune
-from selfevolve.capture.state import Notebook
-from selfevolve.entries.ledgers import edit_book
+from selfevolve.capture.state import CaptureState
+from selfevolve.entries.ledgers import edit_ledgers
 from selfevolve.upkeep.captured_items import captured_items
 
 CORRECTION = "No, that's wrong. The tax is rounded per line, not per order."
 
 
 def absorbed(home, dry_run=False):
-    return edit_book(home.workspace(), "test", absorb, dry_run)
+    return edit_ledgers(home.workspace(), "test", absorb, dry_run)
 
 
 def test_a_failure_and_its_variant_give_one_entry_that_holds_both(home):
@@ -140,7 +140,7 @@ def test_a_flood_of_one_off_failures_is_capped_and_displaces_no_fix(home, monkey
     teach(home)
     for number in range(80):
         Claude(home, "s3").tell("make doc", f"error: {'x' * number}")
-    (project,) = Notebook(home.workspace(), dry_run=True).projects()
+    (project,) = CaptureState(home.workspace(), dry_run=True).projects()
     assert len(list(project)) <= 30 and Claude(home, "s4").tell(BAD).denial
 
 

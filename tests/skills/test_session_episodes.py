@@ -1,6 +1,6 @@
 import json
 
-from selfevolve.entries.ledgers import edit_book
+from selfevolve.entries.ledgers import edit_ledgers
 from selfevolve.skills.drafts import draft_skills
 from selfevolve.skills.learning import forget_episode, list_episodes
 from selfevolve.skills.session_episodes import absorb_sessions
@@ -29,7 +29,7 @@ class Session:
 
 
 def absorb(home):
-    return edit_book(home.workspace(), "daily", absorb_sessions)
+    return edit_ledgers(home.workspace(), "daily", absorb_sessions)
 
 
 def episodes(home):
@@ -44,10 +44,10 @@ def test_like_sessions_become_a_draft_with_their_recorded_advice_and_none_of_the
     advice = {"summary": "Pushed a stale branch", "action": "Pull before pushing.", "task": "s2"}
     home.record(advice, cwd=home.project())
 
-    def plan(book):
-        return absorb_sessions(book), absorb_sessions(book), draft_skills(book, [])
+    def plan(ledgers):
+        return absorb_sessions(ledgers), absorb_sessions(ledgers), draft_skills(ledgers, [])
 
-    assert edit_book(home.workspace(), "weekly", plan) == (
+    assert edit_ledgers(home.workspace(), "weekly", plan) == (
         ["session-s1", "session-s2", "session-s3"],
         [],
         ["git-push-npm-test"],

@@ -8,7 +8,7 @@ from episode_samples import CORRECTION, FOLDER, SKILL, STEPS, drafted, release, 
 from selfevolve import Loop
 from selfevolve.base.errors import Refusal
 from selfevolve.entries.clusters import find_clusters
-from selfevolve.entries.ledgers import edit_book
+from selfevolve.entries.ledgers import edit_ledgers
 from selfevolve.hosts.host import CLAUDE_CODE
 from selfevolve.skills.drafts import draft_skills
 from selfevolve.skills.feedback import give_feedback
@@ -37,7 +37,9 @@ def edit(home, old, new, name=MAIN):
 
 
 def weekly_step(home):
-    return edit_book(home.workspace(), "weekly", lambda book: draft_skills(book, find_clusters(book.entries())))
+    return edit_ledgers(
+        home.workspace(), "weekly", lambda ledgers: draft_skills(ledgers, find_clusters(ledgers.entries()))
+    )
 
 
 def record_cluster(home, *things):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from samples import ERRORS, LEARNINGS, ago, entry, ledger, proven
 from selfevolve.base.dates import shift
 from selfevolve.cli.app import main
-from selfevolve.entries.ledgers import Book, read_book
+from selfevolve.entries.ledgers import Ledgers, read_ledgers
 
 THREE = ledger(entry(1), entry(2, idle=99), entry(3))
 
@@ -99,9 +99,9 @@ def test_no_sequence_of_commands_loses_an_entry(home, steps):
     day, workspace = ago(0), home.workspace()
     for words, days, then_undo in steps:
         day, files = shift(day, days), home.markdown()
-        before = {found.tag for found in read_book(workspace, Book.entries)}
+        before = {found.tag for found in read_ledgers(workspace, Ledgers.entries)}
         main([*words, "--today", day])
-        after = [found.tag for found in read_book(workspace, Book.entries)]
+        after = [found.tag for found in read_ledgers(workspace, Ledgers.entries)]
         assert before <= set(after) and len(after) == len(set(after)) <= len(before) + (words[0] == "record")
         if then_undo and home.markdown() != files:
             assert main(["undo"]) == 0 and home.markdown() == files

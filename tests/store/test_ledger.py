@@ -12,7 +12,7 @@ from samples import LEARNINGS, entry, ledger
 from selfevolve.base.files import decode
 from selfevolve.base.text import clean, one_line
 from selfevolve.entries.evict import evict
-from selfevolve.entries.ledgers import Book, read_book
+from selfevolve.entries.ledgers import Ledgers, read_ledgers
 from selfevolve.store.entry_reader import read_entry
 from selfevolve.store.entry_writer import add_field, new_entry, set_field, set_section
 from selfevolve.store.history import undo
@@ -81,7 +81,7 @@ def test_real_shapes_are_read_evicted_and_restored(home, path):
     assert facts(entries_of(original)) == wanted
     file, workspace = home.write(LEARNINGS, original), home.on("2028-01-10").workspace()
     moved = [decision for decision in evict(workspace) if decision.verdict == "archive"]
-    assert sorted(facts(read_book(workspace, Book.entries)), key=str) == sorted(wanted, key=str)
+    assert sorted(facts(read_ledgers(workspace, Ledgers.entries)), key=str) == sorted(wanted, key=str)
     if moved:
         undo(workspace)
     assert home.markdown() == {LEARNINGS: original} and file.exists()

@@ -10,7 +10,7 @@ import pytest
 from samples import LEARNINGS, entry, ledger
 from selfevolve.base import files
 from selfevolve.cli.app import main
-from selfevolve.entries.ledgers import Book, read_book
+from selfevolve.entries.ledgers import Ledgers, read_ledgers
 from selfevolve.store import journal
 from selfevolve.store.transaction import transact
 from support import SCRIPTS
@@ -40,7 +40,7 @@ def test_a_kill_at_any_write_loses_and_doubles_nothing(home, hand_edit):
         died = subprocess.run(command, env=home.env, capture_output=True).returncode == 77
         if hand_edit:
             file.write_text(file.read_text().replace("# Learnings", "# Mine\n\nA note.") + entry(50))
-        ids = [found.id for found in read_book(home.workspace(), Book.entries)]
+        ids = [found.id for found in read_ledgers(home.workspace(), Ledgers.entries)]
         assert len(ids) == len(set(ids)) == 6 + hand_edit, step
         assert main(["record", "learning", "--summary", "It still works."]) == 0
         assert not list(home.store.rglob("*.staged")) and ("A note." in home.read(LEARNINGS)) == hand_edit

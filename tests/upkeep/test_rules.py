@@ -2,7 +2,7 @@ import pytest
 
 from agents import BAD, ERROR, GOOD, Claude, teach
 from selfevolve.capture.captured import absorb
-from selfevolve.entries.ledgers import edit_book, read_book
+from selfevolve.entries.ledgers import edit_ledgers, read_ledgers
 from selfevolve.upkeep.rules import reopen_failing, review_items, rule_records
 
 ADVICE = "Add packages with `pnpm add`, never with npm."
@@ -11,7 +11,7 @@ ADVICE = "Add packages with `pnpm add`, never with npm."
 def captured_rule(home):
     """The whole way: captured twice, advised by the agent, promoted."""
     teach(home)
-    (entry,) = edit_book(home.workspace(), "test", absorb).added
+    (entry,) = edit_ledgers(home.workspace(), "test", absorb).added
     home.ok("update", entry.id, "--action", ADVICE)
     home.ok("promote", entry.key, cwd=home.project())
     return entry.key
@@ -80,7 +80,7 @@ def test_a_captured_failure_counts_against_the_one_rule_that_it_breaks(home, day
 def test_a_failing_rule_reopens_once_and_starts_afresh_when_rewritten(home):
     key = written_rule(home)
     home.on("2027-03-12").record(*({"summary": "It happened again.", "key": key, "task": task} for task in "ab"))
-    assert [len(edit_book(home.workspace(), "test", reopen_failing)) for _ in range(2)] == [1, 0]
+    assert [len(edit_ledgers(home.workspace(), "test", reopen_failing)) for _ in range(2)] == [1, 0]
     assert home.entries()[0]["status"] == "pending" and ADVICE in home.read("MEMORY.md")
     home.ok("update", key, "--action", "Check for pnpm-lock.yaml, then use pnpm.")
     assert judged(home) == {key: ("untested", 0, 0)} and ADVICE not in home.read("MEMORY.md")
@@ -89,7 +89,7 @@ def test_a_failing_rule_reopens_once_and_starts_afresh_when_rewritten(home):
 def test_a_rule_is_put_up_for_review_when_its_command_works_again(home):
     captured_rule(home)
     assert [Claude(home, "s3").tell(command).status for command in (GOOD, BAD, BAD)] == [0, None, 0]
-    (item,) = review_items(read_book(home.workspace(), rule_records))
+    (item,) = review_items(read_ledgers(home.workspace(), rule_records))
     assert "works again" in item.text
     home.ok(*item.command)
     assert judged(home) == {}

@@ -17,7 +17,7 @@ from ..store.usage import log_use
 from ..store.workspace import Workspace
 from . import trace
 from .observe import CLOSE, OPEN, Observation
-from .state import HOOK_PATIENCE, Notebook, replace
+from .state import HOOK_PATIENCE, CaptureState, replace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,12 +57,12 @@ class Delivery:
         event, workspace = self.event, self.workspace
         # OpenClaw cannot inject at the start of a session, and keeps what is injected for one turn only.
         starts = event.kind == PROMPT if workspace.host is OPENCLAW else event.kind in (START, COMPACTED)
-        with Notebook(workspace) as notebook:
-            seen = Observation(notebook, event, workspace.host.name)
-            lines = [self._hint(seen), self._ask(seen), self._once_a_day(seen) if starts and not notebook.fault else ""]
-        self.faults += filter(None, [notebook.fault])
+        with CaptureState(workspace) as state:
+            seen = Observation(state, event, workspace.host.name)
+            lines = [self._hint(seen), self._ask(seen), self._once_a_day(seen) if starts and not state.fault else ""]
+        self.faults += filter(None, [state.fault])
         # A denial that could not be noted would be repeated for ever.
-        self.denial = "" if notebook.fault else _wrap([seen.denial])
+        self.denial = "" if state.fault else _wrap([seen.denial])
         if starts:
             self._attempt(self._tidy)
             self._attempt(workspace.note_remote)
@@ -139,8 +139,8 @@ class Delivery:
         from ..search.render import render_lessons
 
         # Searching can take longer than other hooks should wait, so the session is opened again after it.
-        with Notebook(self.workspace, 0 if self.faults else HOOK_PATIENCE) as notebook:
-            seen.reopen(notebook)
+        with CaptureState(self.workspace, 0 if self.faults else HOOK_PATIENCE) as state:
+            seen.reopen(state)
             for key in [*obeyed, *(entry.key for entry in entries)]:
                 seen.occasion(key, self.workspace.scope)
             fresh = [entry for entry in entries if entry.tag not in seen.session.recent("shown")]

@@ -12,7 +12,7 @@ from ..shell.variants import is_variant, mentions, setup_kinds
 from .advice import in_folder
 from .mistakes import Mistake, Sighting
 from .session import Session
-from .state import Notebook, Place
+from .state import CaptureState, Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ class Failure:
 class Pairing:
     """Applies one event to a session's open failures and to the project's mistakes."""
 
-    def __init__(self, notebook: Notebook, session: Session, event: Event) -> None:
-        self.notebook, self.session, self.event = notebook, session, event
+    def __init__(self, state: CaptureState, session: Session, event: Event) -> None:
+        self.state, self.session, self.event = state, session, event
         failures = map(Failure, session.recent("failures"))
         self.open = [f for f in failures if f.age < _OPEN_COMMANDS and abs(event.at - f.seen["at"]) < _OPEN_SECONDS]
         self.fixed: list[tuple[Mistake, Sighting]] = []
@@ -75,7 +75,7 @@ class Pairing:
             failure.spoilt |= not steps or _endangers(steps, failure)
 
     def worked(self, step: Step, place: Place, line: list[Step]) -> None:
-        for mistake in self.notebook.mistakes(place).about(step):
+        for mistake in self.state.mistakes(place).about(step):
             _release(mistake, step, place.folder, self.event.at)
         for failure in self.open[:]:
             if failure.project != place.project or failure not in self.open:
@@ -89,7 +89,7 @@ class Pairing:
         suspects = [step for step in outcome.suspects if len(step.text) <= MAX_COMMAND]
         if not outcome.is_mistake or not outcome.diagnosis or not suspects:
             return None
-        mistakes, cause = self.notebook.mistakes(place), outcome.diagnosis.cause.name
+        mistakes, cause = self.state.mistakes(place), outcome.diagnosis.cause.name
         mistake = mistakes.get(mistakes.key_for(cause, outcome.diagnosis.fingerprint), cause)
         if self._is_copy(mistake):
             return None
@@ -144,7 +144,7 @@ class Pairing:
 
     def _end(self, failure: Failure, result: dict[str, Any], step: Step) -> None:
         self.open.remove(failure)
-        mistake = self.notebook.mistakes(Place(failure.project, failure.scope, "")).get(failure.key, failure.cause)
+        mistake = self.state.mistakes(Place(failure.project, failure.scope, "")).get(failure.key, failure.cause)
         sighting, earlier = Sighting({**failure.seen, **result}), mistake.sightings.get(self.session.task)
         if sighting.fixed and not failure.spoilt:
             mistake.add(self.session.task, sighting, *_bearing(failure, step))

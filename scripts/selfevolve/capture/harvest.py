@@ -14,7 +14,7 @@ from ..base.files import read_text
 from ..base.lock import PATIENCE
 from ..base.logs import read_facts
 from ..base.redact import redact
-from ..entries.ledgers import edit_book
+from ..entries.ledgers import edit_ledgers
 from ..hosts.events import AFTER, EDIT, Event
 from ..hosts.host import OPENCLAW, Host
 from ..hosts.transcripts import Tally, read_lines
@@ -22,7 +22,7 @@ from ..store.workspace import Workspace
 from . import trace
 from .captured import Captured, absorb
 from .observe import Observation, identity, store_for
-from .state import Notebook, replace
+from .state import CaptureState, replace
 
 CURSORS = "harvest.json"
 # A batch holds the lock that live hooks wait for, so it is small.
@@ -42,7 +42,7 @@ class Harvest:
         self._cursors = read_facts(read_text(workspace.state(CURSORS)))
         self._saved_at = time.monotonic()
         self._routes: dict[tuple[str, str], Workspace] = {}
-        self._notebooks: dict[str, Notebook] = {}  # the last of each store; a dry run keeps to one
+        self._states: dict[str, CaptureState] = {}  # the last of each store; a dry run keeps to one
         self._known: tuple[tuple[str, str], set[str]] = (("", ""), set())
         self._batch: list[tuple[Workspace, Host, Event]] = []
         self._batch_chars = 0
@@ -52,12 +52,12 @@ class Harvest:
         for host, path in sorted(sources, key=lambda source: (os.path.getmtime(source[1]), source[1])):
             self._read(host, os.path.realpath(path))
         self._flush(last=True)
-        for root, notebook in self._notebooks.items():
-            self.captured[root] = self._absorb(notebook)
+        for root, state in self._states.items():
+            self.captured[root] = self._absorb(state)
 
-    def _absorb(self, notebook: Notebook) -> Captured:
-        unsaved = notebook if self.dry_run else None
-        return edit_book(notebook.workspace, "harvest", lambda book: absorb(book, unsaved), self.dry_run)
+    def _absorb(self, state: CaptureState) -> Captured:
+        unsaved = state if self.dry_run else None
+        return edit_ledgers(state.workspace, "harvest", lambda ledgers: absorb(ledgers, unsaved), self.dry_run)
 
     def _read(self, host: Host, path: str) -> None:
         cursor, complete, skipped = self._cursors.setdefault(path, {}), True, self.tally.compressed
@@ -86,7 +86,7 @@ class Harvest:
         if never_ran or event.public or not event.session or not event.cwd:
             return True
         store = self._store(host, event.base or event.cwd)
-        if store.root not in self._notebooks:
+        if store.root not in self._states:
             self.problems[f"{host.title} has no store at {store.root}; run `env_detect.py --init` from it"] = None
             return False
         event.day = min(event.day, store.today)
@@ -99,37 +99,37 @@ class Harvest:
             named = self.workspace.root if self.workspace.kind == "named" else None
             store = self._routes[host.name, folder] = store_for(folder, host, named, self.workspace.today)
             if store.exists or named:
-                self._notebooks.setdefault(store.root, Notebook(store, dry_run=True))
+                self._states.setdefault(store.root, CaptureState(store, dry_run=True))
         return self._routes[host.name, folder]
 
     def _flush(self, last: bool = False) -> None:
         for root in {store.root for store, _, _ in self._batch}:
-            kept = self._notebooks[root]
-            with kept if self.dry_run else Notebook(kept.workspace, PATIENCE) as notebook:
+            kept = self._states[root]
+            with kept if self.dry_run else CaptureState(kept.workspace, PATIENCE) as state:
                 for store, host, event in self._batch:
-                    if store.root == root and not notebook.fault and self._is_new(notebook, event):
-                        Observation(notebook, event, host.name)
-            if notebook.fault:
-                raise notebook.fault
-            self._count(notebook)
+                    if store.root == root and not state.fault and self._is_new(state, event):
+                        Observation(state, event, host.name)
+            if state.fault:
+                raise state.fault
+            self._count(state)
         self._batch, self._batch_chars = [], 0
         if not self.dry_run and (last or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES):
             self._save_cursors()
         self.progress(self.tally.bytes)
 
-    def _is_new(self, notebook: Notebook, event: Event) -> bool:
+    def _is_new(self, state: CaptureState, event: Event) -> bool:
         """Whether neither a hook nor an earlier harvest has seen it."""
-        task = (notebook.workspace.root, notebook.session(event.session, event.agent).task)
+        task = (state.workspace.root, state.session(event.session, event.agent).task)
         if task != self._known[0]:
-            rows = trace.read(notebook.workspace, task[1]) + notebook.rows.get(task[1], [])
+            rows = trace.read(state.workspace, task[1]) + state.rows.get(task[1], [])
             self._known = (task, {row.get("id", "") for row in rows})
         return event.kind == EDIT or identity(event) not in self._known[1]
 
-    def _count(self, notebook: Notebook) -> None:
-        for row in (row for rows in notebook.rows.values() for row in rows):
+    def _count(self, state: CaptureState) -> None:
+        for row in (row for rows in state.rows.values() for row in rows):
             self.counts.update([row["type"], row.get("outcome", ""), "signal" if "signal" in row else ""])
-        notebook.rows.clear()
-        notebook.occasions.clear()
+        state.rows.clear()
+        state.occasions.clear()
 
     def _save_cursors(self) -> None:
         """Only between batches, so that a cursor never passes an event which has not been stored."""

@@ -11,7 +11,7 @@ from ..hosts.homes import home_store
 from ..hosts.host import CODEX, Host
 from ..store.locate import locate
 from ..store.workspace import Workspace
-from .state import Notebook, Place
+from .state import CaptureState, Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,46 +28,44 @@ _COMMAND_KEPT, _PROMPT_KEPT = 300, 500
 
 
 class Observation:
-    """Constructing it applies the event to the notebook, and leaves here what is worth telling the agent."""
+    """Constructing it applies the event to the state, and leaves here what is worth telling the agent."""
 
-    def __init__(self, notebook: Notebook, event: Event, host: str) -> None:
-        self.notebook, self.event, self.host = notebook, event, host
-        self.session = session = notebook.session(event.session, event.agent)
+    def __init__(self, state: CaptureState, event: Event, host: str) -> None:
+        self.state, self.event, self.host = state, event, host
+        self.session = session = state.session(event.session, event.agent)
         self.steps: list[Step] = []
         self.prompt = self.signal = self.denial = ""
         self.hint = ("", "")  # the key of a mistake, and its fix
-        event.day = event.day or notebook.workspace.today
-        session.day, session.base = notebook.workspace.today, session.base or event.base or event.cwd
+        event.day = event.day or state.workspace.today
+        session.day, session.base = state.workspace.today, session.base or event.base or event.cwd
         session.job = event.speaker == JOB or (session.job and event.kind != PROMPT)
         if event.kind == COMPACTED:
             session.keep("shown", [])
         elif not session.job and event.kind in _HANDLERS:
             _HANDLERS[event.kind](self)
 
-    def reopen(self, notebook: Notebook) -> None:
-        """Go on in a later opening of the notebook, which other hooks may have changed."""
-        self.notebook, self.session = notebook, notebook.session(self.event.session, self.event.agent)
+    def reopen(self, state: CaptureState) -> None:
+        """Go on in a later opening of the state, which other hooks may have changed."""
+        self.state, self.session = state, state.session(self.event.session, self.event.agent)
 
     def note(self, kind: str, **fields: object) -> None:
         """Add a row to the task's trace."""
         event, scope = self.event, self._place().scope
         row = {"type": kind, "at": round(event.at, 3), "day": event.day, "host": self.host, "scope": scope, **fields}
-        self.notebook.rows.setdefault(self.session.task, []).append(
-            {**row, "agent": event.agent} if event.agent else row
-        )
+        self.state.rows.setdefault(self.session.task, []).append({**row, "agent": event.agent} if event.agent else row)
 
     def occasion(self, key: str, scope: str, denied: bool = False) -> None:
         """Note, once a task, that the lesson with this key applied."""
         if key and self.session.first_time("occasions", f"{key} {denied}"):
             row = {"key": key, "task": self.session.task, "day": self.event.day, "at": round(self.event.at, 3)}
-            self.notebook.occasions.append({**row, "scope": scope, "denied": denied})
+            self.state.occasions.append({**row, "scope": scope, "denied": denied})
 
     def has_had_occasion(self, key: str) -> bool:
         return f"{key} False" in self.session.recent("occasions")
 
     def _place(self, step: Step | None = None) -> Place:
         folder = os.path.join(self.event.cwd, step.folder) if step and step.folder else self.event.cwd
-        return self.notebook.place(folder, self.session.base)
+        return self.state.place(folder, self.session.base)
 
     def _prompt(self) -> None:
         event, session = self.event, self.session
@@ -94,8 +92,8 @@ class Observation:
 
     def _guards(self, step: Step) -> Iterator[str]:
         place = self._place(step)
-        mistakes = self.notebook.mistakes(place).about(step)
-        if not mistakes or not self.notebook.workspace.settings.guard:
+        mistakes = self.state.mistakes(place).about(step)
+        if not mistakes or not self.state.workspace.settings.guard:
             return
         from .advice import guard, quote
 
@@ -156,7 +154,7 @@ class Observation:
     def _note_occasions(self) -> None:
         for step in self.steps:
             place = self._place(step)
-            for known in self.notebook.mistakes(place).about(step):
+            for known in self.state.mistakes(place).about(step):
                 self.occasion(known.key, place.scope)
 
     def _note_command(self, outcome: Outcome, key: str) -> None:
@@ -169,7 +167,7 @@ class Observation:
     def _pairing(self) -> Pairing:
         from .fixes import Pairing
 
-        return Pairing(self.notebook, self.session, self.event)
+        return Pairing(self.state, self.session, self.event)
 
 
 _HANDLERS = {

@@ -11,7 +11,7 @@ from ..base.lock import PATIENCE
 from ..base.logs import read_facts
 from ..store.workspace import Workspace
 from . import trace
-from .state import SESSIONS, Notebook, replace
+from .state import SESSIONS, CaptureState, replace
 
 PROVEN_DAYS = 365  # for a mistake with a fix or a second task; it holds one line of output
 MAX_TRACE_BYTES = 64 << 20
@@ -21,8 +21,8 @@ MAX_FILES = 5000  # of traces, and of sessions
 def prune(workspace: Workspace) -> None:
     if not os.path.isdir(workspace.state()):
         return
-    with Notebook(workspace, PATIENCE) as notebook:
-        _prune_mistakes(notebook)
+    with CaptureState(workspace, PATIENCE) as state:
+        _prune_mistakes(state)
     prune_sessions(workspace)
 
 
@@ -49,21 +49,21 @@ def forget_captured(workspace: Workspace, key: str, phrases: list[str]) -> None:
         return
     needles = [json.dumps(phrase)[1:-1] for phrase in phrases] + ([json.dumps(key)] if key else [])
     occasions = workspace.state(trace.OCCASIONS)
-    with Notebook(workspace, PATIENCE) as notebook:
-        for mistake in (mistake for project in notebook.projects() for mistake in project if mistake.key == key):
+    with CaptureState(workspace, PATIENCE) as state:
+        for mistake in (mistake for project in state.projects() for mistake in project if mistake.key == key):
             mistake.sightings.clear()
         for path in [*(path for _, path in trace.files(workspace)), *_sessions(workspace), occasions, occasions + ".1"]:
             lines = read_text(path).splitlines(keepends=True)
             kept = [line for line in lines if not any(needle in line for needle in needles)]
             if kept != lines:
                 replace(path, "".join(kept))
-    if notebook.fault:
-        raise notebook.fault
+    if state.fault:
+        raise state.fault
 
 
-def _prune_mistakes(notebook: Notebook) -> None:
-    for mistake in (mistake for project in notebook.projects() for mistake in project):
-        oldest = shift(notebook.workspace.today, -PROVEN_DAYS if mistake.evidence else -trace.KEPT_DAYS)
+def _prune_mistakes(state: CaptureState) -> None:
+    for mistake in (mistake for project in state.projects() for mistake in project):
+        oldest = shift(state.workspace.today, -PROVEN_DAYS if mistake.evidence else -trace.KEPT_DAYS)
         mistake.sightings = {task: seen for task, seen in mistake.sightings.items() if seen.day > oldest}
 
 

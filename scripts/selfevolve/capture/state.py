@@ -36,8 +36,8 @@ class Place:
         self.folder = folder  # relative to the checkout, so that worktrees and clones agree
 
 
-class Notebook:
-    """`with Notebook(workspace) as notebook:` saves on leaving. If it cannot, it still reads, and `fault` says why."""
+class CaptureState:
+    """`with CaptureState(workspace) as state:` saves on leaving. If it cannot, it still reads, and `fault` says why."""
 
     def __init__(self, workspace: Workspace, patience: float = HOOK_PATIENCE, dry_run: bool = False) -> None:
         self.workspace = workspace
@@ -50,7 +50,7 @@ class Notebook:
         self._projects: dict[str, Mistakes] = {}
         self._places: dict[tuple[str, str], Place] = {}
 
-    def __enter__(self) -> Notebook:
+    def __enter__(self) -> CaptureState:
         try:
             if self._lock:
                 self.workspace.make_state()

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from ..base.dates import parse_day
 from ..base.redact import redact
 from ..base.text import excerpt
-from ..entries.ledgers import Book, read_book
+from ..entries.ledgers import Ledgers, read_ledgers
 from ..store.entry import Entry
 from ..store.labels import PREFIXES, PRIORITIES, read_status
 from ..store.workspace import Workspace
@@ -35,7 +35,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     wanted = {name: getattr(args, name).lower() for name in _FILTERS if getattr(args, name)}
     entries = [
         entry
-        for entry in read_book(workspace, Book.entries)
+        for entry in read_ledgers(workspace, Ledgers.entries)
         if (args.archived or not entry.archived)
         and entry.last_seen >= (args.since or "")
         and all(getattr(entry, name).lower() == value for name, value in wanted.items())

@@ -33,14 +33,14 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
 
 
 def _tidy(workspace: Workspace, dry_run: bool) -> Reply:
-    from ..entries.ledgers import Book, edit_book
+    from ..entries.ledgers import Ledgers, edit_ledgers
     from ..sync.reconcile import reconcile
 
-    def plan(book: Book) -> list[str]:
-        reconcile(book)
-        return book.transaction.notes
+    def plan(ledgers: Ledgers) -> list[str]:
+        reconcile(ledgers)
+        return ledgers.transaction.notes
 
     if not is_shared(workspace):
         raise Refusal(f"{workspace.root} is not shared through git; run `env_detect.py --init` inside a repository")
-    changes = edit_book(workspace, "reconcile", plan, dry_run)
+    changes = edit_ledgers(workspace, "reconcile", plan, dry_run)
     return Reply({"changes": changes}, first(changes, 15, "--json has all") or ["Nothing to tidy."])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..base.text import excerpt
-from ..entries.ledgers import read_book
+from ..entries.ledgers import read_ledgers
 from ..store.locate import home_of
 from ..store.workspace import Workspace
 from ..upkeep.rules import Period, RuleRecord, rule_records
@@ -22,9 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Reply:
     home = home_of(workspace)
     inherited = (
-        [record for record in read_book(home, rule_records) if record.entry.scope in home.scopes] if home else []
+        [record for record in read_ledgers(home, rule_records) if record.entry.scope in home.scopes] if home else []
     )
-    records = sorted(read_book(workspace, rule_records) + inherited, key=lambda record: _ORDER.index(record.verdict))
+    records = sorted(read_ledgers(workspace, rule_records) + inherited, key=lambda record: _ORDER.index(record.verdict))
     lines = [line for record in records for line in _lines(record)]
     return Reply({"rules": [record.as_json() for record in records]}, lines or ["No rule has been promoted yet."])
 

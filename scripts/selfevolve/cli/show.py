@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..base.redact import redact
-from ..entries.ledgers import Book, read_book
+from ..entries.ledgers import Ledgers, read_ledgers
 from ..store.entry import Entry
 from ..store.locate import home_of
 from ..store.usage import log_use
@@ -19,14 +19,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    def open_entry(book: Book) -> tuple[Entry, str]:
-        entry = book.find(args.id)
-        return entry, redact(book.text(entry)).replace("\r\n", "\n").strip()
+    def open_entry(ledgers: Ledgers) -> tuple[Entry, str]:
+        entry = ledgers.find(args.id)
+        return entry, redact(ledgers.text(entry)).replace("\r\n", "\n").strip()
 
     # Recall in a project also finds the home store's entries, so their IDs must open too.
     home = home_of(workspace)
-    if home and not read_book(workspace, lambda book: book.named(args.id)):
+    if home and not read_ledgers(workspace, lambda ledgers: ledgers.named(args.id)):
         workspace = home
-    entry, text = read_book(workspace, open_entry)
+    entry, text = read_ledgers(workspace, open_entry)
     log_use(workspace, [entry.tag])
     return Reply({**entry_json(entry), "text": text}, [f"{entry.path}:{entry.line}", text])

@@ -6,12 +6,12 @@ from ..store.entry_writer import set_field
 from ..store.usage import last_uses
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, Workspace
 from .eviction import Decision, fit
-from .ledgers import Book, edit_book, read_book
+from .ledgers import Ledgers, edit_ledgers, read_ledgers
 
 
-def decide(book: Book, only: str = "") -> list[Decision]:
+def decide(ledgers: Ledgers, only: str = "") -> list[Decision]:
     """A verdict for each entry of the ledgers, or of the ledger `only`, in file order."""
-    workspace, entries = book.workspace, book.entries()
+    workspace, entries = ledgers.workspace, ledgers.entries()
     today, settings, uses = workspace.today, workspace.settings, last_uses(workspace)
     capacities = {"learning": settings.learnings_lines, "error": settings.errors_lines}
     decisions: list[Decision] = []
@@ -22,30 +22,30 @@ def decide(book: Book, only: str = "") -> list[Decision]:
                 Decision(entry, today, settings, uses.get(entry.tag, "")) for entry in entries if entry.path == path
             ]
             if kind in capacities:
-                fit(found, book.lines(path), capacities[kind], settings)
+                fit(found, ledgers.lines(path), capacities[kind], settings)
             decisions += found
     return decisions
 
 
-def evict_in(book: Book, only: str = "") -> list[Decision]:
+def evict_in(ledgers: Ledgers, only: str = "") -> list[Decision]:
     """The caller has run the audit."""
-    decisions = decide(book, only)
+    decisions = decide(ledgers, only)
     for decision in decisions:
         if decision.verdict == "archive":
-            book.move(decision.entry, f"{ENTRY_ARCHIVE}/{decision.shelf}-{book.workspace.today[:4]}.md")
-            book.transaction.notes.append(f"archived {decision.entry.name}: {decision.reason}")
+            ledgers.move(decision.entry, f"{ENTRY_ARCHIVE}/{decision.shelf}-{ledgers.workspace.today[:4]}.md")
+            ledgers.transaction.notes.append(f"archived {decision.entry.name}: {decision.reason}")
     return decisions
 
 
 def evict(workspace: Workspace, only: str = "", dry_run: bool = False) -> list[Decision]:
     if dry_run:
-        return read_book(workspace, lambda book: decide(book, only))
-    return edit_book(workspace, "evict", lambda book: evict_in(book, only))
+        return read_ledgers(workspace, lambda ledgers: decide(ledgers, only))
+    return edit_ledgers(workspace, "evict", lambda ledgers: evict_in(ledgers, only))
 
 
-def write_uses(book: Book) -> None:
+def write_uses(ledgers: Ledgers) -> None:
     """Copy the days of use into the entries, so that they outlive `.state/`. An archived entry stays as it is."""
-    uses = last_uses(book.workspace)
-    for entry in book.entries() if uses else ():
+    uses = last_uses(ledgers.workspace)
+    for entry in ledgers.entries() if uses else ():
         if not entry.archived and uses.get(entry.tag, "") > max(entry.last_used, entry.last_seen):
-            book.rewrite(entry, set_field(book.text(entry), "last_used", uses[entry.tag]))
+            ledgers.rewrite(entry, set_field(ledgers.text(entry), "last_used", uses[entry.tag]))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 
-class Book:
+class Ledgers:
     """One Entry object stands for one entry throughout, and every query sees the changes made so far."""
 
     def __init__(self, transaction: Transaction, index: Index) -> None:
@@ -194,18 +194,18 @@ class Book:
         return b"".join(parts[1:] if tail else parts) + (b"" if parts[-1].endswith(b"\n") else ending)
 
 
-def edit_book(
-    workspace: Workspace, reason: str, plan: Callable[[Book], T], dry_run: bool = False, patience: float = PATIENCE
+def edit_ledgers(
+    workspace: Workspace, reason: str, plan: Callable[[Ledgers], T], dry_run: bool = False, patience: float = PATIENCE
 ) -> T:
-    """Run `plan` in a transaction. It may run more than once, so it must change nothing outside the book."""
+    """Run `plan` in a transaction. It may run more than once, so it must change nothing outside the ledgers."""
     planned: list[Transaction] = []
 
     def on_index(transaction: Transaction, index: Index) -> T:
         transaction.restart()
         planned[:] = [transaction]
-        book = Book(transaction, index)
-        result = plan(book)
-        book.flush()
+        ledgers = Ledgers(transaction, index)
+        result = plan(ledgers)
+        ledgers.flush()
         return result
 
     result = transact(
@@ -217,5 +217,5 @@ def edit_book(
     return result
 
 
-def read_book(workspace: Workspace, question: Callable[[Book], T]) -> T:
-    return edit_book(workspace, "", question, dry_run=True)
+def read_ledgers(workspace: Workspace, question: Callable[[Ledgers], T]) -> T:
+    return edit_ledgers(workspace, "", question, dry_run=True)

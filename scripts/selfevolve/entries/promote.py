@@ -10,7 +10,7 @@ from ..store.entry_writer import remove_field, set_field
 from ..store.rule_block import is_permanent, key_of, read_rules, rule_line, write_rules
 from ..store.workspace import GLOBAL, MEMORY, Workspace
 from .gate import Evidence, obstacles, weigh
-from .ledgers import Book, edit_book
+from .ledgers import Ledgers, edit_ledgers
 from .values import derive_key
 from .verify import UnknownKey, in_view, near_keys
 from .wording import rule_text
@@ -32,56 +32,58 @@ def promote(
 ) -> Promotion:
     """Promote a key or an entry. A refusal turns a pending entry into a candidate."""
 
-    def plan(book: Book) -> Promotion:
-        evidence = _evidence_for(book, name)
+    def plan(ledgers: Ledgers) -> Promotion:
+        evidence = _evidence_for(ledgers, name)
         entry, file = evidence.lead, _target(workspace, evidence.lead, to)
         # Moving a rule that already stands needs no fresh evidence.
         missing = obstacles(entry, from_summary=True) if user_asked or entry.promoted_on else evidence.missing
-        result = Promotion(entry, file, missing) if missing else _place(book, evidence, file, user_asked, force=True)
+        result = Promotion(entry, file, missing) if missing else _place(ledgers, evidence, file, user_asked, force=True)
         if result.missing and entry.status == "pending":
-            book.rewrite(entry, set_field(book.text(entry), "status", "candidate"))
+            ledgers.rewrite(entry, set_field(ledgers.text(entry), "status", "candidate"))
         return result
 
-    return edit_book(workspace, "promote", plan, dry_run)
+    return edit_ledgers(workspace, "promote", plan, dry_run)
 
 
-def promote_passing(book: Book) -> list[Promotion]:
+def promote_passing(ledgers: Ledgers) -> list[Promotion]:
     """Promote every key that passes the gate, strongest first. Here a rule displaces only weaker ones."""
-    workspace, full, results = book.workspace, set(), []
-    for evidence in weigh(book.entries(), workspace.today, workspace.settings):
+    workspace, full, results = ledgers.workspace, set(), []
+    for evidence in weigh(ledgers.entries(), workspace.today, workspace.settings):
         file = workspace.rules_file(evidence.scope)
         if evidence.passed and not evidence.promoted and not evidence.lead.promoted_on and file not in full:
-            results.append(_place(book, evidence, file, permanent=False, force=False))
+            results.append(_place(ledgers, evidence, file, permanent=False, force=False))
             if results[-1].missing:
                 full.add(file)
     return results
 
 
-def withdraw(book: Book, entry: Entry, why: str) -> None:
+def withdraw(ledgers: Ledgers, entry: Entry, why: str) -> None:
     """Take an entry's rule out of its block and return the entry to its ledger."""
     if not entry.promoted_on:
         return
-    _write(book, entry.promoted, [rule for rule in _rules(book, entry.promoted) if key_of(rule) != entry.key.lower()])
-    text = remove_field(remove_field(book.text(entry), "promoted_on"), "promoted")
-    book.rewrite(entry, set_field(text, "status", "candidate") if entry.status == "promoted" else text)
-    book.restore(entry)
-    book.transaction.notes.append(f"withdrew the rule of {entry.name}: {why}")
+    _write(
+        ledgers, entry.promoted, [rule for rule in _rules(ledgers, entry.promoted) if key_of(rule) != entry.key.lower()]
+    )
+    text = remove_field(remove_field(ledgers.text(entry), "promoted_on"), "promoted")
+    ledgers.rewrite(entry, set_field(text, "status", "candidate") if entry.status == "promoted" else text)
+    ledgers.restore(entry)
+    ledgers.transaction.notes.append(f"withdrew the rule of {entry.name}: {why}")
 
 
-def reword(book: Book, entry: Entry, file: str, permanent: bool) -> list[str]:
+def reword(ledgers: Ledgers, entry: Entry, file: str, permanent: bool) -> list[str]:
     """Put a rule back after its entry was updated, or return what the new text lacks to stand as a rule."""
-    evidence = Evidence([entry], book.workspace.today, book.workspace.settings)
-    return obstacles(entry, from_summary=permanent) or _place(book, evidence, file, permanent, force=True).missing
+    evidence = Evidence([entry], ledgers.workspace.today, ledgers.workspace.settings)
+    return obstacles(entry, from_summary=permanent) or _place(ledgers, evidence, file, permanent, force=True).missing
 
 
-def standing_rule(book: Book, entry: Entry) -> str:
+def standing_rule(ledgers: Ledgers, entry: Entry) -> str:
     """The line that stands for an entry in its block; '' if there is none."""
-    rules = _rules(book, entry.promoted) if entry.promoted_on else []
+    rules = _rules(ledgers, entry.promoted) if entry.promoted_on else []
     return next((rule for rule in rules if key_of(rule) == entry.key.lower()), "")
 
 
-def edited_by_hand(book: Book, entry: Entry) -> bool:
-    rule = standing_rule(book, entry)
+def edited_by_hand(ledgers: Ledgers, entry: Entry) -> bool:
+    rule = standing_rule(ledgers, entry)
     return bool(rule) and rule != _line_for(entry, is_permanent(rule))
 
 
@@ -89,22 +91,22 @@ def _line_for(entry: Entry, permanent: bool) -> str:
     return rule_line(redact(rule_text(entry, permanent)), entry.key, permanent)
 
 
-def rule_is_permanent(book: Book, entry: Entry) -> bool:
-    return is_permanent(standing_rule(book, entry))
+def rule_is_permanent(ledgers: Ledgers, entry: Entry) -> bool:
+    return is_permanent(standing_rule(ledgers, entry))
 
 
-def _evidence_for(book: Book, name: str) -> Evidence:
-    workspace, entries = book.workspace, book.with_key(name)
+def _evidence_for(ledgers: Ledgers, name: str) -> Evidence:
+    workspace, entries = ledgers.workspace, ledgers.with_key(name)
     if not entries:
-        if not book.named(name):
-            raise UnknownKey(name, near_keys(book.index, name))
-        entry = book.find(name)
+        if not ledgers.named(name):
+            raise UnknownKey(name, near_keys(ledgers.index, name))
+        entry = ledgers.find(name)
         if entry.retired:
             raise Refusal(f"{entry.name} is {entry.status}; promote the entry that replaced it")
         if not entry.key:
             key = derive_key(redact(entry.summary), entry.action, entry.area)
-            book.rewrite(entry, set_field(book.text(entry), "key", key))
-        entries = [other for other in book.with_key(entry.key) if other.scope == entry.scope]
+            ledgers.rewrite(entry, set_field(ledgers.text(entry), "key", key))
+        entries = [other for other in ledgers.with_key(entry.key) if other.scope == entry.scope]
     return in_view(workspace, weigh(entries, workspace.today, workspace.settings))
 
 
@@ -123,41 +125,41 @@ def _target(workspace: Workspace, entry: Entry, to: str) -> str:
     return f"{host.name}:{to}" if workspace.kind == "home" and to == host.instructions else to
 
 
-def _place(book: Book, evidence: Evidence, file: str, permanent: bool, force: bool) -> Promotion:
+def _place(ledgers: Ledgers, evidence: Evidence, file: str, permanent: bool, force: bool) -> Promotion:
     entry, key = evidence.lead, evidence.key.lower()
-    permanent = permanent or rule_is_permanent(book, entry)
+    permanent = permanent or rule_is_permanent(ledgers, entry)
     result = Promotion(entry, file, [])
     # A rule that stands keeps its words, which the owner may have edited.
-    standing = standing_rule(book, entry)
+    standing = standing_rule(ledgers, entry)
     result.rule = standing or _line_for(entry, permanent)
     if standing and permanent and not is_permanent(standing):
         result.rule = f"- [P0] {standing[2:]}"
     if result.rule == standing and file == entry.promoted:
         return result
-    leaving = _make_room(book, file, result.rule, None if force else evidence.strength)
+    leaving = _make_room(ledgers, file, result.rule, None if force else evidence.strength)
     if leaving is None:
         result.missing = [f"room in the rule block of {file}, which is full of stronger rules"]
         return result
     if entry.promoted != file:
-        withdraw(book, entry, f"it moves to {file}")
+        withdraw(ledgers, entry, f"it moves to {file}")
     for other in leaving:
-        withdraw(book, other, "the block is full")
+        withdraw(ledgers, other, "the block is full")
         result.displaced.append(other.key)
-    rules = [rule for rule in _rules(book, file) if key_of(rule) != key]
-    _write(book, file, [result.rule, *rules] if permanent else [*rules, result.rule])
-    _mark_promoted(book, entry, file)
+    rules = [rule for rule in _rules(ledgers, file) if key_of(rule) != key]
+    _write(ledgers, file, [result.rule, *rules] if permanent else [*rules, result.rule])
+    _mark_promoted(ledgers, entry, file)
     return result
 
 
-def _make_room(book: Book, file: str, new: str, strength: tuple[int, int, int] | None) -> list[Entry] | None:
+def _make_room(ledgers: Ledgers, file: str, new: str, strength: tuple[int, int, int] | None) -> list[Entry] | None:
     """The entries whose rules must leave, weakest first; None if that would not be enough."""
-    workspace = book.workspace
-    rules = [rule for rule in _rules(book, file) if key_of(rule) != key_of(new)]
+    workspace = ledgers.workspace
+    rules = [rule for rule in _rules(ledgers, file) if key_of(rule) != key_of(new)]
     excess = sum(len(rule) + 1 for rule in [*rules, new]) - workspace.settings.rule_block_chars
     if excess <= 0:
         return []
     sizes = {key_of(rule): len(rule) + 1 for rule in rules if key_of(rule) and not is_permanent(rule)}
-    weighed = weigh([entry for key in sizes for entry in book.with_key(key)], workspace.today, workspace.settings)
+    weighed = weigh([entry for key in sizes for entry in ledgers.with_key(key)], workspace.today, workspace.settings)
     leaving = []
     for evidence in sorted(weighed, key=lambda evidence: (evidence.strength, evidence.last_seen)):
         here = evidence.lead.promoted_on and evidence.lead.promoted == file
@@ -168,21 +170,23 @@ def _make_room(book: Book, file: str, new: str, strength: tuple[int, int, int] |
     return leaving if excess <= 0 or is_permanent(new) else None
 
 
-def _mark_promoted(book: Book, entry: Entry, file: str) -> None:
-    text = book.text(entry)
+def _mark_promoted(ledgers: Ledgers, entry: Entry, file: str) -> None:
+    text = ledgers.text(entry)
     if entry.status == "resolved" and not any(fixed for _, _, fixed in entry.seen):
         text = set_field(text, "confirmed", "yes")  # the status that said so is about to be replaced
     text = set_field(set_field(text, "status", "promoted"), "promoted", file)
-    book.rewrite(entry, set_field(text, "promoted_on", f"{book.workspace.today} after {len(entry.seen)} sightings"))
-    book.transaction.notes.append(f"promoted {entry.name} to {file}")
+    ledgers.rewrite(
+        entry, set_field(text, "promoted_on", f"{ledgers.workspace.today} after {len(entry.seen)} sightings")
+    )
+    ledgers.transaction.notes.append(f"promoted {entry.name} to {file}")
 
 
-def _rules(book: Book, file: str) -> list[str]:
-    return read_rules(book.transaction.text(file), file)
+def _rules(ledgers: Ledgers, file: str) -> list[str]:
+    return read_rules(ledgers.transaction.text(file), file)
 
 
-def _write(book: Book, file: str, rules: list[str]) -> None:
-    transaction = book.transaction
+def _write(ledgers: Ledgers, file: str, rules: list[str]) -> None:
+    transaction = ledgers.transaction
     text = transaction.text(file)
     if not text and not rules:
         return

@@ -16,7 +16,7 @@ from ..store.locate import home_of
 from ..store.tasks import current_task
 from ..store.workspace import GLOBAL, Workspace
 from .gate import lead_of
-from .ledgers import Book, edit_book, read_book
+from .ledgers import Ledgers, edit_ledgers, read_ledgers
 from .values import FIELDS, check_values, derive_key
 
 TYPE_CHECKING = False
@@ -93,18 +93,18 @@ def record(workspace: Workspace, reports: list[Report], dry_run: bool = False) -
     """Record all of the reports or none."""
     workspace = _store_for(workspace, reports)
 
-    def plan(book: Book) -> list[Recorded]:
-        results = [record_in(book, report) for report in reports]
+    def plan(ledgers: Ledgers) -> list[Recorded]:
+        results = [record_in(ledgers, report) for report in reports]
         for report, result in list(zip(reports, results))[:_SUGGESTIONS_PER_BATCH]:
             if result.outcome == "added":
-                found = nearest(book.index, report.values["summary"], report.values.get("action", ""))
+                found = nearest(ledgers.index, report.values["summary"], report.values.get("action", ""))
                 visible = (*workspace.scopes, report.scope)
                 result.similar = [
                     pair for pair in found if pair[1].scope in visible and "supersedes" not in report.values
                 ]
         return results
 
-    results = edit_book(workspace, "record", plan, dry_run)
+    results = edit_ledgers(workspace, "record", plan, dry_run)
     if not dry_run:
         workspace.note_remote()
     return results
@@ -123,45 +123,47 @@ def _store_for(workspace: Workspace, reports: list[Report]) -> Workspace:
 
 
 def keys_known(workspace: Workspace, keys: set[str]) -> set[str]:
-    return read_book(workspace, lambda book: {key for key in keys if entries_in_view(book, key, workspace.scope)})
+    return read_ledgers(
+        workspace, lambda ledgers: {key for key in keys if entries_in_view(ledgers, key, workspace.scope)}
+    )
 
 
-def record_in(book: Book, report: Report) -> Recorded:
+def record_in(ledgers: Ledgers, report: Report) -> Recorded:
     if report.kind == "lesson":
-        return _add_lesson(book, report)
+        return _add_lesson(ledgers, report)
     values = report.values
-    old = book.find(values["supersedes"]) if "supersedes" in values else None
+    old = ledgers.find(values["supersedes"]) if "supersedes" in values else None
     key = (
         values.get("key")
         or (old and old.key)
         or derive_key(values["summary"], values.get("action", ""), values.get("area", ""))
     )
-    known = [entry for entry in entries_in_view(book, key, report.scope) if entry is not old]
-    result = _sight(book, lead_of(known), report) if known else _add(book, key, report)
+    known = [entry for entry in entries_in_view(ledgers, key, report.scope) if entry is not old]
+    result = _sight(ledgers, lead_of(known), report) if known else _add(ledgers, key, report)
     if old:
         from .update import supersede
 
-        supersede(book, old, result.id)
-    book.transaction.notes.append(f"{result.outcome} {result.id}")
+        supersede(ledgers, old, result.id)
+    ledgers.transaction.notes.append(f"{result.outcome} {result.id}")
     return result
 
 
-def entries_in_view(book: Book, key: str, scope: str) -> list[Entry]:
+def entries_in_view(ledgers: Ledgers, key: str, scope: str) -> list[Entry]:
     """The entries with this key that a sighting in `scope` belongs to: its own, else the global ones."""
-    entries, workspace = book.with_key(key), book.workspace
+    entries, workspace = ledgers.with_key(key), ledgers.workspace
     own = workspace.scopes[1:] if scope in workspace.scopes[1:] else (scope,)
     return [entry for entry in entries if entry.scope in own] or [entry for entry in entries if entry.scope == GLOBAL]
 
 
-def _sight(book: Book, entry: Entry, report: Report) -> Recorded:
+def _sight(ledgers: Ledgers, entry: Entry, report: Report) -> Recorded:
     from .sighting import add_sighting
 
     result = Recorded(entry.name, entry.key, "restored" if entry.archived else "merged", entry)
-    result.unstored = add_sighting(book, entry, report)
+    result.unstored = add_sighting(ledgers, entry, report)
     return result
 
 
-def _add(book: Book, key: str, report: Report) -> Recorded:
+def _add(ledgers: Ledgers, key: str, report: Report) -> Recorded:
     values = {name: text for name, text in report.values.items() if name not in ("category", "key", "supersedes")}
     values = {
         "logged": _timestamp(report.day),
@@ -175,17 +177,17 @@ def _add(book: Book, key: str, report: Report) -> Recorded:
         "last_seen": report.day,
         "seen": report.sighting,
     }
-    path = book.workspace.ledger(report.kind)
+    path = ledgers.workspace.ledger(report.kind)
     default_title = "insight" if report.kind == "learning" else key
-    identifier = _new_id(book, PREFIXES[report.kind], report.day)
+    identifier = _new_id(ledgers, PREFIXES[report.kind], report.day)
     title = report.values.get("category", default_title)
-    entry = book.add(path, new_entry(identifier, title, report.kind, values, _is_chinese(book, path)))
+    entry = ledgers.add(path, new_entry(identifier, title, report.kind, values, _is_chinese(ledgers, path)))
     return Recorded(identifier, key, "added", entry)
 
 
-def _is_chinese(book: Book, path: str) -> bool:
+def _is_chinese(ledgers: Ledgers, path: str) -> bool:
     """New entries follow the labels of the last one in their ledger."""
-    last = book.last_text(path)
+    last = ledgers.last_text(path)
     return not last.isascii() and Layout(last).chinese
 
 
@@ -196,17 +198,17 @@ def _timestamp(day: str) -> str:
     return now if now.startswith(day) else day
 
 
-def _new_id(book: Book, prefix: str, day: str) -> str:
+def _new_id(ledgers: Ledgers, prefix: str, day: str) -> str:
     while True:
         identifier = f"{prefix}-{day.replace('-', '')}-{''.join(_ID_LETTERS[byte % 32] for byte in os.urandom(4))}"
-        if book.claim(identifier):
+        if ledgers.claim(identifier):
             return identifier
 
 
-def _add_lesson(book: Book, report: Report) -> Recorded:
+def _add_lesson(ledgers: Ledgers, report: Report) -> Recorded:
     values = dict(report.values)
     lesson = {
-        "id": _new_id(book, "LSN", report.day),
+        "id": _new_id(ledgers, "LSN", report.day),
         "date": report.day,
         "category": values.pop("category", "general"),
         **{name: values.pop(field, "") for name, field in _LESSON_NAMES.items()},
@@ -214,6 +216,6 @@ def _add_lesson(book: Book, report: Report) -> Recorded:
         **values,
         **({} if report.scope in ("", GLOBAL) else {"scope": report.scope}),
     }
-    book.append_later(f"{book.workspace.lessons}/lessons.jsonl", json.dumps(lesson, ensure_ascii=False) + "\n")
-    book.transaction.notes.append(f"added {lesson['id']}")
+    ledgers.append_later(f"{ledgers.workspace.lessons}/lessons.jsonl", json.dumps(lesson, ensure_ascii=False) + "\n")
+    ledgers.transaction.notes.append(f"added {lesson['id']}")
     return Recorded(str(lesson["id"]), "", "added")

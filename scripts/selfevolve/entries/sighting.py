@@ -8,7 +8,7 @@ from ..store.entry_reader import read_sighting
 from ..store.entry_writer import add_field, set_field, set_section, set_value
 from ..store.escape import unescape_block, unescape_line
 from ..store.layout import Layout
-from .ledgers import Book
+from .ledgers import Ledgers
 from .values import PROSE
 from .wording import denies_fix, same_advice
 
@@ -19,25 +19,25 @@ if TYPE_CHECKING:
 _NOT_COPIED = ("summary", "action", "key", "category", "source", "supersedes")
 
 
-def add_sighting(book: Book, entry: Entry, report: Report) -> list[str]:
+def add_sighting(ledgers: Ledgers, entry: Entry, report: Report) -> list[str]:
     """Count the report's task once, and keep what it adds. Returns the fields that it could not keep."""
     action = report.values.get("action", "")
     differs = bool(action and entry.action and not same_advice(action, entry.action))
-    text, unstored = _fill(book.text(entry), entry, report, differs)
+    text, unstored = _fill(ledgers.text(entry), entry, report, differs)
     text = _confirm(_count(text, entry, report), entry, report)
     if entry.action and not (action or report.fixed) and denies_fix(report.values["summary"], entry.summary):
         text = set_field(text, "rewrite", f"{report.day}: {one_line(report.values['summary'], 200)}")
     if differs or (action and not entry.action):
         text = add_field(text, "earlier_advice", entry.action) if differs else text
         text = set_section(text, "action", entry.kind, action)
-    book.rewrite(entry, text)
-    book.restore(entry)
+    ledgers.rewrite(entry, text)
+    ledgers.restore(entry)
     if differs and entry.promoted_on:
         from .promote import rule_is_permanent, withdraw
 
         # The old rule and the newer advice must never reach the agent together. Only the owner's P0 outranks it.
-        if not rule_is_permanent(book, entry):
-            withdraw(book, entry, "its advice is in dispute")
+        if not rule_is_permanent(ledgers, entry):
+            withdraw(ledgers, entry, "its advice is in dispute")
     return unstored
 
 

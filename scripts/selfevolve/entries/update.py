@@ -8,7 +8,7 @@ from ..store.entry_writer import add_field, remove_field, set_field, set_value
 from ..store.labels import STATUSES
 from ..store.sharing import LINKED, is_shared
 from ..store.workspace import ENTRY_ARCHIVE, Workspace
-from .ledgers import Book, edit_book
+from .ledgers import Ledgers, edit_ledgers
 from .promote import edited_by_hand, reword, rule_is_permanent, withdraw
 from .record import scope_named
 from .values import FIELDS, check_values
@@ -36,49 +36,51 @@ def update(
     if "scope" in values:
         values["scope"] = scope_named(workspace, values["scope"]) or "global"
 
-    def plan(book: Book) -> dict[Entry, bool]:
-        had_rule = {entry: bool(entry.promoted_on) for entry in map(book.find, names)}
+    def plan(ledgers: Ledgers) -> dict[Entry, bool]:
+        had_rule = {entry: bool(entry.promoted_on) for entry in map(ledgers.find, names)}
         for entry in had_rule:
-            _update(book, entry, {**_kept_advice(entry, keep), **values})
+            _update(ledgers, entry, {**_kept_advice(entry, keep), **values})
         return {entry: had and not entry.promoted_on for entry, had in had_rule.items()}
 
-    return edit_book(workspace, "update", plan, dry_run)
+    return edit_ledgers(workspace, "update", plan, dry_run)
 
 
-def _update(book: Book, entry: Entry, values: dict[str, str]) -> None:
+def _update(ledgers: Ledgers, entry: Entry, values: dict[str, str]) -> None:
     new_action = "action" in values and not same_advice(values["action"], entry.action)
     changed = [name for name in ("key", "apply_when", "scope") if values.get(name) not in (None, getattr(entry, name))]
-    file, permanent = entry.promoted, rule_is_permanent(book, entry)
+    file, permanent = entry.promoted, rule_is_permanent(ledgers, entry)
     reworded = bool(entry.promoted_on and (new_action or changed or (entry.earlier_advice and "action" in values)))
-    if reworded and not {"action", "status"} & {*values} and edited_by_hand(book, entry):
+    if reworded and not {"action", "status"} & {*values} and edited_by_hand(ledgers, entry):
         raise Refusal(f"the rule of {entry.name} in {file} is not in the entry's words; give --action too")
-    rivals = book.with_key(values["key"]) if entry.promoted_on and "key" in changed else []
+    rivals = ledgers.with_key(values["key"]) if entry.promoted_on and "key" in changed else []
     for rival in (other for other in rivals if other is not entry and other.promoted_on and other.scope == entry.scope):
         raise Refusal(f"{entry.name} and {rival.name} each have a rule; first withdraw one with --status candidate")
     if reworded or "status" in values:
-        withdraw(book, entry, "it was updated")
-    text = _settle(book.text(entry), entry, values["action"]) if "action" in values else book.text(entry)
+        withdraw(ledgers, entry, "it was updated")
+    text = _settle(ledgers.text(entry), entry, values["action"]) if "action" in values else ledgers.text(entry)
     for name, value in values.items():
         text = set_value(text, name, entry.kind, value)
-    if {"key", "scope"} & {*changed} and is_shared(book.workspace):
+    if {"key", "scope"} & {*changed} and is_shared(ledgers.workspace):
         from ..store.entry_writer import see_also
 
         text = see_also(text, LINKED)
-    book.rewrite(entry, remove_field(text, "rewrite") if new_action else text)
+    ledgers.rewrite(entry, remove_field(text, "rewrite") if new_action else text)
     if reworded and "status" not in values:
-        file = book.workspace.rules_file(entry.scope) if "scope" in changed else file
-        for lack in reword(book, entry, file, permanent):
+        file = ledgers.workspace.rules_file(entry.scope) if "scope" in changed else file
+        for lack in reword(ledgers, entry, file, permanent):
             raise Refusal(f"the rule of {entry.name} needs {lack}; or withdraw it with --status candidate")
     if "status" in values and not entry.closed:
-        book.restore(entry)
-    book.transaction.notes.append(f"updated {entry.name}: {', '.join(values)}")
+        ledgers.restore(entry)
+    ledgers.transaction.notes.append(f"updated {entry.name}: {', '.join(values)}")
 
 
-def supersede(book: Book, entry: Entry, successor: str) -> None:
-    withdraw(book, entry, f"{successor} supersedes it")
-    book.rewrite(entry, set_field(set_field(book.text(entry), "status", "superseded"), "superseded_by", successor))
-    book.move(entry, f"{ENTRY_ARCHIVE}/superseded-{book.workspace.today[:4]}.md")
-    book.transaction.notes.append(f"superseded {entry.name}")
+def supersede(ledgers: Ledgers, entry: Entry, successor: str) -> None:
+    withdraw(ledgers, entry, f"{successor} supersedes it")
+    ledgers.rewrite(
+        entry, set_field(set_field(ledgers.text(entry), "status", "superseded"), "superseded_by", successor)
+    )
+    ledgers.move(entry, f"{ENTRY_ARCHIVE}/superseded-{ledgers.workspace.today[:4]}.md")
+    ledgers.transaction.notes.append(f"superseded {entry.name}")
 
 
 def _kept_advice(entry: Entry, keep: str) -> dict[str, str]:

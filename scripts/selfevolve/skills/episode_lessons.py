@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..base.errors import Refusal
 from ..base.text import one_line
 from ..entries.gate import lead_of
-from ..entries.ledgers import Book
+from ..entries.ledgers import Ledgers
 from ..entries.record import Recorded, Report, entries_in_view, record_in
 from ..entries.values import check_values, derive_key
 from ..entries.wording import same_advice
@@ -43,7 +43,7 @@ def propose(submission: Submission) -> list[Candidate]:
 
 
 def learn(
-    book: Book, submission: Submission, candidates: list[Candidate], limits: Limits
+    ledgers: Ledgers, submission: Submission, candidates: list[Candidate], limits: Limits
 ) -> tuple[list[Recorded], list[dict[str, str]]]:
     """The entries that were added or repeated, and the candidates that were turned away, each with its reason."""
     output = squeeze(" ".join(submission.outputs)) if candidates else ""
@@ -54,7 +54,7 @@ def learn(
             reason = objection(candidate, limits, output)
             if reason:
                 raise Refusal(reason)
-            result = _record(book, submission.episode, candidate)
+            result = _record(ledgers, submission.episode, candidate)
             recorded.setdefault(result.id, result)
         except Refusal as refusal:
             rejected.append({"action": one_line(candidate.action, 200), "reason": str(refusal)})
@@ -111,7 +111,7 @@ def _pathology(output: str) -> dict[str, str]:
     return {"where": found.cause.where, "why": found.cause.why} if found else {}
 
 
-def _record(book: Book, episode: Episode, candidate: Candidate) -> Recorded:
+def _record(ledgers: Ledgers, episode: Episode, candidate: Candidate) -> Recorded:
     fields = {
         "area": "".join(char for char in episode.domain if char != "#"),
         "tags": episode.labels,
@@ -120,57 +120,57 @@ def _record(book: Book, episode: Episode, candidate: Candidate) -> Recorded:
         "source": "model" if candidate.from_model else "episode",
         "resolved": episode.status == "success" and candidate.vouched,
     }
-    report = Report(book.workspace, fields)
+    report = Report(ledgers.workspace, fields)
     report.task, report.day = task_label(episode.id), episode.day
-    report.scope = "" if episode.scope == GLOBAL and not book.workspace.scope else episode.scope
-    known = _route(book, candidate, report)
+    report.scope = "" if episode.scope == GLOBAL and not ledgers.workspace.scope else episode.scope
+    known = _route(ledgers, candidate, report)
     if known and len(known.seen) >= _ENOUGH_SIGHTINGS and known.last_seen >= episode.day:
         return Recorded(known.name, known.key, "merged", known)
-    result = record_in(book, report)
+    result = record_in(ledgers, report)
     if result.entry:
-        _name_episode(book, result.entry, episode)
+        _name_episode(ledgers, result.entry, episode)
     return result
 
 
-def _route(book: Book, candidate: Candidate, report: Report) -> Entry | None:
+def _route(ledgers: Ledgers, candidate: Candidate, report: Report) -> Entry | None:
     """Set the report's key, and return the entry that it is a sighting of. Only equal advice or a hint merges."""
     values = report.values
     action, proposed = values["action"], values.get("key", "")
-    _refuse_retired(book, action, candidate.same_as or proposed)
-    hinted = _hinted(book, candidate.updates or candidate.same_as or proposed, report.scope)
+    _refuse_retired(ledgers, action, candidate.same_as or proposed)
+    hinted = _hinted(ledgers, candidate.updates or candidate.same_as or proposed, report.scope)
     if hinted and candidate.updates and not _outranks_a_model(hinted):
         values["key"] = hinted.key
         return None
     agrees = hinted and not candidate.updates and not opposed(hinted.action, action)
-    known = hinted if agrees else _with_advice(book, action, report.scope)
+    known = hinted if agrees else _with_advice(ledgers, action, report.scope)
     if known:
         # It is only counted. The entry's words stand, and gain none that could find their way into its rule.
         report.values = {name: values[name] for name in ("summary", "category") if name in values}
         report.values["key"] = known.key
-    elif not proposed or book.with_key(proposed):
+    elif not proposed or ledgers.with_key(proposed):
         values["key"] = derive_key(action)
     return known
 
 
-def _refuse_retired(book: Book, action: str, hint: str) -> None:
+def _refuse_retired(ledgers: Ledgers, action: str, hint: str) -> None:
     """A superseded entry hands its key on, so a hint counts only if it names a deprecated one."""
-    same = book.index.entries("retired AND key = ?", derive_key(action))
-    hinted = book.index.entries("retired AND key = ?", hint.lower()) + book.named(hint) if hint else []
+    same = ledgers.index.entries("retired AND key = ?", derive_key(action))
+    hinted = ledgers.index.entries("retired AND key = ?", hint.lower()) + ledgers.named(hint) if hint else []
     for entry in same + [entry for entry in hinted if entry.status == "deprecated"]:
-        if entry.scope in book.workspace.scopes:
+        if entry.scope in ledgers.workspace.scopes:
             raise Refusal(f"it repeats {entry.name}, which is {entry.status}")
 
 
-def _with_advice(book: Book, action: str, scope: str) -> Entry | None:
+def _with_advice(ledgers: Ledgers, action: str, scope: str) -> Entry | None:
     """The entry that was made from this very advice, or that gives it under another key."""
-    keys = [entry.key for _, entry in nearest(book.index, action) if entry.key and same_advice(entry.action, action)]
-    groups = (entries_in_view(book, key, scope) for key in (derive_key(action), *keys))
+    keys = [entry.key for _, entry in nearest(ledgers.index, action) if entry.key and same_advice(entry.action, action)]
+    groups = (entries_in_view(ledgers, key, scope) for key in (derive_key(action), *keys))
     return next((lead_of(group) for group in groups if group), None)
 
 
-def _hinted(book: Book, name: str, scope: str) -> Entry | None:
-    named = [entry for entry in book.named(name) if entry.key and entry.action] if name else []
-    in_view = [entry for entry in named if entry in entries_in_view(book, entry.key, scope)]
+def _hinted(ledgers: Ledgers, name: str, scope: str) -> Entry | None:
+    named = [entry for entry in ledgers.named(name) if entry.key and entry.action] if name else []
+    in_view = [entry for entry in named if entry in entries_in_view(ledgers, entry.key, scope)]
     return lead_of(in_view) if in_view else None
 
 
@@ -178,8 +178,8 @@ def _outranks_a_model(entry: Entry) -> bool:
     return bool(entry.promoted_on) or entry.title.lower() in OWNER_CATEGORIES or entry.source in OWNER_SOURCES
 
 
-def _name_episode(book: Book, entry: Entry, episode: Episode) -> None:
-    text = book.text(entry)
+def _name_episode(ledgers: Ledgers, entry: Entry, episode: Episode) -> None:
+    text = ledgers.text(entry)
     named = dict.fromkeys(filter(None, [*Layout(text).value("episodes").split(", "), episode.id]))
     listed = check_values({"episodes": list(named)[-NAMED_EPISODES:]})["episodes"]
-    book.rewrite(entry, set_field(text, "episodes", listed))
+    ledgers.rewrite(entry, set_field(text, "episodes", listed))

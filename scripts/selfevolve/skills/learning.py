@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..base.errors import Refusal
 from ..base.files import encode, read_bytes
 from ..base.lock import Lock
-from ..entries.ledgers import Book, edit_book
+from ..entries.ledgers import Ledgers, edit_ledgers
 from ..store import journal
 from ..store.transaction import Transaction, transact
 from ..store.workspace import Workspace
@@ -29,25 +29,27 @@ if TYPE_CHECKING:
 
 
 class Learned:
-    """What one episode led to: constructing it plans all of that in the book."""
+    """What one episode led to: constructing it plans all of that in the ledgers."""
 
-    def __init__(self, book: Book, submission: Submission, candidates: list[Candidate], limits: Limits) -> None:
+    def __init__(self, ledgers: Ledgers, submission: Submission, candidates: list[Candidate], limits: Limits) -> None:
         self.episode = episode = Episode(vars(submission.episode))
-        transaction, file = book.transaction, episodes.file_of(book.workspace, episode)
+        transaction, file = ledgers.transaction, episodes.file_of(ledgers.workspace, episode)
         earlier = next((other for other in episodes.read_file(transaction, file) if other.id == episode.id), None)
-        self.lessons, self.rejected = learn(book, submission, candidates, limits)
+        self.lessons, self.rejected = learn(ledgers, submission, candidates, limits)
         if self.lessons or earlier and earlier.lessons:
             episode.lessons = sorted({*(earlier.lessons if earlier else ()), *(lesson.id for lesson in self.lessons)})
         # An episode that is sent again replaces itself, and its feedback has been counted.
         given = {} if earlier else submission.feedback
-        self.feedback: list[Feedback] = [feedback_in(book, n, word) for n, word in given.items() if subjects(book, n)]
-        self.elsewhere = {name: word for name, word in given.items() if not subjects(book, name)}
+        self.feedback: list[Feedback] = [
+            feedback_in(ledgers, n, word) for n, word in given.items() if subjects(ledgers, n)
+        ]
+        self.elsewhere = {name: word for name, word in given.items() if not subjects(ledgers, name)}
         self.problems: list[str] = []
         episodes.save(transaction, episode)
         transaction.notes.append(f"episode {episode.id}")
         self.patterns = find_patterns(e for e in episodes.read_file(transaction, file) if e.pattern == episode.pattern)
         fresh = [lesson.entry for lesson in self.lessons if lesson.entry]
-        self.drafts = [skill for pattern in self.patterns if (skill := follow_pattern(book, pattern, fresh))]
+        self.drafts = [skill for pattern in self.patterns if (skill := follow_pattern(ledgers, pattern, fresh))]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -93,8 +95,8 @@ def record_episode(
             candidates += more
         except Refusal as refusal:
             problems.append(str(refusal))
-    learned = edit_book(
-        workspace, "episode", lambda book: Learned(book, submission, candidates, limits or Limits()), dry_run
+    learned = edit_ledgers(
+        workspace, "episode", lambda ledgers: Learned(ledgers, submission, candidates, limits or Limits()), dry_run
     )
     learned.rejected += rejected
     learned.problems += problems

@@ -8,7 +8,7 @@ from collections import Counter
 from ..base.errors import Refusal
 from ..base.files import read_bytes, remove
 from ..capture import trace
-from ..entries.ledgers import Book
+from ..entries.ledgers import Ledgers
 from ..shell.parse import parse
 from ..store.workspace import GLOBAL, Workspace
 from . import episodes
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 PREFIX = "session-"
 
 
-def absorb_sessions(book: Book) -> list[str]:
+def absorb_sessions(ledgers: Ledgers) -> list[str]:
     """Add new sessions and update those that have gone on. Returns their episodes' ids; a second call returns none."""
-    workspace, transaction = book.workspace, book.transaction
+    workspace, transaction = ledgers.workspace, ledgers.transaction
     latest = dict(trace.files(workspace))
-    stored, lessons = (_stored(book), _lessons_by_task(book)) if latest else ({}, {})
+    stored, lessons = (_stored(ledgers), _lessons_by_task(ledgers)) if latest else ({}, {})
     absorbed = []
     for task, path in latest.items():
         file, old = stored.get(PREFIX + task, ("", None))
@@ -55,25 +55,25 @@ def forget_session(workspace: Workspace, identifier: str) -> None:
             remove(path)
 
 
-def _stored(book: Book) -> dict[str, tuple[str, Episode]]:
+def _stored(ledgers: Ledgers) -> dict[str, tuple[str, Episode]]:
     found = {}
-    for name in episodes.files_in(book.transaction):
-        found.update({episode.id: (name, episode) for episode in _sessions_in(book, name)})
+    for name in episodes.files_in(ledgers.transaction):
+        found.update({episode.id: (name, episode) for episode in _sessions_in(ledgers, name)})
     return found
 
 
-def _sessions_in(book: Book, name: str) -> list[Episode]:
+def _sessions_in(ledgers: Ledgers, name: str) -> list[Episode]:
     try:
-        data = read_bytes(book.workspace.path(name))
-        return episodes.read_file(book.transaction, name) if data is None or PREFIX.encode() in data else []
+        data = read_bytes(ledgers.workspace.path(name))
+        return episodes.read_file(ledgers.transaction, name) if data is None or PREFIX.encode() in data else []
     except (OSError, Refusal):
         return []
 
 
-def _lessons_by_task(book: Book) -> dict[str, list[str]]:
+def _lessons_by_task(ledgers: Ledgers) -> dict[str, list[str]]:
     """The advice that was recorded in a session, such as the user's corrections, belongs to its episode."""
     names: dict[str, list[str]] = {}
-    for entry in sorted((entry for entry in book.entries() if entry.action), key=lambda entry: entry.name):
+    for entry in sorted((entry for entry in ledgers.entries() if entry.action), key=lambda entry: entry.name):
         for task in dict.fromkeys(task for _, task, _ in entry.seen):
             names.setdefault(task, []).append(entry.name)
     return names

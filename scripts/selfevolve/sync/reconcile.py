@@ -7,7 +7,7 @@ import os
 from ..base.files import encode, printable, read_bytes
 from ..entries.copies import copies
 from ..entries.gate import lead_of, obstacles, weigh
-from ..entries.ledgers import Book
+from ..entries.ledgers import Ledgers
 from ..entries.promote import reword, standing_rule, withdraw
 from ..store.entry import Entry
 from ..store.notes import RULES_START
@@ -26,69 +26,69 @@ from ..store.transaction import line_end
 from ..store.workspace import GLOBAL, MEMORY, SCOPED_RULES, Workspace
 
 
-def reconcile(book: Book) -> None:
+def reconcile(ledgers: Ledgers) -> None:
     """It changes nothing in a store that is not shared through git, or that no merge has left out of step."""
-    workspace = book.workspace
+    workspace = ledgers.workspace
     if not is_shared(workspace):
         return
     forgotten = tombstones(workspace)
-    _mend_entries(book, forgotten)
+    _mend_entries(ledgers, forgotten)
     for file in (MEMORY, *INSTRUCTION_FILES, *workspace.files(SCOPED_RULES)):
         if encode(RULES_START) in (read_bytes(workspace.path(file)) or b""):
-            for key in dict.fromkeys(filter(None, map(key_of, _rules(book, file)))):
-                _match_rule(book, file, key, key_digest(key) in forgotten)
-            _shrink(book, file)
+            for key in dict.fromkeys(filter(None, map(key_of, _rules(ledgers, file)))):
+                _match_rule(ledgers, file, key, key_digest(key) in forgotten)
+            _shrink(ledgers, file)
 
 
-def _mend_entries(book: Book, forgotten: set[str]) -> None:
+def _mend_entries(ledgers: Ledgers, forgotten: set[str]) -> None:
     """First the copies of each entry become one, and then the entries that two clones recorded for one key."""
     by_key: dict[tuple[str, str], list[Entry]] = {}
-    for group in copies(book.entries()):
+    for group in copies(ledgers.entries()):
         if any(is_forgotten(entry, forgotten) for entry in group):
-            _forget(book, group)
+            _forget(ledgers, group)
             continue
-        entry = _unite(book, group)
-        if was_recorded(entry) and not entry.retired and LINKED not in book.text(entry):
+        entry = _unite(ledgers, group)
+        if was_recorded(entry) and not entry.retired and LINKED not in ledgers.text(entry):
             by_key.setdefault((entry.key.lower(), entry.scope), []).append(entry)
     for twins in by_key.values():
-        _unite(book, twins)
+        _unite(ledgers, twins)
 
 
-def _forget(book: Book, group: list[Entry]) -> None:
+def _forget(ledgers: Ledgers, group: list[Entry]) -> None:
     for entry in group:
-        withdraw(book, entry, "it was forgotten in another clone")
-        book.move(entry, "")
-    book.transaction.notes.append(f"removed {group[0].name}, which was forgotten in another clone")
+        withdraw(ledgers, entry, "it was forgotten in another clone")
+        ledgers.move(entry, "")
+    ledgers.transaction.notes.append(f"removed {group[0].name}, which was forgotten in another clone")
 
 
-def _unite(book: Book, group: list[Entry]) -> Entry:
+def _unite(ledgers: Ledgers, group: list[Entry]) -> Entry:
     """One entry stays: in the ledger if any is there, unless it is retired."""
-    if len(group) == 1 and REPLACES not in book.text(group[0]):
+    if len(group) == 1 and REPLACES not in ledgers.text(group[0]):
         return group[0]
     from .entry_merge import Version, merge_entry
     from .ledger_merge import replaces, unmarked
 
-    found = [Version(book.text(entry).replace("\r\n", "\n"), entry.path) for entry in group]
+    found = [Version(ledgers.text(entry).replace("\r\n", "\n"), entry.path) for entry in group]
     current = [one for one in found if not any(replaces(one) in other.body for other in found)]
     merged, *others = (Version(unmarked(version.text), version.entry.path) for version in current)
     for other in others:
         merged = merge_entry(None, merged, other)
     keeper = min(group, key=lambda entry: (entry.archived != merged.entry.retired, not entry.retired, entry.path))
-    ending = line_end(book.transaction.read(keeper.path) or b"").decode()
+    ending = line_end(ledgers.transaction.read(keeper.path) or b"").decode()
     for entry in (entry for entry in group if entry is not keeper):
-        book.move(entry, "")
-    book.rewrite(keeper, (merged.body + found[group.index(keeper)].trailer).replace("\n", ending))
-    if others and not standing_rule(book, keeper):
-        withdraw(book, keeper, "another clone withdrew it")
-    book.transaction.notes.append(f"made one entry of the merged versions of {keeper.name}")
+        ledgers.move(entry, "")
+    ledgers.rewrite(keeper, (merged.body + found[group.index(keeper)].trailer).replace("\n", ending))
+    if others and not standing_rule(ledgers, keeper):
+        withdraw(ledgers, keeper, "another clone withdrew it")
+    ledgers.transaction.notes.append(f"made one entry of the merged versions of {keeper.name}")
     return keeper
 
 
-def _match_rule(book: Book, file: str, key: str, forgotten: bool) -> None:
+def _match_rule(ledgers: Ledgers, file: str, key: str, forgotten: bool) -> None:
     """A rule stands once, and only for an entry that is promoted. One that never had an entry is the user's."""
-    rules = [rule for rule in _rules(book, file) if key_of(rule) == key]
-    entries = [entry for entry in book.with_key(key) if _belongs(book.workspace, entry, file)]
-    promoted = [entry for entry in entries if entry.promoted_on and _same_file(book, entry.promoted, file)]
+    rules = [rule for rule in _rules(ledgers, file) if key_of(rule) == key]
+    entries = [entry for entry in ledgers.with_key(key) if _belongs(ledgers.workspace, entry, file)]
+    promoted = [entry for entry in entries if entry.promoted_on and _same_file(ledgers, entry.promoted, file)]
     permanent = any(map(is_permanent, rules))
     by_hand = any(entry.status == "promoted" and not entry.promoted_on for entry in entries)
     if by_hand or (len(rules) == 1 and promoted):
@@ -96,34 +96,34 @@ def _match_rule(book: Book, file: str, key: str, forgotten: bool) -> None:
     lead = lead_of(promoted or entries) if entries else None
     if lead and permanent and obstacles(lead, from_summary=True):
         return  # the owner's rule outranks advice that is in dispute
-    if lead or forgotten or book.index.entries("key = ?", printable(key)):
-        kept = [rule for rule in _rules(book, file) if key_of(rule) != key]
-        book.transaction.write(file, write_rules(book.transaction.text(file), kept, file))
-        book.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")
+    if lead or forgotten or ledgers.index.entries("key = ?", printable(key)):
+        kept = [rule for rule in _rules(ledgers, file) if key_of(rule) != key]
+        ledgers.transaction.write(file, write_rules(ledgers.transaction.text(file), kept, file))
+        ledgers.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")
     if lead and (promoted or permanent):
-        reword(book, lead, file, permanent)
+        reword(ledgers, lead, file, permanent)
 
 
 def _belongs(workspace: Workspace, entry: Entry, file: str) -> bool:
     return workspace.rules_file(entry.scope) == file or (entry.scope == GLOBAL and file in INSTRUCTION_FILES)
 
 
-def _same_file(book: Book, one: str, other: str) -> bool:
+def _same_file(ledgers: Ledgers, one: str, other: str) -> bool:
     """CLAUDE.md may be a link to AGENTS.md."""
-    return os.path.realpath(book.workspace.path(one)) == os.path.realpath(book.workspace.path(other))
+    return os.path.realpath(ledgers.workspace.path(one)) == os.path.realpath(ledgers.workspace.path(other))
 
 
-def _shrink(book: Book, file: str) -> None:
+def _shrink(ledgers: Ledgers, file: str) -> None:
     """Two blocks that each fitted may not fit together. The weakest rules return to their ledgers."""
-    workspace, rules = book.workspace, _rules(book, file)
+    workspace, rules = ledgers.workspace, _rules(ledgers, file)
     excess = sum(len(rule) + 1 for rule in rules) - workspace.settings.rule_block_chars
     sizes = {key_of(rule): len(rule) + 1 for rule in rules if excess > 0 and key_of(rule) and not is_permanent(rule)}
-    weighed = weigh([entry for key in sizes for entry in book.with_key(key)], workspace.today, workspace.settings)
+    weighed = weigh([entry for key in sizes for entry in ledgers.with_key(key)], workspace.today, workspace.settings)
     for evidence in sorted(weighed, key=lambda evidence: (evidence.strength, evidence.last_seen, evidence.key)):
         if excess > 0 and evidence.lead.promoted_on and evidence.lead.promoted == file:
             excess -= sizes[evidence.key.lower()]
-            withdraw(book, evidence.lead, "the merged block is too large")
+            withdraw(ledgers, evidence.lead, "the merged block is too large")
 
 
-def _rules(book: Book, file: str) -> list[str]:
-    return read_rules(book.transaction.text(file), file)
+def _rules(ledgers: Ledgers, file: str) -> list[str]:
+    return read_rules(ledgers.transaction.text(file), file)

@@ -12,7 +12,7 @@ from ..base.text import excerpt
 from ..capture.captured import absorb
 from ..capture.retention import prune
 from ..entries.evict import write_uses
-from ..entries.ledgers import Book, edit_book
+from ..entries.ledgers import Ledgers, edit_ledgers
 from ..entries.promote import promote_passing, rule_is_permanent
 from ..memory.diaries import Note, read_diaries
 from ..memory.janitor import budget_of, expire, stats
@@ -34,28 +34,28 @@ _NAMED = 5
 
 
 class Day:
-    """One run: constructing it plans every step in the book."""
+    """One run: constructing it plans every step in the ledgers."""
 
-    def __init__(self, book: Book, state: UpkeepState, reflect: bool) -> None:
-        self.workspace = workspace = book.workspace
+    def __init__(self, ledgers: Ledgers, state: UpkeepState, reflect: bool) -> None:
+        self.workspace = workspace = ledgers.workspace
         self._state = state
-        reconcile(book)
+        reconcile(ledgers)
         since = min(state.last_run or workspace.today, shift(workspace.today, -_DIARY_WINDOW))
         notes, self.problems = read_diaries(workspace, since)
         self.diaries = len({note.path for note in notes})
-        self.captured = absorb(book)
-        absorb_sessions(book)
-        write_uses(book)
-        promotions = promote_passing(book)
+        self.captured = absorb(ledgers)
+        absorb_sessions(ledgers)
+        write_uses(ledgers)
+        promotions = promote_passing(ledgers)
         self.promoted = [promotion.entry for promotion in promotions if not promotion.missing]
         self.problems += [f"{p.entry.key} needs {p.missing[0]}" for p in promotions if p.missing]
-        self.permanent = [entry for entry in book.entries() if rule_is_permanent(book, entry)]
+        self.permanent = [entry for entry in ledgers.entries() if rule_is_permanent(ledgers, entry)]
         self.asked = [entry for entry in self.permanent if entry.tag not in state.announced]
-        self.expired = expire(book.transaction)
-        self.week = weekly.reflect(book) if reflect or weekly.is_due(workspace) else None
-        self.memory = stats(book.transaction.text(MEMORY), budget_of(workspace))
-        self.items = worksheet.pick(self._open_questions(book, notes), state)
-        self._append_to_diary(book)
+        self.expired = expire(ledgers.transaction)
+        self.week = weekly.reflect(ledgers) if reflect or weekly.is_due(workspace) else None
+        self.memory = stats(ledgers.transaction.text(MEMORY), budget_of(workspace))
+        self.items = worksheet.pick(self._open_questions(ledgers, notes), state)
+        self._append_to_diary(ledgers)
 
     def summary(self, for_diary: bool = False) -> list[str]:
         """Every project can read a diary, so there, as in another project, a project's rule has only its ID."""
@@ -101,11 +101,11 @@ class Day:
     def command(self, *words: str) -> str:
         return command(*words, *self.workspace.option)
 
-    def _open_questions(self, book: Book, notes: list[Note]) -> Iterator[Iterable[Item]]:
+    def _open_questions(self, ledgers: Ledgers, notes: list[Note]) -> Iterator[Iterable[Item]]:
         yield from captured_items(self.captured)
-        yield worksheet.from_diaries(book, notes)
-        yield from worksheet.Survey(book).sources()
-        yield review_items(rule_records(book))
+        yield worksheet.from_diaries(ledgers, notes)
+        yield from worksheet.Survey(ledgers).sources()
+        yield review_items(rule_records(ledgers))
         yield self._skills_to_review()
         if self.memory["over_budget"]:
             text = f"MEMORY.md is over its budget at {self.memory['lines']} lines. Preview this; ask the user first."
@@ -118,9 +118,9 @@ class Day:
             place = "" if scope == GLOBAL else f" It opens only in the project {scope}."
             yield Item("skill", name, f"The skill {name} awaits review.{place}", "skills", "show", name).within(scope)
 
-    def _append_to_diary(self, book: Book) -> None:
+    def _append_to_diary(self, ledgers: Ledgers) -> None:
         """A run that changed nothing is noted once, and starts no diary on a day that has none."""
-        transaction, name = book.transaction, f"{self.workspace.diaries}/{self.workspace.today}.md"
+        transaction, name = ledgers.transaction, f"{self.workspace.diaries}/{self.workspace.today}.md"
         diary = transaction.text(name)
         if transaction.notes or (diary and _START not in diary):
             body = "".join(f"- {escape_line(line)}\n" for line in self.summary(for_diary=True))
@@ -135,7 +135,9 @@ def daily(workspace: Workspace, dry_run: bool = False, reflect: bool = False) ->
             f"there is no store at {workspace.root}; run `env_detect.py --init`, or name one with --workspace"
         )
     state = UpkeepState(workspace)
-    day = edit_book(workspace, "weekly" if reflect else "daily", lambda book: Day(book, state, reflect), dry_run)
+    day = edit_ledgers(
+        workspace, "weekly" if reflect else "daily", lambda ledgers: Day(ledgers, state, reflect), dry_run
+    )
     if not dry_run:
         state.announced = [entry.tag for entry in day.permanent]
         state.finish_run({item.id: item.scope for item in day.items}, "\n".join(day.worksheet()))

@@ -7,7 +7,7 @@ from ..base.files import decode, encode, read_bytes, remove
 from ..base.lock import Lock
 from ..base.markdown import is_rule
 from ..capture.retention import forget_captured
-from ..entries.ledgers import Book, edit_book
+from ..entries.ledgers import Ledgers, edit_ledgers
 from ..entries.promote import standing_rule, withdraw
 from ..search.index import discard_index
 from ..search.sources import ENTRIES, NOTES, sources
@@ -35,10 +35,10 @@ class Forgotten:
 def forget(workspace: Workspace, name: str, dry_run: bool = False, whole: bool = False) -> Forgotten:
     """Remove an entry or a JSON lesson, its rule, and every copy under `.state/`. Diaries are named, not edited."""
 
-    def plan(book: Book) -> Forgotten:
-        return _remove_lesson(book, name) or _remove_entry(book, name, whole or dry_run)
+    def plan(ledgers: Ledgers) -> Forgotten:
+        return _remove_lesson(ledgers, name) or _remove_entry(ledgers, name, whole or dry_run)
 
-    gone = edit_book(workspace, "forget", plan, dry_run)
+    gone = edit_ledgers(workspace, "forget", plan, dry_run)
     if not dry_run:
         forget_captured(workspace, gone.key, gone.phrases)
         with Lock(workspace.state("lock")):
@@ -55,24 +55,24 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False, whole: bool =
     return gone
 
 
-def _remove_entry(book: Book, name: str, whole: bool) -> Forgotten:
-    entry = book.find(name)
-    layout = Layout(book.text(entry))
+def _remove_entry(ledgers: Ledgers, name: str, whole: bool) -> Forgotten:
+    entry = ledgers.find(name)
+    layout = Layout(ledgers.text(entry))
     _check_end(entry, layout, whole)
     prose = [layout.lines[line] for body in layout.bodies.values() for line in body]
-    parts = [*prose, standing_rule(book, entry), *layout.values("earlier_advice")]
+    parts = [*prose, standing_rule(ledgers, entry), *layout.values("earlier_advice")]
     phrases = [part.strip() for part in parts if len(encode(part.strip())) >= _DISTINCTIVE]
     phrases += [escape_block(part) for part in (entry.summary, entry.action) if len(encode(part)) >= _DISTINCTIVE // 2]
     # A captured entry keeps its mistake's key as its title, whatever key it has been given since.
     key = entry.title if entry.source == CAPTURED else entry.key
-    gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *_only_in(book, entry, phrases)])
+    gone = Forgotten(entry.name, key, [layout.lines[0].strip(), *_only_in(ledgers, entry, phrases)])
     # Summaries and narratives quote it shortened or in earlier words, but always by its ID.
-    gone.phrases += [entry.id] if len(entry.id) >= _DISTINCTIVE and len(book.named(entry.id)) == 1 else []
-    gone.text = book.text(entry)
-    if is_shared(book.workspace):
-        book.append_later(FORGOTTEN, tombstone(entry))
-    withdraw(book, entry, "it is forgotten")
-    book.move(entry, "")
+    gone.phrases += [entry.id] if len(entry.id) >= _DISTINCTIVE and len(ledgers.named(entry.id)) == 1 else []
+    gone.text = ledgers.text(entry)
+    if is_shared(ledgers.workspace):
+        ledgers.append_later(FORGOTTEN, tombstone(entry))
+    withdraw(ledgers, entry, "it is forgotten")
+    ledgers.move(entry, "")
     return gone
 
 
@@ -86,18 +86,18 @@ def _check_end(entry: Entry, layout: Layout, whole: bool) -> None:
         )
 
 
-def _only_in(book: Book, entry: Entry, phrases: list[str]) -> list[str]:
+def _only_in(ledgers: Ledgers, entry: Entry, phrases: list[str]) -> list[str]:
     """A line that other entries have too says nothing of this one, and their history must not go with it."""
-    files = [book.transaction.text(path) for path, kind in book.index.sources.items() if kind == "ledger"]
-    own = book.text(entry)
+    files = [ledgers.transaction.text(path) for path, kind in ledgers.index.sources.items() if kind == "ledger"]
+    own = ledgers.text(entry)
     return [phrase for phrase in phrases if sum(text.count(phrase) for text in files) <= own.count(phrase)]
 
 
-def _remove_lesson(book: Book, identifier: str) -> Forgotten | None:
-    for path in (path for path, kind in book.index.sources.items() if kind == "lesson"):
-        data = book.transaction.read(path) or b""
+def _remove_lesson(ledgers: Ledgers, identifier: str) -> Forgotten | None:
+    for path in (path for path, kind in ledgers.index.sources.items() if kind == "lesson"):
+        data = ledgers.transaction.read(path) or b""
         for start, end in lessons.split(data) if encode(identifier) in data else ():
             if str(lessons.read_lesson(data[start:end]).get("id")) == identifier:
-                book.transaction.edit(path, [(start, end, b"")])
+                ledgers.transaction.edit(path, [(start, end, b"")])
                 return Forgotten(identifier, "", [decode(data[start:end]).strip()])
     return None

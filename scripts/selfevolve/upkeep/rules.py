@@ -10,8 +10,8 @@ from typing import Any
 from ..base.text import excerpt
 from ..capture import trace
 from ..capture.mistakes import Mistake, Sighting
-from ..capture.state import Notebook
-from ..entries.ledgers import Book
+from ..capture.state import CaptureState
+from ..entries.ledgers import Ledgers
 from ..entries.promote import standing_rule
 from ..shell.parse import parse_one
 from ..shell.steps import base_name
@@ -43,8 +43,8 @@ class Period:
 
 
 class RuleRecord:
-    def __init__(self, book: Book, entry: Entry, rule: str, promoted_at: float) -> None:
-        self.workspace = book.workspace
+    def __init__(self, ledgers: Ledgers, entry: Entry, rule: str, promoted_at: float) -> None:
+        self.workspace = ledgers.workspace
         self.entry = entry
         self.rule = rule
         self.promoted_at = promoted_at
@@ -81,38 +81,38 @@ class RuleRecord:
         }
 
 
-def rule_records(book: Book) -> list[RuleRecord]:
+def rule_records(ledgers: Ledgers) -> list[RuleRecord]:
     """One for each rule that stands, in every scope."""
-    promoted = [entry for entry in book.entries() if entry.promoted_on and not entry.retired]
-    times = _promotion_times(book.workspace) if promoted else {}
+    promoted = [entry for entry in ledgers.entries() if entry.promoted_on and not entry.retired]
+    times = _promotion_times(ledgers.workspace) if promoted else {}
     records = [
-        RuleRecord(book, entry, rule, times.get((entry.name, entry.promoted_on), math.inf))
+        RuleRecord(ledgers, entry, rule, times.get((entry.name, entry.promoted_on), math.inf))
         for entry in promoted
-        if (rule := standing_rule(book, entry))
+        if (rule := standing_rule(ledgers, entry))
     ]
     occasions: dict[str, list[dict[str, Any]]] = {}
-    for row in _occasions(book.workspace) if records else ():
+    for row in _occasions(ledgers.workspace) if records else ():
         occasions.setdefault(row["key"].lower(), []).append(row)
-    projects = Notebook(book.workspace, dry_run=True).projects() if records else []
+    projects = CaptureState(ledgers.workspace, dry_run=True).projects() if records else []
     mistakes = [(project.scope or GLOBAL, mistake) for project in projects for mistake in project]
     for record in records:
         entry = record.entry
         related = [
             mistake for scope, mistake in mistakes if entry.scope in (GLOBAL, scope) and _concerns(entry, mistake)
         ]
-        _count_sightings(record, book)
+        _count_sightings(record, ledgers)
         _count_captured(record, related, occasions)
     return records
 
 
-def reopen_failing(book: Book) -> list[RuleRecord]:
+def reopen_failing(ledgers: Ledgers) -> list[RuleRecord]:
     """Return the entry of each failing rule to its ledger for a rewrite. The rule stands until that is done."""
-    failing = [record for record in rule_records(book) if record.verdict == FAILING and not record.entry.rewrite]
+    failing = [record for record in rule_records(ledgers) if record.verdict == FAILING and not record.entry.rewrite]
     for record in failing:
         entry, reason = record.entry, f"{len(record.after.relapses)} relapses since {record.entry.promoted_on}"
-        book.rewrite(entry, set_field(set_field(book.text(entry), "rewrite", reason), "status", "pending"))
-        book.restore(entry)
-        book.transaction.notes.append(f"reopened {entry.name}: {reason}")
+        ledgers.rewrite(entry, set_field(set_field(ledgers.text(entry), "rewrite", reason), "status", "pending"))
+        ledgers.restore(entry)
+        ledgers.transaction.notes.append(f"reopened {entry.name}: {reason}")
     return failing
 
 
@@ -143,11 +143,11 @@ def _promotion_times(workspace: Workspace) -> dict[tuple[str, str], float]:
     return times
 
 
-def _count_sightings(record: RuleRecord, book: Book) -> None:
+def _count_sightings(record: RuleRecord, ledgers: Ledgers) -> None:
     entry = record.entry
     for task in {task for _, task, _ in entry.seen[: entry.promoted_after]} if entry.seen else entry.tasks:
         record.before.count(task, relapse=True)
-    for other in (other for other in book.with_key(entry.key) if other.scope == entry.scope):
+    for other in (other for other in ledgers.with_key(entry.key) if other.scope == entry.scope):
         for day, task, _ in other.seen:
             # Days that stood for tasks become Seen lines only with the first sighting after them.
             written_later = other is entry and (task != day or entry.promoted_after)

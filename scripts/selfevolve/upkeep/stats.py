@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from ..base import logs
-from ..entries.ledgers import read_book
+from ..entries.ledgers import read_ledgers
 from ..skills import skill_files as skills
 from ..skills.episodes import Episode
 from ..skills.finding import USE_LOG
@@ -22,7 +22,9 @@ _NAMED = 10
 
 
 def gather(workspace: Workspace) -> dict[str, Any]:
-    entries = [entry for entry in read_book(workspace, lambda book: book.entries()) if entry.scope in workspace.scopes]
+    entries = [
+        entry for entry in read_ledgers(workspace, lambda ledgers: ledgers.entries()) if entry.scope in workspace.scopes
+    ]
     episodes, damaged = list_episodes(workspace)
     every_skill, problems = skills.read_all(workspace)
     in_view = [skill for skill in every_skill if skill.scope in workspace.scopes]

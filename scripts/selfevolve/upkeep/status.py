@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from ..entries.gate import weigh
-from ..entries.ledgers import Book, read_book
+from ..entries.ledgers import Ledgers, read_ledgers
 from ..entries.promote import standing_rule
 from ..memory.janitor import budget_of, stats
 from ..store.entry import Entry
@@ -16,7 +16,7 @@ from ..store.workspace import MEMORY, Workspace
 
 
 def status(workspace: Workspace) -> dict[str, Any]:
-    entries, memory, rules = read_book(workspace, _read)
+    entries, memory, rules = read_ledgers(workspace, _read)
     state, weighed = UpkeepState(workspace), weigh(entries, workspace.today, workspace.settings)
     size = stats(memory, budget_of(workspace))
     facts = {
@@ -33,10 +33,10 @@ def status(workspace: Workspace) -> dict[str, Any]:
     return {**facts, **_next_step(workspace, facts)}
 
 
-def _read(book: Book) -> tuple[list[Entry], str, int]:
-    entries = book.entries()
-    rules = sum(bool(standing_rule(book, entry)) for entry in entries if entry.promoted_on)
-    return entries, book.transaction.text(MEMORY), rules
+def _read(ledgers: Ledgers) -> tuple[list[Entry], str, int]:
+    entries = ledgers.entries()
+    rules = sum(bool(standing_rule(ledgers, entry)) for entry in entries if entry.promoted_on)
+    return entries, ledgers.transaction.text(MEMORY), rules
 
 
 def _next_step(workspace: Workspace, facts: dict[str, Any]) -> dict[str, Any]:

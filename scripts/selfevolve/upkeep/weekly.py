@@ -8,7 +8,7 @@ from ..entries.audit import audit, failures
 from ..entries.clusters import find_clusters
 from ..entries.evict import evict_in
 from ..entries.gate import rule_proposals, weigh
-from ..entries.ledgers import Book
+from ..entries.ledgers import Ledgers
 from ..memory.diaries import archive_old, dated_files, read_diaries
 from ..skills.drafts import draft_skills
 from ..store.entry import Entry
@@ -22,15 +22,15 @@ _FRIDAY = 4
 class Week:
     """What the reflection found and did."""
 
-    def __init__(self, book: Book) -> None:
-        workspace, entries = book.workspace, book.entries()
+    def __init__(self, ledgers: Ledgers) -> None:
+        workspace, entries = ledgers.workspace, ledgers.entries()
         last = last_reflection(workspace, before=workspace.today)
         self.since = shift(last, 1) if last else shift(workspace.today, -6)
         self.errors = {group: len(found) for group, found in narrative.scan_errors(entries, self.since).items()}
         self.narrative = f"{workspace.narratives}/{workspace.today}.md"
         self.proposals = rule_proposals(weigh(entries, workspace.today, workspace.settings))
         self.clusters = find_clusters(entries)
-        self.rules = rule_records(book)
+        self.rules = rule_records(ledgers)
         self.was_written = False  # by an earlier run, so it may lack what happened since
         self.reopened: list[Entry] = []
         self.drafted: list[str] = []
@@ -53,21 +53,21 @@ def last_reflection(workspace: Workspace, before: str) -> str:
     return ""
 
 
-def reflect(book: Book) -> Week:
-    week = Week(book)
-    _write_narrative(book, week)
-    week.reopened = [record.entry for record in reopen_failing(book)]
-    week.diaries_moved = archive_old(book.transaction)
-    week.audit_failures = failures(audit(book.workspace))
+def reflect(ledgers: Ledgers) -> Week:
+    week = Week(ledgers)
+    _write_narrative(ledgers, week)
+    week.reopened = [record.entry for record in reopen_failing(ledgers)]
+    week.diaries_moved = archive_old(ledgers.transaction)
+    week.audit_failures = failures(audit(ledgers.workspace))
     if not week.audit_failures:
-        week.archived = [decision.entry.name for decision in evict_in(book) if decision.verdict == "archive"]
-    week.drafted = draft_skills(book, week.clusters)
+        week.archived = [decision.entry.name for decision in evict_in(ledgers) if decision.verdict == "archive"]
+    week.drafted = draft_skills(ledgers, week.clusters)
     return week
 
 
-def _write_narrative(book: Book, week: Week) -> None:
+def _write_narrative(ledgers: Ledgers, week: Week) -> None:
     """Once it says anything it stays, since the agent adds its own reflection to it."""
-    workspace, transaction = book.workspace, book.transaction
+    workspace, transaction = ledgers.workspace, ledgers.transaction
     present = transaction.text(week.narrative)
     empty = narrative.compose(week.since, workspace.today, [], [], [], [], [])
     week.was_written = narrative.MARKER in present and present != empty
@@ -75,7 +75,7 @@ def _write_narrative(book: Book, week: Week) -> None:
         return
     notes, _ = read_diaries(workspace, week.since)
     text = narrative.compose(
-        week.since, workspace.today, notes, book.entries(), week.proposals, week.clusters, week.rules
+        week.since, workspace.today, notes, ledgers.entries(), week.proposals, week.clusters, week.rules
     )
     if present != text:
         if present == empty:

@@ -13,7 +13,7 @@ from ..base.redact import redact
 from ..base.text import excerpt
 from ..entries.clusters import likely_repeats
 from ..entries.gate import Evidence, rule_proposals, weigh
-from ..entries.ledgers import Book
+from ..entries.ledgers import Ledgers
 from ..entries.values import derive_key
 from ..memory.diaries import Note
 from ..search.similar import nearest
@@ -50,14 +50,14 @@ def pick(sources: Iterable[Iterable[Item]], state: UpkeepState) -> list[Item]:
     return [item for source in due for item in islice(source, PER_KIND)]
 
 
-def from_diaries(book: Book, notes: list[Note]) -> Iterator[Item]:
+def from_diaries(ledgers: Ledgers, notes: list[Note]) -> Iterator[Item]:
     troubled = {note.text: note for note in notes if note.tells_of_trouble}
     for note in list(troubled.values())[::-1][:_NOTES_CHECKED]:
-        score, entry = next(iter(nearest(book.index, note.text)), (0.0, None))
+        score, entry = next(iter(nearest(ledgers.index, note.text)), (0.0, None))
         command = ["record", "error", "--summary", excerpt(note.text, 200), "--task", note.day, "--today", note.day]
         if not entry or score < _ALREADY_RECORDED:
             yield Item("diary", note.text, f"{note.path} tells of trouble.", *command, "--action", ACTION)
-        elif entry.key and all(other.last_seen < note.day for other in book.with_key(entry.key)):
+        elif entry.key and all(other.last_seen < note.day for other in ledgers.with_key(entry.key)):
             text = f"{note.path} may repeat {quote(entry)}"
             yield Item("diary", note.text, text, *command, "--key", entry.key).within(entry.scope)
 
@@ -65,11 +65,11 @@ def from_diaries(book: Book, notes: list[Note]) -> Iterator[Item]:
 class Survey:
     """The items that the entries themselves give rise to."""
 
-    def __init__(self, book: Book) -> None:
-        self.workspace = book.workspace
-        self.entries = [entry for entry in book.entries() if not entry.retired]
+    def __init__(self, ledgers: Ledgers) -> None:
+        self.workspace = ledgers.workspace
+        self.entries = [entry for entry in ledgers.entries() if not entry.retired]
         self.active = sorted((e for e in self.entries if not e.archived), key=lambda entry: (-entry.worth, entry.tag))
-        self._ids = Counter(entry.id.upper() for entry in book.entries())
+        self._ids = Counter(entry.id.upper() for entry in ledgers.entries())
         self._paired: set[Entry] = set()
         self._sightings: Counter[str] = Counter()
         for entry in self.entries:

@@ -6,7 +6,7 @@ from ...base.dates import shift
 from ...entries.evict import decide
 from ...entries.eviction import Decision
 from ...entries.gate import rule_proposals, weigh
-from ...entries.ledgers import Book
+from ...entries.ledgers import Ledgers
 from ...memory.janitor import budget_of, stats
 from ...skills.finding import list_skills
 from ...store.workspace import MEMORY, Workspace
@@ -22,27 +22,27 @@ _ORDER = (FAILING, WORKING, UNTESTED)
 class Facts:
     """Of every scope. Each list has what matters most first."""
 
-    def __init__(self, book: Book) -> None:
-        self.workspace = workspace = book.workspace
-        self.entries = book.entries()
+    def __init__(self, ledgers: Ledgers) -> None:
+        self.workspace = workspace = ledgers.workspace
+        self.entries = ledgers.entries()
         mistakes = [entry for entry in self.entries if is_mistake(entry)]
         self.trend = Trend(mistakes, workspace.today)
         self.pathology = pathology_counts(mistakes)
         self.untagged = self.pathology.pop(("other", "other"), 0)
-        self.rules = sorted(rule_records(book), key=lambda r: (_ORDER.index(r.verdict), -len(r.after.occasions)))
+        self.rules = sorted(rule_records(ledgers), key=lambda r: (_ORDER.index(r.verdict), -len(r.after.occasions)))
         weighed = [e for e in weigh(self.entries, workspace.today, workspace.settings) if not e.lead.promoted_on]
         self.rising = [found for found in weighed if found.passed and not found.promoted]
         self.rising += sorted(rule_proposals(weighed), key=lambda found: len(found.missing))
-        self.leaving = _leaving(book)
+        self.leaving = _leaving(ledgers)
         self.budget = budget_of(workspace)
-        self.memory_text = book.transaction.text(MEMORY)
+        self.memory_text = ledgers.transaction.text(MEMORY)
         self.memory = stats(self.memory_text, self.budget)
         self.drafts = [skill for skill in list_skills(workspace, every_scope=True) if skill.waiting]
 
 
-def _leaving(book: Book) -> list[tuple[int, Decision]]:
+def _leaving(ledgers: Ledgers) -> list[tuple[int, Decision]]:
     """In how many days each entry is archived if it stays unused, and the decision on that day."""
-    found = (_departure(now, book.workspace) for now in decide(book) if now.shelf not in ("", "promoted"))
+    found = (_departure(now, ledgers.workspace) for now in decide(ledgers) if now.shelf not in ("", "promoted"))
     return sorted(filter(None, found), key=lambda pair: (pair[0], pair[1].shelf != "dormant", pair[1].score))
 
 

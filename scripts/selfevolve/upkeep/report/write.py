@@ -6,7 +6,7 @@ import os
 
 from ...base.errors import Refusal
 from ...base.files import printable, read_bytes, require_writable, write_atomic
-from ...entries.ledgers import read_book
+from ...entries.ledgers import read_ledgers
 from ...store.workspace import Workspace
 from .facts import Facts
 from .page import render
@@ -20,7 +20,7 @@ def write_report(workspace: Workspace, output: str = "", dry_run: bool = False) 
     """Returns the page's path and its main finding. By default it goes under `.state/`, which git ignores."""
     path = os.path.abspath(os.path.expanduser(output)) if output else workspace.state(NAME)
     _require_free(path)
-    facts = read_book(workspace, Facts)
+    facts = read_ledgers(workspace, Facts)
     if not dry_run:
         if not output:
             workspace.make_state()
