@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from samples import ERRORS, LEARNINGS
 from selfevolve.entries.ledgers import Ledgers, read_ledgers
 from selfevolve.store import journal
@@ -18,6 +20,7 @@ def assert_within_capacity(home, day):
         assert lines <= capacity or (oldest >= str(day - timedelta(14)) and lines <= 1.5 * capacity)
 
 
+@pytest.mark.slow
 def test_a_year_of_daily_use(home):
     state, days = home.store / ".learnings/.state", []
     for day, lessons in live(home, 365):  # noqa: B007

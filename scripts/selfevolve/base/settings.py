@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+_LANGUAGES = ("auto", "en", "zh")
+
 
 class Settings:
     """Each attribute is a setting, with its default."""
@@ -34,6 +36,7 @@ class Settings:
     memory_lines = 200
     diary_days = 30
     guard = True
+    language = "auto"
     where_tags: Sequence[str] = ()
     why_tags: Sequence[str] = ()
 
@@ -71,7 +74,7 @@ def load_settings(path: str) -> Settings:
     settings = Settings()
     for name, value in read_object(path).items():
         default = getattr(Settings, name, None)
-        if not isinstance(default, (int, tuple)) or name.startswith("_"):
+        if not isinstance(default, (int, str, tuple)) or name.startswith("_"):
             raise Refusal(f"{path}: {name!r} is not a setting; references/policy.md lists them")
         if type(default) is int and isinstance(value, float) and value.is_integer():
             value = int(value)
@@ -85,6 +88,8 @@ def load_settings(path: str) -> Settings:
 def _wanted(default: object, value: object) -> str:
     if isinstance(default, tuple):
         return "" if isinstance(value, list) and all(isinstance(tag, str) for tag in value) else "a list of words"
+    if isinstance(default, str):
+        return "" if value in _LANGUAGES else f"one of {', '.join(_LANGUAGES)}"
     if type(value) is type(default):
         return ""
     return "true or false" if isinstance(default, bool) else "a whole number without quotes"

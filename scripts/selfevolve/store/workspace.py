@@ -20,6 +20,7 @@ SCOPED_RULES = ".learnings/rules"
 WORKSHEET = "worksheet.md"  # in .state/, while items are waiting
 LEDGERS = {"learning": "LEARNINGS.md", "error": "ERRORS.md", "feature": "FEATURE_REQUESTS.md"}
 _REMOTES = "remotes"
+_LANGUAGE_SAMPLE_BYTES = 4000
 _HOST_FILES = {f"{host.name}:{host.instructions}": host for host in HOSTS.values() if host.instructions}
 
 
@@ -34,6 +35,7 @@ class Workspace:
         self.cwd = cwd
         self.project = project
         self._settings: Settings | None = None
+        self._language = ""
         self._scopes: dict[Project, tuple[str, ...]] = {}  # by project, since a hook may set another
         flat = root == own_store(CLAUDE_CODE)
         self.diaries = "daily" if flat else "memory"
@@ -91,6 +93,31 @@ class Workspace:
                 raise Refusal(f"{self.path(CONFIG)}: {problem}")
             self._settings = settings
         return self._settings
+
+    @property
+    def language(self) -> str:
+        """The setting, else the language of the store's latest notes."""
+        if not self._language:
+            from ..base.messages import language_of
+
+            chosen = self.settings.language
+            self._language = language_of(self._latest_notes()) if chosen == "auto" else chosen
+        return self._language
+
+    def say(self, sentence: str, /, **slots: object) -> str:
+        """One of our own sentences, in the store's language."""
+        from ..base.messages import translate
+
+        return translate(self.language, sentence, **slots)
+
+    def _latest_notes(self) -> str:
+        names = [MEMORY, *map(self.ledger, LEDGERS), *self.files(self.diaries)[-2:]]
+        sample = b""
+        for path in filter(os.path.isfile, map(self.path, names)):
+            with open(path, "rb") as file:
+                file.seek(max(0, os.path.getsize(path) - _LANGUAGE_SAMPLE_BYTES))
+                sample += file.read()
+        return sample.decode(errors="ignore")
 
     @property
     def scope(self) -> str:
