@@ -17,7 +17,6 @@ from ..entries.promote import promote_passing, rule_is_permanent
 from ..memory.diaries import Note, read_diaries
 from ..memory.janitor import budget_of, expire, stats
 from ..skills.finding import list_skills
-from ..skills.session_episodes import absorb_sessions
 from ..store.entry import Entry
 from ..store.escape import escape_line
 from ..store.upkeep_state import UpkeepState
@@ -44,7 +43,6 @@ class Day:
         notes, self.problems = read_diaries(workspace, since)
         self.diaries = len({note.path for note in notes})
         self.captured = absorb(ledgers)
-        absorb_sessions(ledgers)
         write_uses(ledgers)
         promotions = promote_passing(ledgers)
         self.promoted = [promotion.entry for promotion in promotions if not promotion.missing]
