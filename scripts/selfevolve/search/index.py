@@ -9,7 +9,7 @@ import zlib
 from itertools import accumulate
 
 from ..base.errors import Refusal
-from ..base.files import decode, encode, printable, read_document, remove
+from ..base.files import decode, encode, names_in, printable, read_document, remove
 from ..base.lock import PATIENCE
 from ..store.entry import Entry
 from ..store.workspace import Workspace
@@ -66,6 +66,39 @@ class Index:
             entry.line = self.place(entry.path, entry.row)[0]
         order = {name: number for number, name in enumerate(self.sources)}
         return sorted(entries, key=lambda entry: (order[entry.path], entry.line))
+
+    def with_key(self, key: str) -> list[Entry]:
+        """In any letter case and any scope, retired entries too."""
+        return self.entries("key = ?", printable(key.lower()))
+
+    def with_id(self, identifier: str) -> list[Entry]:
+        return self.entries("name = ?", printable(identifier.upper()))
+
+    def with_tag(self, tag: str) -> list[Entry]:
+        return self.entries("tag = ?", printable(tag.lower()))
+
+    def keyed(self) -> list[Entry]:
+        return self.entries("key != ''")
+
+    def with_checks(self) -> list[Entry]:
+        """The entries that carry checks or name files, in any scope, retired ones aside."""
+        return self.entries("""NOT retired AND (facts LIKE '%"checks":["%' OR facts LIKE '%"files":["%')""")
+
+    def live_keys(self) -> list[str]:
+        """In lower case."""
+        query = "SELECT DISTINCT key FROM pieces WHERE facts IS NOT NULL AND key != '' AND NOT retired"
+        return [key for (key,) in self.db.execute(query)]
+
+    def named_commands(self) -> list[tuple[str, str, str]]:
+        """The command lines, tag and key of each live entry that has such lines."""
+        query = "SELECT commands, tag, key FROM pieces WHERE commands IS NOT NULL AND NOT retired"
+        return self.db.execute(query).fetchall()
+
+    @property
+    def is_on_disk(self) -> bool:
+        """False if the file cannot be written, so that each command builds the index in memory."""
+        _, _, path = self.db.execute("PRAGMA database_list").fetchone()
+        return bool(path)
 
     def unplaced(self, condition: str, *values: object) -> list[Entry]:
         """The same in no order and without lines, which spares reading a large file's layout."""
@@ -258,8 +291,10 @@ def consult_all(shelves: list[tuple[Workspace, str]], question: Callable[[list[I
 
 
 def discard_index(workspace: Workspace, shelf: str) -> None:
-    for suffix in ("-commands", "-journal", ""):
-        remove(workspace.state(f"{shelf}.index{suffix}"))
+    """Also the extracts that were made from it."""
+    for name in reversed(names_in(workspace.state())):
+        if name.startswith(f"{shelf}.index"):
+            remove(workspace.state(name))
 
 
 def _try_discard(workspace: Workspace, shelf: str) -> bool:
