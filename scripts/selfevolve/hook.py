@@ -11,8 +11,8 @@ from .base.errors import Refusal
 from .base.project import find_project
 from .capture.deliver import Delivery
 from .capture.observe import store_for
-from .hosts.events import AFTER, JOB, Event
-from .hosts.host import CODEX, HOSTS, OPENCLAW, Host
+from .hosts.events import AFTER, EDIT, JOB, Event, Reply
+from .hosts.host import HOSTS, Host
 from .store.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -57,15 +57,19 @@ def answer(
     host: Host, payload: dict[str, Any], named: str | None = None, today: str | None = None
 ) -> tuple[dict[str, Any], list[Exception]]:
     """The reply in the host's format, empty for silence, and the faults that did not prevent it."""
-    event = _event(host, payload)
-    if event is None:
-        return {}, []
-    event.at, event.cwd = time.time(), event.cwd or os.getcwd()
-    if os.environ.get("SELF_EVOLVE_JOB") == "1":
-        event.speaker = JOB
-    delivery = Delivery(_store(host, event, named, today), event)
-    reply = _openclaw_reply(event, delivery) if host is OPENCLAW else _reply(payload["hook_event_name"], delivery)
-    return reply, delivery.faults
+    reply = Reply()
+    for event in host.events(payload):
+        event.at = time.time()
+        event.cwd = event.cwd or os.getcwd()
+        if os.environ.get("SELF_EVOLVE_JOB") == "1":
+            event.speaker = JOB
+        if event.kind == AFTER and event.action == EDIT and not event.failed:
+            event.kind = EDIT
+        delivery = Delivery(_store(host, event, named, today), event)
+        reply = Reply(delivery.standing, delivery.context, delivery.denial)
+        reply.faults = delivery.faults
+        return host.reply(payload, reply), reply.faults
+    return {}, []
 
 
 def _read_payload() -> dict[str, Any]:
@@ -81,16 +85,6 @@ def _read_payload() -> dict[str, Any]:
     return payload
 
 
-def _event(host: Host, payload: dict[str, Any]) -> Event | None:
-    if host is OPENCLAW:
-        from .hosts.openclaw import from_hook
-    elif host is CODEX:
-        from .hosts.codex import from_hook
-    else:
-        from .hosts.claude_code import from_hook
-    return from_hook(payload)
-
-
 def _store(host: Host, event: Event, named: str | None, today: str | None) -> Workspace:
     workspace = store_for(event.base or event.cwd, host, named, today)
     if not workspace.exists:
@@ -98,23 +92,3 @@ def _store(host: Host, event: Event, named: str | None, today: str | None) -> Wo
     if event.base and event.cwd != event.base:
         workspace.project = find_project(os.path.realpath(event.cwd))
     return workspace
-
-
-def _reply(name: str, delivery: Delivery) -> dict[str, Any]:
-    """Codex rejects any key but these."""
-    context = "\n".join(filter(None, (delivery.standing, delivery.context)))
-    if delivery.denial:
-        fields = {"permissionDecision": "deny", "permissionDecisionReason": delivery.denial}
-    else:
-        fields = {"additionalContext": context} if context else {}
-    return {"hookSpecificOutput": {"hookEventName": name, **fields}} if fields else {}
-
-
-def _openclaw_reply(event: Event, delivery: Delivery) -> dict[str, Any]:
-    if delivery.denial:
-        return {"block": True, "blockReason": delivery.denial}
-    texts = {
-        "text" if event.kind == AFTER else "prependContext": delivery.context,
-        "appendSystemContext": delivery.standing,
-    }
-    return {name: text for name, text in texts.items() if text}

@@ -17,6 +17,8 @@ PINNED = {
     "@openai/codex": "0.177.4",
     "openclaw": "2026.9.6",
     f"node-linux-{ARCH}": "24.24.0",
+    "@google/gemini-cli": "0.72.0",
+    "@github/copilot": "1.0.102",
 }
 PROGRAMS = {
     "claude": f"@anthropic-ai/claude-code-linux-{ARCH}/claude",

@@ -15,7 +15,7 @@ from ..base.lock import PATIENCE
 from ..base.logs import read_facts
 from ..base.redact import redact
 from ..entries.ledgers import edit_ledgers
-from ..hosts.events import AFTER, EDIT, Event
+from ..hosts.events import AFTER, EDIT, STOP, TOOL, Event
 from ..hosts.host import OPENCLAW, Host
 from ..hosts.transcripts import Tally, read_lines
 from ..store.workspace import Workspace
@@ -82,6 +82,10 @@ class Harvest:
             self.problems[describe(error)] = None
 
     def _queue(self, host: Host, event: Event) -> bool:
+        if event.action == EDIT:
+            event.kind = EDIT
+        elif event.kind == STOP or event.action == TOOL:
+            return True
         never_ran = event.kind == AFTER and event.status is None and not event.background
         if never_ran or event.public or not event.session or not event.cwd:
             return True
@@ -143,7 +147,7 @@ class Harvest:
 def _redacted(value: object, within_calls: bool = False) -> object:
     """A cursor holds the commands whose results are still to come."""
     if isinstance(value, dict):
-        return {name: _redacted(part, within_calls or name == "calls") for name, part in value.items()}
+        return {name: _redacted(part, within_calls or name == "waiting") for name, part in value.items()}
     if isinstance(value, list):
         return [_redacted(part, within_calls) for part in value]
     return redact(value) if within_calls and isinstance(value, str) else value

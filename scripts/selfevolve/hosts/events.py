@@ -1,79 +1,101 @@
-"""One thing that happened in a session, whichever host reported it and whether live or from a transcript."""
+"""What a host reports and what it is told, in one form for all hosts, live or from a transcript."""
 
 from __future__ import annotations
 
-from ..base.files import printable
+from ..base.files import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-START, COMPACTED, PROMPT, BEFORE, AFTER, EDIT = "start", "compacted", "prompt", "before", "after", "edit"
-OWNER, UNPROVEN, MACHINE, JOB = "owner", "unproven", "machine", "job"
+# An event's kind.
+START = "start"
+COMPACTED = "compacted"
+PROMPT = "prompt"
+BEFORE = "before"
+AFTER = "after"
+STOP = "stop"
 
-# Text that a host, or this tool, sends in the user's turn.
-_MACHINE_OPENINGS = (
-    *("<task-notification", "<command-", "<local-command-", "<bash-", "<system-reminder", "<teammate-message"),
-    *("<hook_prompt", "<environment_context", "<subagent_notification", "<turn_aborted", "<skill>"),
-    *("[Request interrupted", "[Subagent Context]", "[cron:", "Stop hook feedback", "Read HEARTBEAT.md"),
-)
+# What a tool call does.
+COMMAND = "command"
+EDIT = "edit"
+TOOL = "tool"
+
+# The language of a command.
+POSIX = "posix"
+POWERSHELL = "powershell"
+
+# Who is speaking.
+OWNER = "owner"
+UNPROVEN = "unproven"  # a person whom the host has not shown to be the owner
+MACHINE = "machine"  # the host, a schedule, a script or another agent
+JOB = "job"  # our own scheduled upkeep
+
+
+class Edit:
+    """One change to one file."""
+
+    def __init__(self, path: str, old: str | None, new: str, whole: bool = False) -> None:
+        self.path = path  # absolute, if the event has a folder
+        self.old = old  # None if a whole file is written and the host has not said what it held
+        self.new = new
+        self.whole = whole
+
+    def added_lines(self) -> list[str]:
+        """The lines that are new. Without the old text, they are compared with the file as it is now."""
+        old = self.old
+        if old is None:
+            old = read_text(self.path)
+        before = {line.strip() for line in old.splitlines()}
+        return [line for line in self.new.splitlines() if line.strip() and line.strip() not in before]
 
 
 class Event:
-    """Each attribute below is the value of a field that the host did not give."""
+    """One report from a host. What the host does not give keeps its default."""
 
-    session = ""  # the parent's, for a subagent; '' if the host does not say which that is
-    agent = ""  # names a subagent
-    cwd = ""
-    base = ""  # where the host keeps the agent's files, if it says
-    at = 0.0  # seconds since the epoch
-    day = ""  # '' for today
-    speaker = OWNER  # of a prompt, or of the turn in which a command runs
-    public = False  # a group chat
-    call = ""  # the host's id for a tool call
-    text = ""  # the prompt or the command
-    output = ""
-    status: int | None = None  # the exit status, if the command has ended and the host tells it
-    background = False
-
-    def __init__(self, kind: str, **fields: Any) -> None:
+    def __init__(self, kind: str, session: str = "", cwd: str = "", text: str = "", agent: str = "") -> None:
         self.kind = kind
-        self.__dict__.update(fields)
+        self.session = session  # the parent's, for a subagent; '' if the host does not say which that is
+        self.agent = agent  # names a subagent
+        self.cwd = cwd
+        self.text = text  # the prompt, the command, or at STOP the last reply
+        self.base = ""  # where the host keeps the agent's files, if it says
+        self.branch = ""  # from a transcript; a live event's branch is the checkout's
+        self.at = 0.0  # seconds since the epoch
+        self.day = ""  # '' for today
+        self.speaker = OWNER  # of a prompt, or of the turn in which a tool runs
+        self.public = False  # a chat that others read
+        self.mid_work = False  # a prompt that answers work: typed during a turn, or in a chat that never ends
+        self.continuation = False  # a stop after a hook has already sent the agent back
+
+        self.call = ""  # the host's id for a tool call
+        self.tool = ""  # the host's name for the tool
+        self.action = ""
+        self.input: dict[str, Any] = {}
+        self.shell = POSIX
+        self.edits: list[Edit] = []
+
+        self.output = ""  # a command's output, or another tool's error
+        self.status: int | None = None  # the exit status, if a command has ended and the host tells it
+        self.background = False  # the command is still running
+        self.failed = False  # the tool ran, or was looked for, and reported an error
+        self.denied = False  # a person, a permission rule or a hook kept the tool from running
+        self.refused = False  # it was a person who denied it
 
 
-def speaker_of(prompt: str, speaker: str = OWNER) -> str:
-    """Who wrote a prompt that the host passes off as `speaker`'s."""
-    opening = prompt[:300].lstrip()
-    if opening.startswith("[cron:") and "self-evolve" in opening.partition("]")[0]:
-        return JOB
-    return MACHINE if opening.startswith(_MACHINE_OPENINGS) else speaker
+class Reply:
+    """What to tell the host. Each text is '' if there is nothing to say."""
 
+    def __init__(
+        self, standing: str = "", context: str = "", denial: str = "", question: str = "", send_back: str = ""
+    ) -> None:
+        self.standing = standing  # holds for the whole session
+        self.context = context  # for this moment
+        self.denial = denial  # why the tool must not run
+        self.question = question  # why the person should decide; a denial where the host cannot ask
+        self.send_back = send_back  # why the agent must not stop yet
+        self.faults: list[Exception] = []  # for the log: what went wrong without preventing the reply
 
-def text_at(row: object, *path: str) -> str:
-    """The string under these keys; '' if a host has left it out or changed its type."""
-    value = value_at(row, *path)
-    # Any of it may end up in a path, where NUL is an error.
-    return printable(value).replace("\0", "") if isinstance(value, str) else ""
-
-
-def value_at(row: object, *path: str) -> object:
-    for name in path:
-        row = row.get(name) if isinstance(row, dict) else None
-    return row
-
-
-def blocks_at(row: object, *path: str) -> list[dict[str, Any]]:
-    """A message's content as blocks, which hosts also write as one string."""
-    content = value_at(row, *path)
-    if isinstance(content, list):
-        return [block for block in content if isinstance(block, dict)]
-    return [{"type": "text", "text": content}] if isinstance(content, str) else []
-
-
-def prose_at(row: object, *path: str) -> str:
-    return "\n".join(text_at(block, "text") for block in blocks_at(row, *path) if block.get("type") == "text")
-
-
-def status_at(row: object, *path: str) -> int | None:
-    value = value_at(row, *path)
-    return value if isinstance(value, int) else None
+    @property
+    def all_context(self) -> str:
+        return "\n".join(text for text in (self.standing, self.context) if text)

@@ -4,93 +4,70 @@ from __future__ import annotations
 
 import json
 import os
-import re
 
 from ..base.errors import Refusal
-from ..base.files import is_within, read_text, write_atomic
+from ..base.files import write_atomic
 from ..base.settings import read_object
 from .host import CLAUDE_CODE, HOSTS, NONE, OPENCLAW, Host
+from .interface import absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_JSON5_TOKEN = r"""(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|//[^\n]*|/\*.*?\*/|[\w$.+-]+|[{}\[\]:,]"""
-
 
 def running_host() -> Host:
-    # OpenClaw starts the other two as workers, so its markers count last.
-    hosts = reversed(list(HOSTS.values()))
-    return next((host for host in hosts if any(map(os.environ.get, host.markers))), NONE)
-
-
-def host_home(host: Host) -> str:
-    user = os.environ.get("OPENCLAW_HOME") if host is OPENCLAW else None
-    return _absolute(os.environ.get(host.home_variable) or os.path.join(user or "~", host.home_folder))
-
-
-def is_installed(host: Host) -> bool:
-    return host is not NONE and os.path.isdir(host_home(host))
+    # OpenClaw starts the others as workers, so its markers count last.
+    for host in reversed(list(HOSTS.values())):
+        if any(os.environ.get(marker) for marker in host.markers):
+            return host
+    return NONE
 
 
 def home_store(host: Host, cwd: str = "") -> str:
     """The store that a host uses outside projects with their own."""
     shared = user_config().get("shared")
-    return _absolute(shared) if shared else own_store(host, cwd)
+    if shared:
+        return absolute(shared)
+    return host.own_store(cwd)
+
+
+def all_workspaces() -> list[str]:
+    """The folders in which some host keeps an agent's memory."""
+    return [path for host in HOSTS.values() for path in host.workspaces()]
+
+
+def has_flat_layout(root: str) -> bool:
+    """Claude Code's home store is itself named `memory`, so it has no such folder inside."""
+    return root == CLAUDE_CODE.own_store()
+
+
+def host_home(host: Host) -> str:
+    return host.home()
+
+
+def is_installed(host: Host) -> bool:
+    return host.is_installed()
 
 
 def own_store(host: Host, cwd: str = "") -> str:
-    """A host's home store when hosts do not share one."""
-    if host is OPENCLAW:
-        workspaces = openclaw_workspaces()
-        return max((path for path in workspaces if is_within(cwd, path)), key=len, default=workspaces[0])
-    return _absolute(os.path.join(host_home(host), "memory") if host is CLAUDE_CODE else "~/.self-evolve")
+    return host.own_store(cwd)
 
 
 def openclaw_workspaces() -> list[str]:
-    """Every agent's workspace, the main agent's first. The config file beats the environment."""
-    state = host_home(OPENCLAW)
-    agents = _part(
-        _read_json5(os.environ.get("OPENCLAW_CONFIG_PATH") or os.path.join(state, "openclaw.json")), "agents"
-    )
-    default = _part(agents, "defaults").get("workspace")
-    profile = os.environ.get("OPENCLAW_PROFILE", "default")
-    by_profile = profile != "default" and not os.environ.get(OPENCLAW.home_variable)
-    main = default or os.environ.get("OPENCLAW_WORKSPACE_DIR")
-    paths = {"main": main or os.path.join(f"{state}-{profile}" if by_profile else state, "workspace")}
-    for name in _part(agents, "entries"):
-        usual = os.path.join(str(default), name) if default else os.path.join(state, f"workspace-{name}")
-        paths[name] = _part(agents["entries"], name).get("workspace") or paths.get(name, usual)
-    return [_absolute(str(path)) for path in paths.values()]
-
-
-def _part(config: dict[str, Any], name: str) -> dict[str, Any]:
-    value = config.get(name)
-    return value if isinstance(value, dict) else {}
+    return OPENCLAW.workspaces()
 
 
 def _read_json5(path: str) -> dict[str, Any]:
-    """Only strings and structure are wanted, so bare words, numbers among them, are read as strings."""
-    text = read_text(path)
-    tokens = [token for token in re.findall(_JSON5_TOKEN, text) if token[0] != "/"] if text else []
-    kept = [token for token, after in zip(tokens, [*tokens[1:], ""]) if token != "," or after not in ("}", "]")]
-    try:
-        return dict(json.loads("".join(map(_json_token, kept)) or "{}"))
-    except (ValueError, TypeError):
-        raise Refusal(f"{path} is not valid JSON5; mend it, or name the store with --workspace") from None
+    from .json5 import read_json5
 
-
-def _json_token(token: str) -> str:
-    if token in "{}[]:,":
-        return token
-    body = token[1:-1] if token[0] in "\"'" else token
-    return json.dumps(re.sub(r"(?s)\\u([0-9a-fA-F]{4})|\\(.)", lambda m: m[2] or chr(int(m[1], 16)), body))
+    return read_json5(path)
 
 
 def config_dir() -> str:
     # No XDG variable is honoured: cron and sandboxed hooks would not see it, and would find another list.
-    return _absolute("~/.config/self-evolve")
+    return absolute("~/.config/self-evolve")
 
 
 def user_config() -> dict[str, Any]:
@@ -118,7 +95,3 @@ def adopted_stores() -> list[str]:
 def adopt(root: str) -> None:
     if root not in adopted_stores():
         change_user_config(lambda config: config.update(stores=sorted({*config.get("stores", []), root})))
-
-
-def _absolute(path: str) -> str:
-    return os.path.realpath(os.path.expanduser(path))

@@ -14,7 +14,7 @@ from typing import Any
 from ..base.errors import Refusal
 from ..base.logs import read_facts
 from .events import Event
-from .openclaw import Transcript
+from .openclaw_transcript import OpenClawReader
 from .transcripts import Tally, dated
 
 _SESSIONS = """
@@ -35,8 +35,8 @@ def read_database(path: str, cursor: dict[str, Any], tally: Tally) -> Iterator[l
                 # A subagent is taken to belong to the last conversation that began before it.
                 parent = parent if ":subagent:" in key or ":cron:" in key else session
                 memory = cursor.setdefault(session, {})
-                reader = Transcript(memory, key, session)
-                reader.common["session"] = reader.common["session"] or parent or session
+                reader = OpenClawReader(memory)
+                reader.begin(key, session, parent)
                 for seq, row in _rows(database, session, memory.get("seq", -1), tally):
                     memory["seq"] = seq
                     yield dated(list(reader.events(row)), row, Path(path).stat().st_mtime)

@@ -11,17 +11,16 @@ from datetime import datetime
 from typing import Any
 
 from ..base.logs import read_facts
-from . import claude_code, codex
-from .events import Event, text_at
-from .homes import host_home
+from .claude_code_transcript import ClaudeCodeReader
+from .codex_transcript import CodexReader
+from .events import Event
+from .openclaw_transcript import OpenClawReader
+from .payload import text_at
+from .reader import Reader
 from .host import CLAUDE_CODE, CODEX, OPENCLAW, Host
 
 MAX_LINE_BYTES = 16 << 20
-_PATTERNS = {
-    CLAUDE_CODE.name: ("projects/**/*.jsonl",),
-    CODEX.name: ("sessions/**/*.jsonl", "archived_sessions/**/*.jsonl"),
-    OPENCLAW.name: ("agents/*/agent/openclaw-agent.sqlite",),
-}
+_READERS: dict[Host, type[Reader]] = {OPENCLAW: OpenClawReader, CLAUDE_CODE: ClaudeCodeReader, CODEX: CodexReader}
 _HEAD_BYTES = 1024
 
 
@@ -34,8 +33,14 @@ class Tally:
         self.compressed = 0  # OpenClaw rows that there was no way to decompress
 
 
+def find_transcripts(paths: list[str]) -> list[tuple[Host, str]]:
+    if paths:
+        return [(host_of(file), file) for path in paths for file in transcripts_in(path)]
+    return [(host, file) for host in _READERS for file in transcripts_of(host)]
+
+
 def transcripts_of(host: Host) -> list[str]:
-    return [path for pattern in _PATTERNS[host.name] for path in _matching(host_home(host), pattern)]
+    return [path for pattern in _READERS[host].patterns for path in _matching(host.home(), pattern)]
 
 
 def transcripts_in(path: str) -> list[str]:
@@ -60,7 +65,7 @@ def read_lines(path: str, host: Host, cursor: dict[str, Any], tally: Tally) -> I
         if offset > os.path.getsize(path) or zlib.crc32(head[:offset]) != cursor.get("head", 0):
             cursor.clear()  # another file has taken its name
         offset = file.seek(cursor.get("offset", 0))
-        reader = (codex if host is CODEX else claude_code).Transcript(cursor)
+        reader = _READERS[host](cursor)
         # Most rows are bookkeeping, and searching them costs far less than parsing them.
         is_wanted = re.compile(reader.worth_parsing).search
         while line := file.readline(MAX_LINE_BYTES):
