@@ -11,7 +11,7 @@ from .base.errors import Refusal
 from .base.project import find_project
 from .capture.deliver import Delivery
 from .capture.observe import store_for
-from .hosts.events import AFTER, EDIT, JOB, Event, Reply
+from .hosts.events import AFTER, EDIT, JOB, STOP, Event, Reply
 from .hosts.host import HOSTS, Host
 from .store.workspace import Workspace
 
@@ -59,6 +59,8 @@ def answer(
     """The reply in the host's format, empty for silence, and the faults that did not prevent it."""
     reply = Reply()
     for event in host.events(payload):
+        if event.kind == STOP:
+            continue
         event.at = time.time()
         event.cwd = event.cwd or os.getcwd()
         if os.environ.get("SELF_EVOLVE_JOB") == "1":

@@ -25,6 +25,7 @@ class ClaudeCode(Host):
     home_folder = ".claude"
     instructions = "CLAUDE.md"
     loads = ("CLAUDE.md", "CLAUDE.local.md")
+    follows_imports = True
     project_skills = ".claude/skills"
     user_skills = "skills"
     can_ask = True

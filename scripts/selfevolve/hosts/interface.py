@@ -28,6 +28,7 @@ class Host:
     # What it loads by itself.
     instructions = ""  # the file in its home that it loads in every project
     loads: tuple[str, ...] = ()  # files of a project or workspace
+    follows_imports = False  # it also loads the files that those name as `@path`
     retired_files: tuple[str, ...] = ()  # files that it once loaded
     project_skills = ".agents/skills"
     user_skills = ""  # the folder in its home; '' if it keeps skills in its workspaces

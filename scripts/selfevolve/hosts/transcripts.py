@@ -14,10 +14,10 @@ from ..base.logs import read_facts
 from .claude_code_transcript import ClaudeCodeReader
 from .codex_transcript import CodexReader
 from .events import Event
+from .host import CLAUDE_CODE, CODEX, OPENCLAW, Host
 from .openclaw_transcript import OpenClawReader
 from .payload import text_at
 from .reader import Reader
-from .host import CLAUDE_CODE, CODEX, OPENCLAW, Host
 
 MAX_LINE_BYTES = 16 << 20
 _READERS: dict[Host, type[Reader]] = {OPENCLAW: OpenClawReader, CLAUDE_CODE: ClaudeCodeReader, CODEX: CodexReader}
