@@ -37,7 +37,7 @@ FAULTS = [
     ("base/settings.py", "closed_days = 30", "closed_days = 29"),
     ("base/settings.py", "errors_lines = 300", "errors_lines = 301"),
     ("store/entry.py", '"high": 70', '"high": 75'),
-    ("store/entry_reader.py", 'read_status(value("status"))', '"pending"'),
+    ("store/entry_reader.py", 'read_status(layout.value("status"))', '"pending"'),
     (MOVER, "{decision.shelf}", "dormant"),
     (MOVER, 'decision.verdict == "archive"', 'decision.verdict != "keep"'),
     ("entries/ledgers.py", 'if entry.path == origin else ""', ""),

@@ -52,7 +52,7 @@ def test_pathology_points(pairs, points):
         ({"recurrence": 3, "seen": [(ago(0), "a", True)]}, "tasks 1"),
         ({"where": "", "why": ""}, "confidence 65"),
         ({"recurrence": 3, "seen": [(ago(0), task, False) for task in "abc"]}, "confirmed"),
-        ({"recurrence": 3, "seen": [(ago(0), task, False) for task in "abc"], "title": "correction"}, ""),
+        ({"recurrence": 3, "seen": [(ago(0), task, False) for task in "abc"], "by_owner": True}, ""),
         ({"action": "", "source": "captured", "recurrence": 99}, "written by the agent"),
         ({"action": "## Afternoon notes", "recurrence": 99}, "heading"),
         ({"action": "2027-01-02 10:00:01 job done", "recurrence": 99}, "log line"),

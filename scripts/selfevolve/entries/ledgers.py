@@ -14,7 +14,7 @@ from ..store import ledger
 from ..store.entry import Entry
 from ..store.entry_reader import read_entry
 from ..store.transaction import Transaction, line_end, transact
-from ..store.workspace import Workspace
+from ..store.workspace import GLOBAL, Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,26 +45,34 @@ class Ledgers:
 
     def entries(self) -> list[Entry]:
         if self._all is None:
-            self._all = self._select()
+            self._all = self._known(self.index.entries())
         added = [entry for entry, origin in self._origins.items() if not origin]
         return [entry for entry in self._all + added if entry.path]
 
     def with_key(self, key: str) -> list[Entry]:
         """Entries with this key in any letter case and any scope, superseded and deprecated ones aside."""
         key = key.lower()
-        found = dict.fromkeys([*self._select("key = ?", printable(key)), *self._changed_by_key.get(key, ())])
+        found = dict.fromkeys([*self._known(self.index.with_key(key)), *self._changed_by_key.get(key, ())])
         return [entry for entry in found if entry.path and entry.key.lower() == key and not entry.retired]
+
+    def in_view(self, key: str, scope: str) -> list[Entry]:
+        """The entries with this key that a sighting in `scope` belongs to: its own, else the global ones."""
+        entries = self.with_key(key)
+        project_scopes = self.workspace.scopes[1:]
+        own_scopes = project_scopes if scope in project_scopes else (scope,)
+        own = [entry for entry in entries if entry.scope in own_scopes]
+        return own or [entry for entry in entries if entry.scope == GLOBAL]
 
     def named(self, name: str) -> list[Entry]:
         """The entries that an ID, `@tag`, `FILE:LINE` or key could mean."""
         _, at, tag = printable(name).strip("[] ").rpartition("@")
         path, _, line = name.rpartition(":")
         if at:
-            found = self._select("tag = ?", tag.lower())
+            found = self._known(self.index.with_tag(tag))
         elif path.lower().endswith(".md") and line.isdecimal():
             found = [e for e in self.entries() if e.line == int(line) and f"/{e.path}".endswith(f"/{path}")]
         else:
-            found = self._select("name = ?", tag.upper()) if tag else []
+            found = self._known(self.index.with_id(tag)) if tag else []
         return [entry for entry in found if entry.path] or (self._keyed_in_view(name) if name else [])
 
     def _keyed_in_view(self, key: str) -> list[Entry]:
@@ -95,7 +103,7 @@ class Ledgers:
 
     def claim(self, identifier: str) -> bool:
         """Whether a new ID is free; if so it is now taken."""
-        free = identifier not in self._claimed and not self._select("name = ?", identifier)
+        free = identifier not in self._claimed and not self.index.with_id(identifier)
         self._claimed.add(identifier)
         return free
 
@@ -131,8 +139,8 @@ class Ledgers:
         if entry.archived:
             self.move(entry, self.workspace.ledger(entry.kind))
 
-    def _select(self, *condition: str) -> list[Entry]:
-        return [self._by_row.setdefault(entry.row, entry) for entry in self.index.entries(*condition)]
+    def _known(self, found: list[Entry]) -> list[Entry]:
+        return [self._by_row.setdefault(entry.row, entry) for entry in found]
 
     def _leave(self, entry: Entry) -> None:
         self._texts[entry] = self.text(entry)

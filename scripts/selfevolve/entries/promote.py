@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 from ..base.errors import Refusal
 from ..base.redact import redact
-from ..hosts.host import OPENCLAW
 from ..store.entry import Entry
 from ..store.entry_writer import remove_field, set_field
 from ..store.rule_block import is_permanent, key_of, read_rules, rule_line, write_rules
@@ -64,7 +65,9 @@ def withdraw(ledgers: Ledgers, entry: Entry, why: str) -> None:
     _write(
         ledgers, entry.promoted, [rule for rule in _rules(ledgers, entry.promoted) if key_of(rule) != entry.key.lower()]
     )
-    text = remove_field(remove_field(ledgers.text(entry), "promoted_on"), "promoted")
+    text = ledgers.text(entry)
+    for name in ("promoted", "promoted_on", "promoted_at"):
+        text = remove_field(text, name)
     ledgers.rewrite(entry, set_field(text, "status", "candidate") if entry.status == "promoted" else text)
     ledgers.restore(entry)
     ledgers.transaction.notes.append(f"withdrew the rule of {entry.name}: {why}")
@@ -119,8 +122,8 @@ def _target(workspace: Workspace, entry: Entry, to: str) -> str:
         raise Refusal(f"--to {to} is not an instruction file; name one such as AGENTS.md, CLAUDE.md or SOUL.md")
     if entry.scope != GLOBAL:
         raise Refusal(f"{entry.name} is for {entry.scope} only, and every project reads {to}; leave out --to")
-    if host is OPENCLAW and to in ("TOOLS.md", "HEARTBEAT.md"):
-        raise Refusal(f"OpenClaw does not load {to}; use --to AGENTS.md")
+    if to in host.retired_files:
+        raise Refusal(f"{host.name} does not load {to}; use --to AGENTS.md")
     workspace.path(to)
     return f"{host.name}:{to}" if workspace.kind == "home" and to == host.instructions else to
 
@@ -151,23 +154,38 @@ def _place(ledgers: Ledgers, evidence: Evidence, file: str, permanent: bool, for
     return result
 
 
+def shrink_block(ledgers: Ledgers, file: str) -> list[Entry]:
+    """Return the weakest rules to their ledgers until the block fits, and say which."""
+    leaving, _ = _weakest(ledgers, file, _rules(ledgers, file), None)
+    for entry in leaving:
+        withdraw(ledgers, entry, "the block is full")
+    return leaving
+
+
 def _make_room(ledgers: Ledgers, file: str, new: str, strength: tuple[int, int, int] | None) -> list[Entry] | None:
     """The entries whose rules must leave, weakest first; None if that would not be enough."""
-    workspace = ledgers.workspace
     rules = [rule for rule in _rules(ledgers, file) if key_of(rule) != key_of(new)]
-    excess = sum(len(rule) + 1 for rule in [*rules, new]) - workspace.settings.rule_block_chars
+    leaving, fits = _weakest(ledgers, file, rules, strength, len(new) + 1)
+    # What the owner asked for goes in even when only other P0 rules are left.
+    return leaving if fits or is_permanent(new) else None
+
+
+def _weakest(
+    ledgers: Ledgers, file: str, rules: list[str], strength: tuple[int, int, int] | None, wanted: int = 0
+) -> tuple[list[Entry], bool]:
+    workspace = ledgers.workspace
+    excess = wanted + sum(len(rule) + 1 for rule in rules) - workspace.settings.rule_block_chars
     if excess <= 0:
-        return []
+        return [], True
     sizes = {key_of(rule): len(rule) + 1 for rule in rules if key_of(rule) and not is_permanent(rule)}
     weighed = weigh([entry for key in sizes for entry in ledgers.with_key(key)], workspace.today, workspace.settings)
     leaving = []
-    for evidence in sorted(weighed, key=lambda evidence: (evidence.strength, evidence.last_seen)):
+    for evidence in sorted(weighed, key=lambda evidence: (evidence.strength, evidence.last_seen, evidence.key)):
         here = evidence.lead.promoted_on and evidence.lead.promoted == file
         if excess > 0 and here and (strength is None or evidence.strength < strength):
             leaving.append(evidence.lead)
             excess -= sizes[evidence.key.lower()]
-    # What the owner asked for goes in even when only other P0 rules are left.
-    return leaving if excess <= 0 or is_permanent(new) else None
+    return leaving, excess <= 0
 
 
 def _mark_promoted(ledgers: Ledgers, entry: Entry, file: str) -> None:
@@ -175,9 +193,9 @@ def _mark_promoted(ledgers: Ledgers, entry: Entry, file: str) -> None:
     if entry.status == "resolved" and not any(fixed for _, _, fixed in entry.seen):
         text = set_field(text, "confirmed", "yes")  # the status that said so is about to be replaced
     text = set_field(set_field(text, "status", "promoted"), "promoted", file)
-    ledgers.rewrite(
-        entry, set_field(text, "promoted_on", f"{ledgers.workspace.today} after {len(entry.seen)} sightings")
-    )
+    text = set_field(text, "promoted_on", f"{ledgers.workspace.today} after {len(entry.sightings)} sightings")
+    now = datetime.now().astimezone()
+    ledgers.rewrite(entry, set_field(text, "promoted_at", now.isoformat(timespec="milliseconds")))
     ledgers.transaction.notes.append(f"promoted {entry.name} to {file}")
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..base.errors import Refusal
-from ..base.files import printable
 from ..search.index import Index, consult
 from ..search.sources import ENTRIES
 from ..store.sharing import remembered
@@ -26,7 +25,7 @@ def verify(workspace: Workspace, key: str) -> Evidence:
     """The evidence for a key as seen from here. Raises UnknownKey."""
 
     def question(index: Index) -> Evidence:
-        entries = index.entries("key = ?", printable(key.strip().lower()))
+        entries = index.with_key(key.strip())
         found = weigh(remembered(workspace, entries), workspace.today, workspace.settings)
         if not found:
             raise UnknownKey(key, near_keys(index, key))
@@ -36,7 +35,7 @@ def verify(workspace: Workspace, key: str) -> Evidence:
 
 
 def verify_all(workspace: Workspace) -> list[Evidence]:
-    entries = consult(workspace, ENTRIES, lambda index: index.entries("key != ''"))
+    entries = consult(workspace, ENTRIES, lambda index: index.keyed())
     return weigh(remembered(workspace, entries), workspace.today, workspace.settings)
 
 
@@ -49,9 +48,7 @@ def near_keys(index: Index, key: str) -> list[str]:
     from difflib import get_close_matches
 
     key = key.lower()[:120]
-    keys = [
-        row[0] for row in index.db.execute("SELECT DISTINCT key FROM pieces WHERE facts IS NOT NULL AND NOT retired")
-    ]
+    keys = index.live_keys()
     return list(dict.fromkeys([other for other in keys if key in other][:3] + get_close_matches(key, keys[:20_000])))[
         :3
     ]

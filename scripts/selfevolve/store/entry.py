@@ -10,52 +10,108 @@ if TYPE_CHECKING:
     from typing import Any
 
 CAPTURED = "captured"  # the Source of an entry that hooks made from tool output
-_VFM_BY_PRIORITY = {"low": 30, "medium": 50, "high": 70, "critical": 90}
+LESSON = "lesson"  # the kind of an entry that is a line of a JSON lessons file
 OWNER_CATEGORIES = ("correction", "preference")
 OWNER_SOURCES = ("user", "user_feedback", "user_correction")
+HARMFUL_VOTES = 2
+_VFM_BY_PRIORITY = {"low": 30, "medium": 50, "high": 70, "critical": 90}
+
+
+class Sighting:
+    """One task meeting a key."""
+
+    __slots__ = ("day", "fixed", "task")
+
+    def __init__(self, day: str, task: str, fixed: bool = False) -> None:
+        self.day = day
+        self.task = task
+        self.fixed = fixed
+
+    def __str__(self) -> str:
+        """As it stands in a Seen line."""
+        if self.fixed:
+            return f"{self.day} task={self.task} fixed"
+        return f"{self.day} task={self.task}"
 
 
 class Entry:
-    """Absent text is '', and days are ISO strings. `vars(entry)` holds only the facts that differ from these."""
+    """Absent text is '', and days are ISO strings.
 
+    It is no dataclass, since hooks cannot afford that import: make an `Entry()` and set what differs.
+    """
+
+    # Where it stands.
     path = ""  # of its file, relative to the store
     line = 0
     row = 0  # in the index; 0 until it has been written
-    tag = ""  # a digest of heading and summary; it names an entry whose ID is missing or shared
     size = 0  # in lines
+    tag = ""  # a digest of heading and summary; it names an entry whose ID is missing or shared
+
+    # What it says.
     id = ""
-    kind = "learning"
+    kind = "learning"  # or error, feature, lesson
     title = ""
+    summary = ""
+    action = ""
+    also_said: Sequence[str] = ()  # the owner's other wordings of `action`, which still hold
+    note = ""  # the start of its prose, if it has no action; in a free-form entry that is where the lesson is
+    apply_when = ""
+    checks: Sequence[str] = ()  # each Check line, as `check_format` reads it
+    examples: Sequence[str] = ()  # future requests that it is meant for
+    files: Sequence[str] = ()
+
+    # How it is filed.
+    key = ""
     status = "pending"
     priority = ""
     area = ""
-    summary = ""
-    action = ""
-    note = ""  # the start of its prose, if it has no action; in a free-form entry that is where the lesson is
-    apply_when = ""
     tags = ""
-    key = ""
     where = ""
     why = ""
     vfm = 0
     scope = GLOBAL
     source = ""
+    by_owner = False  # the owner said it, when it was recorded or since
+    imported_from = ""  # the place in another lesson file that it was made from
+
+    # Its evidence.
     recurrence = 1
     first_seen = ""
     last_seen = ""
     last_used = ""
-    seen: Sequence[Sequence[Any]] = ()  # (day, task, fixed) for each Seen line
+    seen: Sequence[Sequence[Any]] = ()  # read `sightings` instead
+    unlisted_until = ""  # sightings up to this day may be counted in `recurrence` without being listed
     marked_confirmed = False
-    earlier_advice: Sequence[str] = ()  # advice that differs from `action`, until `update` settles it
-    rewrite = ""  # why its rule must be rewritten
-    promoted = ""  # the file that holds its rule
-    promoted_on = ""
-    promoted_after = 0  # how many of `seen` came before the promotion
     helped = 0
     harmful = 0
 
-    def __init__(self, facts: dict[str, Any]) -> None:
-        self.__dict__ = facts
+    # What stands in the way of its advice.
+    earlier_advice: Sequence[str] = ()  # advice that differs from `action`, until `update` settles it
+    rewrite = ""  # why its rule must be rewritten
+    overruled_by = ""  # a newer entry that says the opposite, until `update` settles it
+
+    # Its rule.
+    promoted = ""  # the file that holds it
+    promoted_on = ""
+    promoted_at = 0.0  # seconds since 1970; 0 if only the day is known
+    promoted_after = 0  # how many of `sightings` came before the promotion
+
+    def __init__(self, facts: dict[str, Any] | None = None) -> None:
+        vars(self).update(facts or {})
+
+    @classmethod
+    def from_facts(cls, facts: dict[str, Any]) -> Entry:
+        """The inverse of `facts`."""
+        return cls(facts)
+
+    def facts(self) -> dict[str, Any]:
+        """The fields that differ from their defaults, fit for JSON."""
+        return {name: value for name, value in vars(self).items() if value and value != getattr(Entry, name)}
+
+    @property
+    def sightings(self) -> Sequence[Sighting]:
+        """The first and the latest, oldest first. `recurrence` counts them all."""
+        return [Sighting(*row) for row in self.seen]
 
     @property
     def name(self) -> str:
@@ -75,16 +131,45 @@ class Entry:
         return self.status in ("superseded", "deprecated")
 
     @property
+    def does_harm(self) -> bool:
+        return votes_show_harm(self.helped, self.harmful)
+
+    @property
+    def in_force(self) -> bool:
+        """Whether its advice may be put before an agent unasked, and its checks hold."""
+        if self.kind == "feature" or self.status == "wont_fix":
+            return False
+        return not (self.retired or self.does_harm or self.overruled_by)
+
+    @property
+    def advice(self) -> str:
+        """What to do. A learning that is nothing but a summary may be its own advice; an error's is the mistake."""
+        if self.action or self.note or self.kind in ("error", "feature") or self.source == CAPTURED:
+            return self.action
+        return self.summary
+
+    @property
     def worth(self) -> int:
         return self.vfm or _VFM_BY_PRIORITY.get(self.priority, 50)
 
     @property
     def tasks(self) -> set[str]:
-        """Without Seen lines, each of the first and last days stands for a task."""
-        return {task for _, task, _ in self.seen} or {self.first_seen, self.last_seen} - {""}
+        """The listed tasks. Without Seen lines, each of the first and last days stands for a task."""
+        if self.seen:
+            return {sighting.task for sighting in self.sightings}
+        return {self.first_seen, self.last_seen} - {""}
 
     @property
     def confirmed(self) -> bool:
-        by_owner = self.title.lower() in OWNER_CATEGORIES or self.source in OWNER_SOURCES
-        settled = self.status in ("resolved", "promoted") or self.marked_confirmed
-        return settled or by_owner or any(fixed for _, _, fixed in self.seen)
+        if self.by_owner or self.marked_confirmed or self.status in ("resolved", "promoted"):
+            return True
+        return any(sighting.fixed for sighting in self.sightings)
+
+    def has_counted(self, task: str, day: str) -> bool:
+        """For callers that replay the past: whether this sighting is in `recurrence` already."""
+        return day <= self.unlisted_until or any(sighting.task == task for sighting in self.sightings)
+
+
+def votes_show_harm(helped: int, harmful: int) -> bool:
+    """The one threshold for harm, for lessons and skills alike."""
+    return harmful >= HARMFUL_VOTES and harmful > helped

@@ -4,126 +4,53 @@ from __future__ import annotations
 
 import re
 import zlib
+from datetime import datetime
 
 from ..base.dates import find_day
 from ..base.files import encode
 from ..base.markdown import heading
 from ..base.text import one_line
-from .entry import Entry
+from .entry import OWNER_CATEGORIES, OWNER_SOURCES, Entry, Sighting
 from .escape import unescape_block, unescape_line, unfold_lines
-from .labels import read_priority, read_status
+from .labels import BY_OWNER, read_kind, read_priority, read_status
 from .layout import Layout
 from .ledger import ID
-from .workspace import GLOBAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Sequence
 
-_KINDS = {"E": "error", "F": "feature", "L": "learning"}
 _PROSE = ("", "other", "details", "error", "context")
 _NOTE_CHARS = 400
 _NOTHING = ("", "-", "n/a", "na", "none", "null", "tbd", "(optional)", "无")
+_LEADING_DATE = r"^\W*20\d\d\W\d\d?\W\d\d?(?:[ T]\d\d:\d\d)?[\]*\s:：—–|-]*"
 
 
 def read_entry(text: str, path: str) -> Entry:
     layout = Layout(text)
-    first = layout.lines[0]
-    identifier, title = _id_and_title(first)
-    summary = _summary(layout, title)
-    action = unescape_block(layout.section("action")) or unescape_line(layout.value("action"))
-    facts = {
-        "path": path,
-        "tag": f"{zlib.crc32(encode(first.strip() + summary)):08x}",
-        "size": text.count("\n"),
-        "id": identifier,
-        "kind": _kind(identifier, path),
-        "title": title,
-        "summary": summary,
-        "action": action,
-        "note": "" if action else _note(layout, summary),
-        **_labels(layout),
-        **_history(layout, find_day(first)),
-    }
-    return Entry({name: value for name, value in facts.items() if value and value != getattr(Entry, name)})
-
-
-def _id_and_title(line: str) -> tuple[str, str]:
-    level, title = heading(line)
-    match = re.match(rf"\W*({ID})[\]*`)]*", title) if level else None
-    if match:
-        return match[1], title[match.end() :].strip(" \t:：—–-*")
-    return "", re.sub(r"^\W*20\d\d\W\d\d?\W\d\d?(?:[ T]\d\d:\d\d)?[\]*\s:：—–|-]*", "", title or line).strip()
-
-
-def _kind(identifier: str, path: str) -> str:
-    initial = identifier[:1] if identifier[:1] in _KINDS else path.rpartition("/")[2][:1].upper()
-    return _KINDS.get(initial, "learning")
-
-
-def _summary(layout: Layout, title: str) -> str:
-    """A title of one English word is only a category, so the first line of prose says more."""
-    stated = unescape_block(layout.section("summary")) or unescape_line(layout.value("summary"))
-    if stated or " " in title or not title.isascii():
-        return stated or title
-    numbers = [number for name in _PROSE for number in layout.bodies.get(name, ())]
-    prose = (layout.lines[number].strip() for number in sorted(numbers, key=layout.hidden.__contains__))
-    return next((line for line in prose if line and not line.startswith(("```", "~~~"))), title)
-
-
-def _note(layout: Layout, summary: str) -> str:
-    prose = unescape_block(layout.section("") or layout.section("details") or layout.section("other"))
-    return one_line(prose.replace(summary, "", 1)[: 2 * _NOTE_CHARS], _NOTE_CHARS)
-
-
-def _labels(layout: Layout) -> dict[str, Any]:
-    value = layout.value
-    scope = unescape_line(value("scope"))
-    return {
-        "status": read_status(value("status")),
-        "priority": read_priority(value("priority")),
-        "key": _word(value("key").partition(" (")[0].partition("（")[0].partition(",")[0]),
-        "area": _word(value("area")).lower(),
-        "where": _tag(value("where")),
-        "why": _tag(value("why")),
-        "source": _word(value("source")).lower(),
-        "promoted": _word(value("promoted")),
-        # People also write prose under "Scope"; hiding such an entry from every project would lose it.
-        "scope": scope if is_project_scope(scope) else GLOBAL,
-        "vfm": min(100, _number(value("vfm"))),
-        "apply_when": unescape_line(value("apply_when")),
-        "tags": unescape_line(value("tags")),
-        "marked_confirmed": value("confirmed").lower() == "yes",
-        "earlier_advice": [unfold_lines(unescape_line(advice)) for advice in layout.values("earlier_advice")],
-        "rewrite": value("rewrite"),
-        "helped": _number(value("helped")),
-        "harmful": _number(value("harmful")),
-    }
-
-
-def _history(layout: Layout, heading_day: str) -> dict[str, Any]:
-    value = layout.value
-    seen = [sighting for sighting in map(read_sighting, layout.values("seen")) if sighting[0]]
-    days = [day for day, _, _ in seen]
-    logged = find_day(value("logged")) or heading_day
-    first, last = find_day(value("first_seen")) or logged, find_day(value("last_seen"))
-    # An unreadable Last-Seen leaves the entry undated, since an older date would make it look idle.
-    unreadable = not last and any(map(str.isdigit, value("last_seen")))
-    return {
-        "seen": seen,
-        "recurrence": max(_number(value("recurrence")), len({task for _, task, _ in seen})),
-        "first_seen": min(filter(None, [first, last, *days]), default=""),
-        "last_seen": "" if unreadable else max([last or max(logged, first), *days]),
-        "last_used": find_day(value("last_used")),
-        "promoted_on": find_day(value("promoted_on")),
-        "promoted_after": _number(value("promoted_on").partition("after")[2]),
-    }
+    entry = Entry()
+    entry.path = path
+    entry.size = text.count("\n")
+    _read_words(entry, layout)
+    _read_filing(entry, layout)
+    _read_evidence(entry, layout)
+    _read_standing(entry, layout)
+    entry.kind = read_kind(entry.id, path)
+    entry.tag = f"{zlib.crc32(encode(layout.lines[0].strip() + entry.summary)):08x}"
+    return entry
 
 
 def read_sighting(value: str) -> tuple[str, str, bool]:
-    """`2027-01-02 task=a41f09 fixed`"""
-    words, day = value.split(), find_day(value)
-    return day, next((word[5:] for word in words if word.startswith("task=")), day), "fixed" in words
+    sighting = parse_sighting(value)
+    return sighting.day, sighting.task, sighting.fixed
+
+
+def parse_sighting(value: str) -> Sighting:
+    """From `2027-01-02 task=a41f09 fixed`. Without a task, the day stands for one."""
+    words = value.split()
+    day = find_day(value)
+    tasks = (word[len("task=") :] for word in words if word.startswith("task="))
+    return Sighting(day, next(tasks, day), "fixed" in words)
 
 
 def is_project_scope(scope: str) -> bool:
@@ -131,17 +58,139 @@ def is_project_scope(scope: str) -> bool:
     return is_path or ("/" in scope and " " not in scope)
 
 
+def _read_words(entry: Entry, layout: Layout) -> None:
+    entry.id, entry.title = _id_and_title(layout.lines[0])
+    entry.summary = _summary(layout, entry.title)
+    entry.action = _stated(layout, "action")
+    if not entry.action:
+        entry.note = _note(layout, entry.summary)
+    entry.apply_when = unescape_line(layout.value("apply_when"))
+    entry.checks = [line for line in layout.values("checks") if line]
+    entry.examples = _repeated(layout, "examples")
+    files = re.split("[,，]", unescape_line(layout.value("files")))
+    entry.files = [name for name in map(_word, files) if name]
+
+
+def _read_filing(entry: Entry, layout: Layout) -> None:
+    entry.status = read_status(layout.value("status"))
+    entry.priority = read_priority(layout.value("priority"))
+    entry.key = _word(_without_remark(layout.value("key")).partition(",")[0])
+    entry.area = _word(layout.value("area")).lower()
+    entry.tags = unescape_line(layout.value("tags"))
+    entry.where = _tag(layout.value("where"))
+    entry.why = _tag(layout.value("why"))
+    entry.vfm = min(100, _number(layout.value("vfm")))
+    entry.source = _word(layout.value("source")).lower()
+    entry.imported_from = unescape_line(layout.value("imported_from"))
+    said_by_owner = entry.title.lower() in OWNER_CATEGORIES or entry.source in OWNER_SOURCES
+    entry.by_owner = said_by_owner or layout.value("confirmed").lower() == BY_OWNER
+    # People also write prose under "Scope"; hiding such an entry from every project would lose it.
+    scope = unescape_line(layout.value("scope"))
+    if is_project_scope(scope):
+        entry.scope = scope
+
+
+def _read_evidence(entry: Entry, layout: Layout) -> None:
+    sightings = [sighting for sighting in map(parse_sighting, layout.values("seen")) if sighting.day]
+    entry.seen = [(sighting.day, sighting.task, sighting.fixed) for sighting in sightings]
+    tasks = {sighting.task for sighting in sightings}
+    entry.recurrence = max(1, len(tasks), _number(layout.value("recurrence")))
+    entry.unlisted_until = find_day(layout.value("unlisted_until"))
+    entry.marked_confirmed = layout.value("confirmed").lower() == "yes"
+    entry.helped = _number(layout.value("helped"))
+    entry.harmful = _number(layout.value("harmful"))
+    _read_days(entry, layout, [sighting.day for sighting in sightings])
+
+
+def _read_days(entry: Entry, layout: Layout, sighted: list[str]) -> None:
+    logged = find_day(layout.value("logged")) or find_day(layout.lines[0])
+    first = find_day(layout.value("first_seen")) or logged
+    last = find_day(layout.value("last_seen"))
+    entry.first_seen = min(filter(None, [first, last, *sighted]), default="")
+    entry.last_used = find_day(layout.value("last_used"))
+    # An unreadable Last-Seen leaves the entry undated, since an older date would make it look idle.
+    if last or not any(map(str.isdigit, layout.value("last_seen"))):
+        entry.last_seen = max([last or max(logged, first), *sighted])
+
+
+def _read_standing(entry: Entry, layout: Layout) -> None:
+    entry.earlier_advice = _repeated(layout, "earlier_advice")
+    entry.also_said = _repeated(layout, "also_said")
+    entry.rewrite = layout.value("rewrite")
+    entry.overruled_by = _word(layout.value("overruled_by"))
+    entry.promoted = _word(layout.value("promoted"))
+    promotion = layout.value("promoted_on")
+    if promotion:
+        entry.promoted_on = find_day(promotion)
+        entry.promoted_after = _number(promotion.partition("after")[2])
+        entry.promoted_at = _moment(layout.value("promoted_at"))
+
+
+def _id_and_title(line: str) -> tuple[str, str]:
+    level, title = heading(line)
+    match = re.match(rf"\W*({ID})[\]*`)]*", title)
+    if level and match:
+        return match[1], title[match.end() :].strip(" \t:：—–-*")
+    return "", re.sub(_LEADING_DATE, "", title or line).strip()
+
+
+def _stated(layout: Layout, name: str) -> str:
+    return unescape_block(layout.section(name)) or unescape_line(layout.value(name))
+
+
+def _repeated(layout: Layout, name: str) -> Sequence[str]:
+    return [unfold_lines(unescape_line(value)) for value in layout.values(name) if value] or ()
+
+
+def _summary(layout: Layout, title: str) -> str:
+    """A title of one English word is only a category, so the first line of prose says more."""
+    stated = _stated(layout, "summary")
+    if stated or " " in title or not title.isascii():
+        return stated or title
+    numbers = [number for name in _PROSE for number in layout.bodies.get(name, ())]
+    for number in sorted(numbers, key=lambda number: number in layout.hidden):
+        line = layout.lines[number].strip()
+        if line and not line.startswith(("```", "~~~")):
+            return line
+    return title
+
+
+def _note(layout: Layout, summary: str) -> str:
+    prose = unescape_block(layout.section("") or layout.section("details") or layout.section("other"))
+    return one_line(prose.replace(summary, "", 1)[: 2 * _NOTE_CHARS], _NOTE_CHARS)
+
+
+def _without_remark(value: str) -> str:
+    return value.partition(" (")[0].partition("（")[0]
+
+
 def _word(value: str) -> str:
-    word = value.strip(" \t`*\"'")
-    return "" if word.lower() in _NOTHING else word
+    word = value.strip(" \t`\"'")
+    if word.startswith("*") and word.endswith("*") and "/" not in word:  # emphasis, not a glob
+        word = word.strip("*`")
+    if word.lower() in _NOTHING:
+        return ""
+    return word
 
 
 def _tag(value: str) -> str:
     """A WHERE or WHY tag, perhaps followed by a remark. A sentence after "Why:" is no tag."""
-    word = _word(value.partition(" (")[0].partition("（")[0]).lower()
-    return word if len(word) <= 40 and word.replace("_", "").replace("-", "").replace(".", "").isalnum() else ""
+    word = _word(_without_remark(value)).lower()
+    letters = word.replace("_", "").replace("-", "").replace(".", "")
+    if len(word) <= 40 and letters.isalnum():
+        return word
+    return ""
 
 
 def _number(value: str) -> int:
     match = value and re.search(r"\d{1,9}", value.replace(",", ""))
-    return int(match[0]) if match else 0
+    if not match:
+        return 0
+    return int(match[0])
+
+
+def _moment(value: str) -> float:
+    try:
+        return datetime.fromisoformat(value).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return 0.0

@@ -7,6 +7,10 @@ from .escape import escape_block, escape_line, fold_lines, unescape_line
 from .labels import ADVICE_FIELDS, FIELDS, HEADER_FIELDS, KIND_SECTIONS, SECTIONS
 from .layout import Layout
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _SECTION_ORDER = ("summary", "details", "error", "context", "action")
 # Upkeep overwrites these, and a remark that someone wrote beside the value must not go with it.
 _KEPT_BY_US = ("status", "recurrence", "last_seen")
@@ -64,6 +68,14 @@ def add_field(text: str, name: str, value: str) -> str:
     return _insert(layout, _content_end(layout), ["", title, f"- {label}: {value}"])
 
 
+def set_values(text: str, name: str, values: Iterable[str]) -> str:
+    """Make these the lines of a field that may repeat, such as Check."""
+    text = remove_field(text, name)
+    for value in values:
+        text = add_field(text, name, value)
+    return text
+
+
 def remove_field(text: str, name: str) -> str:
     layout = Layout(text)
     gone = {field.line for field in layout.fields.get(name, ())}
@@ -92,6 +104,8 @@ def set_section(text: str, name: str, kind: str, value: str) -> str:
 
 
 def _escaped(name: str, value: str) -> str:
+    if name == "checks":
+        return value  # `check_format` has made it safe, and a pattern must not change
     return escape_line(fold_lines(value) if name in ADVICE_FIELDS else value)
 
 

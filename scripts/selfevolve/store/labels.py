@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-WHERE = "skill_load mcp_call file_write api_call browser_op memory_op agent_dispatch prompt_parse auth other".split()
+WHERE = (
+    "shell skill_load mcp_call file_write api_call browser_op memory_op agent_dispatch prompt_parse auth other"
+).split()
 WHY = (
     "param_missing token_expired timing_race perm_denied knowledge_gap format_mismatch timeout logic_error "
     "config_drift user_correction other"
 ).split()
 PRIORITIES = ("low", "medium", "high", "critical")
 PREFIXES = {"learning": "LRN", "error": "ERR", "feature": "FEAT"}
+BY_OWNER = "by the owner"  # a value of Confirmed
+_KINDS_BY_PREFIX = {
+    **dict.fromkeys(("L", "LRN", "LEARN"), "learning"),
+    **dict.fromkeys(("E", "ERR", "ERROR"), "error"),
+    **dict.fromkeys(("F", "FR", "FEAT", "FEATURE"), "feature"),
+}
 
 # The first spelling is the English label; the first Chinese one is written into Chinese entries.
 FIELDS = {
@@ -22,6 +30,12 @@ FIELDS = {
     "see_also": ("See Also", "参见"),
     "promoted": ("Promoted", "提升到", "Promoted To"),
     "promoted_on": ("Promoted-On",),
+    "promoted_at": ("Promoted-At",),
+    "checks": ("Check",),
+    "examples": ("Example-Request",),
+    "imported_from": ("Imported-From",),
+    "unlisted_until": ("Unlisted-Until",),
+    "overruled_by": ("Overruled-By",),
     "key": ("Pattern-Key",),
     "apply_when": ("Apply-When",),
     "where": ("WHERE",),
@@ -35,6 +49,7 @@ FIELDS = {
     "seen": ("Seen",),
     "confirmed": ("Confirmed",),
     "earlier_advice": ("Earlier-Advice",),
+    "also_said": ("Also-Said",),
     "dropped_advice": ("Dropped-Advice",),
     "earlier_value": ("Earlier-Value",),
     "rewrite": ("Needs-Rewrite",),
@@ -46,7 +61,7 @@ FIELDS = {
     "action": ("Action", "建议", "Fix", "Rule", "Lesson", "Solution", "Suggested Action", "Suggested Fix")
     + ("教训", "规则", "解决", "解决方案", "建议行动", "建议修复"),
 }
-ADVICE_FIELDS = ("earlier_advice", "dropped_advice")
+ADVICE_FIELDS = ("earlier_advice", "dropped_advice", "also_said")
 HEADER_FIELDS = ("logged", "priority", "status", "area")
 SECTIONS = {
     "summary": ("Summary", "摘要", "Requested Capability", "需求描述", "Problem", "问题"),
@@ -111,6 +126,19 @@ def read_status(value: str) -> str:
     if known == "resolved" and any(doubt in value.lower() for doubt in _DOUBTS):
         known = ""
     return known or (value.strip().lower() if any(stages) else "pending")
+
+
+def read_kind(identifier: str, path: str) -> str:
+    """By one of the usual prefixes, which an entry keeps in any archive; else by its ledger."""
+    prefix = identifier.partition("-")[0].rstrip("0123456789")
+    if prefix in _KINDS_BY_PREFIX:
+        return _KINDS_BY_PREFIX[prefix]
+    name = path.rpartition("/")[2].lower()
+    if "error" in name:
+        return "error"
+    if "feature" in name:
+        return "feature"
+    return "learning"
 
 
 def read_priority(value: str) -> str:
