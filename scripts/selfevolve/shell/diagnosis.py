@@ -6,7 +6,7 @@ import re
 import zlib
 
 from .causes import CAUSES, KNOWN, OTHER, TESTS, WORK, Cause
-from .steps import base_name
+from .steps import base_name, unquote
 
 _EDGE_CHARS = 6000
 _MAX_LINE = 400
@@ -29,6 +29,14 @@ class Diagnosis:
     def __init__(self, cause: Cause, line: str) -> None:
         self.cause = cause
         self.line = line
+
+    @property
+    def where(self) -> str:
+        return self.cause.where
+
+    @property
+    def why(self) -> str:
+        return self.cause.why
 
     @property
     def is_work(self) -> bool:
@@ -91,6 +99,16 @@ def diagnose(output: str) -> Diagnosis | None:
     found = _known([line for line in lines if not work or "assert" not in line.lower()], lower, work)
     thrown = "throw new " in lower and re.search(_THROWN, lower) and "node_modules" not in lower
     return found or _unknown(lines, work or (WORK if thrown else None))
+
+
+def mentions(output: str, word: str) -> bool:
+    """Whether the output has the word, and not merely as part of a longer one."""
+    word, at = unquote(word).lower(), -1
+    while word and (at := output.find(word, at + 1)) >= 0:
+        edges = output[max(0, at - 1) : at] + output[at + len(word) : at + len(word) + 1]
+        if not any(edge.isalnum() or edge in "-_" for edge in edges):
+            return True
+    return False
 
 
 def _work(lower: str) -> Cause | None:

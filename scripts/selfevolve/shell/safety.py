@@ -1,4 +1,7 @@
-"""What must never be advised: more privilege, force, deletion, a skipped check or a move to production."""
+"""The dangerous parts of a command: privilege, force, deletion, a skipped check or a move to production.
+
+No such list is complete, so it only flags a step for review. What may be advised is decided in `harmless`.
+"""
 
 from __future__ import annotations
 
@@ -40,32 +43,54 @@ _INSTALLERS = ("apt", "pip", "npm", "dnf", "yum", "apk")
 
 @lru_cache(maxsize=64)
 def hazards(step: Step) -> set[str]:
-    """The dangerous parts of a step. A fix is safe if it has none that the failed command lacked."""
-    words = [unquote(word) for part in step.prelude for word in part.split()] + list(map(unquote, step.words))
-    settings = [word.lower() for word in words if word.startswith("-") or "=" in word or step.verb == "config"]
-    found = {stem for word in settings for stem in _STEMS if stem in word.partition("=/")[0]}
-    found |= _PRODUCTION.intersection(part for word in settings for part in _parts(word.replace("=", " ")))
-    found |= _PROGRAMS.intersection(tool_name(piece) for word in words for piece in _pieces(word))
-    found |= _VERBS.intersection(piece for word in [step.verb, *step.targets] for piece in _parts(unquote(word)))
-    return found | _short_options(step) | _particular(step)
+    prelude = " ".join(step.prelude).split()
+    words = [unquote(word) for word in prelude + step.words]
+    found = _in_settings(step, words) | _short_options(step) | _particular(step)
+    for word in words:
+        found |= _PROGRAMS.intersection(map(tool_name, _hidden_words(word)))
+    for word in [step.verb, *step.targets]:
+        found |= _VERBS.intersection(_parts(unquote(word)))
+    return found
 
 
-def _pieces(word: str) -> list[str]:
+def _in_settings(step: Step, words: list[str]) -> set[str]:
+    found: set[str] = set()
+    for word in map(str.lower, words):
+        if word.startswith("-") or "=" in word or step.verb == "config":
+            without_path = word.partition("=/")[0]
+            found.update(stem for stem in _STEMS if stem in without_path)
+            found |= _PRODUCTION.intersection(_parts(word.replace("=", " ")))
+    return found
+
+
+def _hidden_words(word: str) -> list[str]:
     """A command may hide in a quoted script, a substitution or a task's name."""
     return word.lower().translate(dict.fromkeys(b"()`;&|:", " ")).split()
 
 
 def _parts(word: str) -> list[str]:
     """Also those of a task such as `build-clean`, though not of a file's name."""
-    return _pieces(word if "." in word or "/" in word else word.replace("-", " ").replace("_", " "))
+    if "." not in word and "/" not in word:
+        word = word.replace("-", " ").replace("_", " ")
+    return _hidden_words(word)
 
 
 def _short_options(step: Step) -> set[str]:
-    letters = "".join(word[1:] for word in step.options if word[0] == "-" and word[1:].isalpha() and len(word) <= 6)
-    names_file = step.family in _F_NAMES_A_FILE or step.verb == "build"
-    risky = _SHORT_OPTIONS.get(step.family, "" if names_file else "f")
-    confirms = ("y" in letters or "--yes" in step.options) and step.family not in _INSTALLERS
-    return {f"-{letter}" for letter in letters if letter in risky} | ({"--yes"} if confirms else set())
+    clusters = [word for word in step.options if word[0] == "-" and word[1:].isalpha() and len(word) <= 6]
+    letters = "".join(word[1:] for word in clusters)
+    found = {f"-{letter}" for letter in letters if letter in _risky_letters(step)}
+    confirms = "y" in letters or "--yes" in step.options
+    if confirms and step.family not in _INSTALLERS:
+        found.add("--yes")
+    return found
+
+
+def _risky_letters(step: Step) -> str:
+    if step.family in _SHORT_OPTIONS:
+        return _SHORT_OPTIONS[step.family]
+    if step.family in _F_NAMES_A_FILE or step.verb == "build":
+        return ""
+    return "f"
 
 
 def _particular(step: Step) -> set[str]:

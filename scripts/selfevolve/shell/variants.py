@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from .diagnosis import mentions as mentions
 from .steps import Step, base_name, unquote
 
 _INTERPRETERS = ("sh", "python", "node", "ruby", "perl")
@@ -45,16 +46,6 @@ def setup_kinds(step: Step) -> list[str]:
     kinds = [kind for kind, names in _SETUP_WORDS.items() if words.intersection(names.split())]
     kinds += [kind for kind, heads in _SETUP_HEADS.items() if step.head in heads]
     return kinds + (["service"] if step.background or (step.head == "docker run" and "-d" in step.options) else [])
-
-
-def mentions(output: str, word: str) -> bool:
-    """Whether the output has the word, and not merely as part of a longer one."""
-    word, at = unquote(word).lower(), -1
-    while word and (at := output.find(word, at + 1)) >= 0:
-        edges = output[max(0, at - 1) : at] + output[at + len(word) : at + len(word) + 1]
-        if not any(edge.isalnum() or edge in "-_" for edge in edges):
-            return True
-    return False
 
 
 def _same_but_quieter(failed: Step, worked: Step) -> bool:
