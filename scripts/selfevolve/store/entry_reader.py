@@ -37,7 +37,7 @@ def read_entry(text: str, path: str) -> Entry:
     _read_standing(entry, layout)
     entry.kind = read_kind(entry.id, path)
     entry.tag = f"{zlib.crc32(encode(layout.lines[0].strip() + entry.summary)):08x}"
-    return entry
+    return Entry.from_facts(entry.facts())
 
 
 def read_sighting(value: str) -> tuple[str, str, bool]:
