@@ -7,8 +7,7 @@ import os
 from ..base.dates import shift
 from ..base.errors import Refusal
 from ..base.files import read_text
-from ..hosts.events import AFTER, BEFORE, COMPACTED, MACHINE, PROMPT, START, Event
-from ..hosts.host import OPENCLAW
+from ..hosts.events import AFTER, BEFORE, MACHINE, PROMPT, STOP, Event, Reply
 from ..search.recall import lessons_for_command, relevant_lessons
 from ..store.entry import Entry
 from ..store.locate import home_of
@@ -31,6 +30,16 @@ _LESSONS_TITLE = "Lessons from earlier sessions that may apply:"
 _STANDING_TITLE = "From the user's memory files:"
 
 
+def deliver(workspace: Workspace, event: Event) -> Reply:
+    """Learn from a live event, and say what the agent should hear."""
+    if event.kind == STOP:
+        return Reply()
+    delivery = Delivery(workspace, event)
+    reply = Reply(delivery.standing, delivery.context, delivery.denial)
+    reply.faults = delivery.faults
+    return reply
+
+
 class Delivery:
     """Constructing it captures the event. Each text is '' if there is nothing to say."""
 
@@ -47,7 +56,7 @@ class Delivery:
     def _keep_session(self) -> None:
         """OpenClaw tells neither its agent's shell nor its subagents which session they belong to."""
         event = self.event
-        if self.workspace.host is OPENCLAW and event.kind in (PROMPT, BEFORE, AFTER):
+        if self.workspace.host.hooks_keep_session and event.kind in (PROMPT, BEFORE, AFTER):
             event.session = event.session or kept_session(self.workspace) or event.agent
             if event.kind != AFTER:
                 self._attempt(lambda: self._write(SESSION_FILE, event.session))
@@ -56,7 +65,7 @@ class Delivery:
     def _respond(self) -> None:
         event, workspace = self.event, self.workspace
         # OpenClaw cannot inject at the start of a session, and keeps what is injected for one turn only.
-        starts = event.kind == PROMPT if workspace.host is OPENCLAW else event.kind in (START, COMPACTED)
+        starts = event.kind in workspace.host.standing_at
         with CaptureState(workspace) as state:
             seen = Observation(state, event, workspace.host.name)
             lines = [self._hint(seen), self._ask(seen), self._once_a_day(seen) if starts and not state.fault else ""]
@@ -155,7 +164,7 @@ class Delivery:
     def _matching(self, seen: Observation) -> tuple[list[Entry], list[str]]:
         event, shown = self.event, seen.session.recent("shown")
         # OpenClaw can add text only to a command's result.
-        if event.kind == (AFTER if self.workspace.host is OPENCLAW else BEFORE) and seen.steps:
+        if event.kind == self.workspace.host.reminds_at and seen.steps:
             return lessons_for_command(self.workspace, event.text, skip=shown, patience=_INDEXING_SECONDS)
         if seen.prompt and not (event.speaker == MACHINE and seen.prompt.startswith("<")):
             return relevant_lessons(self.workspace, seen.prompt, skip=shown, patience=_INDEXING_SECONDS), []

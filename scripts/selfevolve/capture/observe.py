@@ -8,7 +8,7 @@ import zlib
 from ..base.redact import redact
 from ..hosts.events import AFTER, BEFORE, COMPACTED, EDIT, JOB, OWNER, PROMPT, UNPROVEN, Event
 from ..hosts.homes import home_store
-from ..hosts.host import CODEX, Host
+from ..hosts.host import HOSTS, Host
 from ..store.locate import locate
 from ..store.workspace import Workspace
 from .state import CaptureState, Place
@@ -99,7 +99,7 @@ class Observation:
 
         for mistake in mistakes:
             # Codex does not tell this hook in which folder the command will run.
-            fix = guard(mistake, step, place.folder, folder_is_sure=self.host != CODEX.name)
+            fix = guard(mistake, step, place.folder, folder_is_sure=HOSTS[self.host].knows_folder_before)
             if fix and self.session.first_time("denied", mistake.key):
                 self.note("denial", key=mistake.key)
                 self.occasion(mistake.key, place.scope, denied=True)
@@ -119,10 +119,12 @@ class Observation:
         from ..shell.outcomes import judge
 
         event, session = self.event, self.session
+        if event.action == EDIT and not event.failed:
+            self._edit()
         if not event.text.strip() or (event.call and not session.first_time("calls", identity(event))):
             return
         session.acted = True
-        if self.host != CODEX.name:
+        if HOSTS[self.host].reports_end_folder:
             event.cwd = dict(map(tuple, session.recent("starts"))).get(event.call, event.cwd)
         steps = _steps(event)
         if any(step.is_own for step in steps):
@@ -176,6 +178,11 @@ _HANDLERS = {
     AFTER: Observation._after,
     EDIT: Observation._edit,
 }
+
+
+def observe(state: CaptureState, event: Event, host: Host) -> Observation:
+    """Apply an event of any kind to the state."""
+    return Observation(state, event, host.name)
 
 
 def store_for(folder: str, host: Host, named: str | None, today: str | None) -> Workspace:
