@@ -49,7 +49,7 @@ def read_document(path: str) -> bytes | None:
     if data and b"\n>>>>>>> " in data:
         from .conflicts import refuse_conflicted
 
-        refuse_conflicted(path, data)
+        refuse_conflicted(path, decode(data))
     return data
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from .private import without_private
+
 MASK = "[REDACTED]"
 _TOKEN_PREFIXES = (
     "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ whsec_ xoxb- xoxp- xoxa- xoxs- xapp- "
@@ -79,6 +81,7 @@ _CERTAIN = (
 
 def redact(text: str) -> str:
     """The text with every credential replaced by MASK. Redacting twice changes nothing more."""
+    text = without_private(text)
     lower = text.lower()
     for hints, pattern in _CERTAIN:
         if any(hint in lower for hint in hints):

@@ -1,4 +1,4 @@
-"""How every door finds its store."""
+"""How every command, hook and program finds its store."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import os
 import time
 
 from ..base.dates import parse_day
+from ..base.files import is_within
 from ..base.project import Project, find_project, folders_up
 from ..hosts.homes import adopted_stores, home_store, is_installed, openclaw_workspaces, running_host
 from ..hosts.host import HOSTS, NONE, OPENCLAW, Host
-from .workspace import Workspace
+from .workspace import LEDGERS, Workspace
 
 
 def locate(
@@ -42,6 +43,38 @@ def home_of(workspace: Workspace) -> Workspace | None:
     host = _terminal_host() if workspace.host is NONE else workspace.host
     home = Workspace(home_store(host), "home", host, workspace.today, workspace.cwd, workspace.project)
     return home if home.exists else None
+
+
+def stores_in_view(workspace: Workspace) -> list[Workspace]:
+    """The stores to read, nearest first: this one, the adopted ones around it, and the home store."""
+    stores = [workspace]
+    if workspace.kind != "project":
+        return stores
+    for root in sorted(adopted_stores(), key=len, reverse=True):
+        surrounds = root != workspace.root and is_within(workspace.root, root)
+        if surrounds and _has_store(root) and _owner(root) is None:
+            stores.append(Workspace(root, "project", workspace.host, workspace.today, workspace.cwd, workspace.project))
+    home = home_of(workspace)
+    if home:
+        stores.append(home)
+    return stores
+
+
+def git_obstacle(workspace: Workspace) -> str:
+    """Why unattended work must not write to this store now, since git could not go on afterwards; or ''."""
+    project = find_project(workspace.root)
+    if project is None:
+        return ""
+    if project.unfinished_operation:
+        return f"git is in the middle of a {project.unfinished_operation}"
+    has_ledger = any(os.path.exists(workspace.path(workspace.ledger(kind))) for kind in LEDGERS)
+    if has_ledger:
+        return ""
+    from ..base.git import git
+
+    if git(workspace.root, "log", "--all", "-1", "--format=%H", "--", ".learnings"):
+        return "the branch that is checked out does not have this store"
+    return ""
 
 
 def every_store(today: str) -> list[Workspace]:

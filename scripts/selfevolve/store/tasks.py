@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import time
-import zlib
 
-from ..base.files import encode, read_text
+from ..base.digest import digest
+from ..base.files import read_text
 from ..hosts.homes import running_host
 from ..hosts.host import OPENCLAW
 from .workspace import Workspace
@@ -19,7 +19,9 @@ _SESSION_SECONDS = 6 * 3600
 def task_label(name: str) -> str:
     """A session id or --task value as it stands in a Seen line: itself if short and plain, else a digest."""
     plain = 0 < len(name) <= 15 and name.isascii() and name.replace("-", "").replace("_", "").isalnum()
-    return name if plain else f"{zlib.crc32(encode(name)):08x}"
+    if plain:
+        return name
+    return digest(name)
 
 
 def current_task(workspace: Workspace, named: str = "") -> str:
@@ -35,4 +37,6 @@ def kept_session(workspace: Workspace) -> str:
     """'' once the hooks have stopped, or every later sighting would count as their last session."""
     path = workspace.state(SESSION_FILE)
     session = read_text(path).strip()
-    return session if session and time.time() - os.path.getmtime(path) < _SESSION_SECONDS else ""
+    if session and time.time() - os.path.getmtime(path) < _SESSION_SECONDS:
+        return session
+    return ""

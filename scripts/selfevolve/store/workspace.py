@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-import zlib
 
+from ..base.digest import digest
 from ..base.errors import Refusal
-from ..base.files import encode, is_within, names_in, read_text, write_atomic
-from ..base.project import Project
+from ..base.files import is_within, names_in, write_atomic
+from ..base.project import Project, find_project, folders_up, user_home
 from ..base.settings import Settings, load_settings
 from ..hosts.homes import adopted_stores, host_home, own_store
-from ..hosts.host import CLAUDE_CODE, HOSTS, Host
+from ..hosts.host import CLAUDE_CODE, HOSTS, NONE, OPENCLAW, Host
+from . import project_names
+from .project_names import ProjectNames
 
 GLOBAL = "global"
 MEMORY = "MEMORY.md"
@@ -19,7 +21,6 @@ ENTRY_ARCHIVE = ".learnings/archive"
 SCOPED_RULES = ".learnings/rules"
 WORKSHEET = "worksheet.md"  # in .state/, while items are waiting
 LEDGERS = {"learning": "LEARNINGS.md", "error": "ERRORS.md", "feature": "FEATURE_REQUESTS.md"}
-_REMOTES = "remotes"
 _LANGUAGE_SAMPLE_BYTES = 4000
 _HOST_FILES = {f"{host.name}:{host.instructions}": host for host in HOSTS.values() if host.instructions}
 
@@ -36,7 +37,8 @@ class Workspace:
         self.project = project
         self._settings: Settings | None = None
         self._language = ""
-        self._scopes: dict[Project, tuple[str, ...]] = {}  # by project, since a hook may set another
+        self._scopes: dict[Project | None, tuple[str, ...]] = {}  # by project, since a hook may set another
+        self._known_names: ProjectNames | None = None
         flat = root == own_store(CLAUDE_CODE)
         self.diaries = "daily" if flat else "memory"
         self.narratives = "narratives" if flat else "memory/narratives"
@@ -119,41 +121,91 @@ class Workspace:
                 sample += file.read()
         return sample.decode(errors="ignore")
 
+    def at(self, folder: str) -> Workspace:
+        """The same store, seen from another folder."""
+        folder = os.path.realpath(folder)
+        return Workspace(self.root, self.kind, self.host, self.today, folder, find_project(folder))
+
+    @property
+    def project_root(self) -> str:
+        """The folder of the project in view, with or without git; '' where no project is."""
+        if self.project:
+            return self.project.root
+        if is_within(self.cwd, self.root):
+            return self.root if self.kind == "project" else ""
+        if not self._has_folder_scopes or is_within(user_home(), self.cwd):
+            return ""
+        known = filter(self._names.knows_folder, folders_up(self.cwd))
+        return next(known, self.cwd)
+
+    @property
+    def project_id(self) -> str:
+        """What the project's captured state is kept under. It outlasts a move and a change of remote."""
+        if self.project:
+            return self._names.project_id(self.project)
+        return self.project_root or self.root
+
     @property
     def scope(self) -> str:
         """The scope of what is recorded from here; '' in a project's own store, where entries need none."""
-        if self.project is None:
-            return "" if self.kind == "project" else GLOBAL
-        if not is_within(self.root, self.project.root):
+        root = self.project_root
+        if not root:
+            return GLOBAL
+        if is_within(self.root, root):
+            return GLOBAL if self.kind == "home" else ""
+        if self.project:
             return self.project.identity
-        return GLOBAL if self.kind == "home" else ""
+        return root
 
     @property
     def scopes(self) -> tuple[str, ...]:
-        """The scopes in view from here. The root path covers what was recorded before the project had a remote."""
+        """The scopes in view: global, and every name that this project, or one around it, has had."""
+        # Callers ask once for each entry, and the answer takes several files to work out.
+        if self.project not in self._scopes:
+            self._scopes[self.project] = tuple(dict.fromkeys([GLOBAL, *self._project_scopes()]))
+        return self._scopes[self.project]
+
+    def _project_scopes(self) -> list[str]:
+        scopes = []
         project = self.project
-        if project is None:
-            return (GLOBAL,)
-        # Callers ask once for each entry, and the answer takes two files to work out.
-        if project not in self._scopes:
-            self._scopes[project] = (GLOBAL, project.identity, project.root, *self._remotes_seen(project))
-        return self._scopes[project]
+        while project:
+            scopes += [project.identity, project.root]
+            for name in self._names.of(project):
+                scopes += [name.identity, name.root]
+            project = project.parent
+        if self.project_root and not self.project:
+            scopes += [folder for folder in folders_up(self.cwd) if not is_within(user_home(), folder)]
+        return scopes
+
+    @property
+    def _has_folder_scopes(self) -> bool:
+        """A program that names its store, and OpenClaw's agent, do one job in whichever folder they are."""
+        is_program = self.kind == "named" and self.host is NONE
+        return not is_program and self.host is not OPENCLAW
+
+    @property
+    def _names(self) -> ProjectNames:
+        if self._known_names is None:
+            self._known_names = ProjectNames(self.state(project_names.FILE))
+        return self._known_names
+
+    def note_project(self, starts_here: bool = False) -> None:
+        """Remember the project's names, so that its memory follows if it is renamed.
+
+        Without git, the folder in which a session `starts_here` is a project, and its subfolders belong to it.
+        """
+        if self.project:
+            self._names.note(self.project)
+        elif self.project_root not in ("", self.root):
+            self._names.note_folder(self.cwd if starts_here else self.project_root)
 
     def note_remote(self) -> None:
-        """Remember the project's remote, so that its entries stay in view if that is renamed."""
-        project = self.project
-        if project and project.birthmark and self.scope == project.identity not in self._remotes_seen(project):
-            with open(self.state(_REMOTES), "ab") as file:
-                file.write(encode(f"{project.birthmark}\t{project.identity}\n"))
-
-    def _remotes_seen(self, project: Project) -> list[str]:
-        rows = (line.partition("\t") for line in read_text(self.state(_REMOTES)).splitlines())
-        mark = project.birthmark
-        return [remote for birthmark, _, remote in rows if birthmark == mark]
+        self.note_project()
 
     def rules_file(self, scope: str) -> str:
         """Where rules of a scope stand. One project's rules stay out of MEMORY.md, which every project sees."""
         if scope == GLOBAL:
             return MEMORY
-        name = "".join(char for char in scope.replace("\\", "/").rpartition("/")[2] if char.isalnum() or char in "-_")
-        return f"{SCOPED_RULES}/{name[:40]}-{zlib.crc32(encode(scope)):08x}.md"
+        last_part = scope.replace("\\", "/").rpartition("/")[2]
+        name = "".join(char for char in last_part if char.isalnum() or char in "-_")
+        return f"{SCOPED_RULES}/{name[:40]}-{digest(scope)}.md"

@@ -54,7 +54,7 @@ class _Merge:
         self.fields = [version.fields() if version else {} for version in (base, self.older, self.newer)]
         old, one, other = (lines_of(version.body) if version else [] for version in (base, self.elder, younger))
         title = pick("".join(old[:1]), one[0], other[0], lambda first, _: first)
-        self.text = title + "".join(merge_lines(old[1:], one[1:], other[1:])[0])
+        self.text = title + "".join(merge_lines(old[1:], one[1:], other[1:]))
         for name in sorted({*self.fields[1], *self.fields[2]} - {*_MERGED_APART}):
             self._merge_field(name)
         self._merge_summary(younger.entry)

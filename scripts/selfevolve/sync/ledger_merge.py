@@ -91,7 +91,7 @@ def merge_ledger(texts: list[str], path: str, elsewhere: list[Elsewhere]) -> tup
     _fold(merged, {*one} - {*other}, {*other} - {*one}, old, base.elsewhere)
     # An entry that one side took out, but that stays, counts as added by the other.
     outline = [line for line in base.outline() if line not in merged or (line in one and line in other)]
-    text = _render(merge_lines(outline, ours.outline(), theirs.outline())[0], merged)
+    text = _render(merge_lines(outline, ours.outline(), theirs.outline()), merged)
     if len(ledger.split(encode(text))) != len(merged):
         raise Refusal(f"the entries of {path} would run together if merged; merge this file by hand")
     known = {advice for side in sides for version in side.slots for advice in version.entry.earlier_advice}

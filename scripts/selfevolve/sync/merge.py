@@ -43,7 +43,7 @@ def merge_file(files: list[str], path: str, dry_run: bool = False) -> Merged:
     elif path.lower().endswith(".md"):
         merged = Merged(*merge_notes(base, ours, theirs, path))
     else:
-        merged = Merged("".join(merge_lines(lines_of(base), lines_of(ours), lines_of(theirs))[0]))
+        merged = Merged("".join(merge_lines(lines_of(base), lines_of(ours), lines_of(theirs))))
     bom, ending = (pick(old, one, other, max) for old, one, other in (boms, endings))
     if not dry_run:
         write_atomic(files[1], encode(bom + merged.text.replace(ending, "\n").replace("\n", ending)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.line_merge import lines_of, merge_lines, pick
+from ..base.line_merge import merge_lines, merge_text, pick
 from ..store.rule_block import is_permanent, key_of, read_rules, write_rules
 
 
@@ -11,16 +11,14 @@ def merge_notes(base: str, ours: str, theirs: str, name: str) -> tuple[str, int]
     texts = (base, ours, theirs)
     rules = _merge_rules(*(read_rules(text, name) for text in texts))
     # With the same block in all three, only the other lines differ.
-    old, one, other = (lines_of(write_rules(text, rules, name)) for text in texts)
-    lines, conflicts = merge_lines(old, one, other, mark=True)
-    merged = "".join(lines)
+    merged, conflicts = merge_text(*(write_rules(text, rules, name) for text in texts))
     return write_rules(merged, rules, name), conflicts
 
 
 def _merge_rules(*blocks: list[str]) -> list[str]:
     base, ours, theirs = map(_by_key, blocks)
     old, one, other = ([f"{key}\n" for key in block] for block in (base, ours, theirs))
-    order, _ = merge_lines(old, one, other)
+    order = merge_lines(old, one, other)
     rules: list[str] = []
     for key in dict.fromkeys([*(line[:-1] for line in order), *base]):
         found = pick(base.get(key, []), ours.get(key, []), theirs.get(key, []), _settle)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base.files import encode, printable, read_bytes
+from ..base.files import encode, read_bytes
 from ..entries.copies import copies
 from ..entries.gate import lead_of, obstacles, weigh
 from ..entries.ledgers import Ledgers
@@ -96,7 +96,7 @@ def _match_rule(ledgers: Ledgers, file: str, key: str, forgotten: bool) -> None:
     lead = lead_of(promoted or entries) if entries else None
     if lead and permanent and obstacles(lead, from_summary=True):
         return  # the owner's rule outranks advice that is in dispute
-    if lead or forgotten or ledgers.index.entries("key = ?", printable(key)):
+    if lead or forgotten or ledgers.index.with_key(key):
         kept = [rule for rule in _rules(ledgers, file) if key_of(rule) != key]
         ledgers.transaction.write(file, write_rules(ledgers.transaction.text(file), kept, file))
         ledgers.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, Callable
 
-from ..base.line_merge import lines_of, merge_lines, pick
+from ..base.line_merge import merge_text, pick
 from ..skills.skill_files import GENERATED, MAIN, PROPOSED, facts_text
 
 FACTS = "skill.json"
@@ -36,8 +36,7 @@ def merge_skill_file(name: str, base: str, ours: Side, theirs: Side) -> tuple[st
     if not base:
         # With nothing in common to go by, a union would double every line that differs.
         return f"<<<<<<< ours\n{ours.text}=======\n{theirs.text}>>>>>>> theirs\n", 1
-    lines, conflicts = merge_lines(lines_of(base), lines_of(ours.text), lines_of(theirs.text), mark=True)
-    return "".join(lines), conflicts
+    return merge_text(base, ours.text, theirs.text)
 
 
 def _merge_facts(base: dict[str, Any], loser: dict[str, Any], winner: dict[str, Any]) -> str:
