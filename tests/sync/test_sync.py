@@ -96,17 +96,17 @@ def test_a_driver_that_has_moved_leaves_both_sides_between_markers(one, home):
     assert one.pull_conflicts(two) == [LEDGER]
     assert "About mine" in one.read() and "About theirs" in one.read()
     with pytest.raises(Refusal, match="conflict markers"):
-        refuse_conflicted(LEDGER, one.read().encode())
+        refuse_conflicted(LEDGER, one.read())
     home.ok("env_detect.py", "--init", cwd=one.dir)
     one.git("checkout", "-m", LEDGER)
     assert sorted(one.counts()) == ["a", "b", "mine", "old", "theirs"]
 
 
 def test_markers_that_an_entry_quotes_are_text():
-    quoted = b"## [ERR-20270101-001] merge\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n```\n"
+    quoted = "## [ERR-20270101-001] merge\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n```\n"
     assert refuse_conflicted(LEDGER, quoted) is None
     with pytest.raises(Refusal, match="line 2"):
-        refuse_conflicted(LEDGER, quoted.replace(b"```\n", b""))
+        refuse_conflicted(LEDGER, quoted.replace("```\n", ""))
 
 
 def test_one_key_recorded_on_both_sides_becomes_one_entry(one):

@@ -39,6 +39,7 @@ class Settings:
     language = "auto"
     where_tags: Sequence[str] = ()
     why_tags: Sequence[str] = ()
+    lesson_paths: Sequence[str] = ()
 
     def nonsense(self) -> list[str]:
         """What is well-formed but makes no sense."""
@@ -87,7 +88,7 @@ def load_settings(path: str) -> Settings:
 
 def _wanted(default: object, value: object) -> str:
     if isinstance(default, tuple):
-        return "" if isinstance(value, list) and all(isinstance(tag, str) for tag in value) else "a list of words"
+        return "" if isinstance(value, list) and all(isinstance(tag, str) for tag in value) else "a list of strings"
     if isinstance(default, str):
         return "" if value in _LANGUAGES else f"one of {', '.join(_LANGUAGES)}"
     if type(value) is type(default):

@@ -8,8 +8,8 @@ import time
 from ..base.dates import parse_day
 from ..base.files import is_within
 from ..base.project import Project, find_project, folders_up
-from ..hosts.homes import adopted_stores, home_store, is_installed, openclaw_workspaces, running_host
-from ..hosts.host import HOSTS, NONE, OPENCLAW, Host
+from ..hosts.homes import adopted_stores, home_store, running_host
+from ..hosts.host import HOSTS, NONE, Host
 from .workspace import LEDGERS, Workspace
 
 
@@ -18,76 +18,61 @@ def locate(
 ) -> Workspace:
     """The named store, else the nearest project store, else the host's home store."""
     named = named or os.environ.get("SELF_EVOLVE_WORKSPACE")
-    today = today or os.environ.get("SELF_EVOLVE_TODAY")
-    day = parse_day(today) if today else time.strftime("%Y-%m-%d")
+    day = _day(today or os.environ.get("SELF_EVOLVE_TODAY"))
     folder = os.path.realpath(cwd or os.getcwd())
     host = host or running_host()
     project = find_project(folder)
-    root = os.path.realpath(os.path.expanduser(named)) if named else _nearest_store(folder, project)
-    if root is None:
-        host = _terminal_host() if host is NONE else host
-        return Workspace(home_store(host, folder), "home", host, day, folder, project)
     if named:
-        root = os.path.dirname(root) if os.path.basename(root) == ".learnings" else root
-        return Workspace(root, "named", host, day, folder, project)
+        return Workspace(_named_root(named), "named", host, day, folder, project)
+    root = _nearest_store(folder, project)
+    if root is None:
+        host = _or_terminal_host(host)
+        return Workspace(home_store(host, folder), "home", host, day, folder, project)
     owner = _owner(root)
-    return Workspace(
-        root, "home" if owner else "project", owner if owner and host is NONE else host, day, folder, project
-    )
+    if owner is None:
+        return Workspace(root, "project", host, day, folder, project)
+    if host is NONE:
+        host = owner
+    return Workspace(root, "home", host, day, folder, project)
 
 
-def home_of(workspace: Workspace) -> Workspace | None:
-    """The home store, if any, whose global entries and those of this project a project store also recalls."""
-    if workspace.kind != "project":
-        return None
-    host = _terminal_host() if workspace.host is NONE else workspace.host
-    home = Workspace(home_store(host), "home", host, workspace.today, workspace.cwd, workspace.project)
-    return home if home.exists else None
+def locate_at(root: str, today: str) -> Workspace:
+    """A store as seen from its own folder, whatever the environment names."""
+    owner = _owner(root)
+    kind = "home" if owner else "project"
+    return Workspace(root, kind, owner or NONE, today, root, find_project(root))
 
 
 def stores_in_view(workspace: Workspace) -> list[Workspace]:
     """The stores to read, nearest first: this one, the adopted ones around it, and the home store."""
-    stores = [workspace]
     if workspace.kind != "project":
-        return stores
-    for root in sorted(adopted_stores(), key=len, reverse=True):
-        surrounds = root != workspace.root and is_within(workspace.root, root)
-        if surrounds and _has_store(root) and _owner(root) is None:
-            stores.append(Workspace(root, "project", workspace.host, workspace.today, workspace.cwd, workspace.project))
+        return [workspace]
+    stores = [workspace, *_stores_around(workspace)]
     home = home_of(workspace)
     if home:
         stores.append(home)
     return stores
 
 
-def git_obstacle(workspace: Workspace) -> str:
-    """Why unattended work must not write to this store now, since git could not go on afterwards; or ''."""
-    project = find_project(workspace.root)
-    if project is None:
-        return ""
-    if project.unfinished_operation:
-        return f"git is in the middle of a {project.unfinished_operation}"
-    has_ledger = any(os.path.exists(workspace.path(workspace.ledger(kind))) for kind in LEDGERS)
-    if has_ledger:
-        return ""
-    from ..base.git import git
+def nearest_adopted(workspace: Workspace) -> Workspace:
+    """The store that hooks use. One that came with a clone is passed over until it is adopted."""
+    if workspace.adopted:
+        return workspace
+    return next(iter(_stores_around(workspace)), None) or _home(workspace)
 
-    if git(workspace.root, "log", "--all", "-1", "--format=%H", "--", ".learnings"):
-        return "the branch that is checked out does not have this store"
-    return ""
+
+def home_of(workspace: Workspace) -> Workspace | None:
+    """The home store, if any, whose global entries and those of this project a project store also recalls."""
+    if workspace.kind != "project":
+        return None
+    home = _home(workspace)
+    return home if home.exists else None
 
 
 def every_store(today: str) -> list[Workspace]:
     """The adopted stores and home stores that exist."""
-    homes = [home_store(host) for host in HOSTS.values()]
-    roots = [root for root in dict.fromkeys([*adopted_stores(), *homes]) if _has_store(root)]
-    return [locate_at(root, today) for root in roots]
-
-
-def locate_at(root: str, today: str) -> Workspace:
-    """A store as seen from its own folder, whatever the environment names."""
-    owner = _owner(root)
-    return Workspace(root, "home" if owner else "project", owner or NONE, today, root, find_project(root))
+    roots = adopted_stores() + [home_store(host) for host in HOSTS.values()]
+    return [locate_at(root, today) for root in dict.fromkeys(roots) if _has_store(root)]
 
 
 def reader_of(workspace: Workspace) -> Host:
@@ -95,26 +80,88 @@ def reader_of(workspace: Workspace) -> Host:
     return _owner(workspace.root) or workspace.host
 
 
+def git_obstacle(workspace: Workspace) -> str:
+    """Why upkeep must not write to this store now, since git could not go on afterwards; or ''."""
+    project = find_project(workspace.root)
+    if project is None:
+        return ""
+    from ..base.git import git
+
+    operation = project.unfinished_operation
+    has_ledger = any(os.path.exists(workspace.path(workspace.ledger(kind))) for kind in LEDGERS)
+    if has_ledger and not operation:
+        return ""
+    if not git(workspace.root, "log", "--all", "-1", "--format=%H", "--", ".learnings"):
+        return ""  # git has never tracked the store, so nothing in it can be in git's way
+    if operation:
+        return f"git is in the middle of a {operation}"
+    return "the branch that is checked out does not have this store"
+
+
+def _day(named: str | None) -> str:
+    if named:
+        return parse_day(named)
+    return time.strftime("%Y-%m-%d")
+
+
+def _named_root(named: str) -> str:
+    root = os.path.realpath(os.path.expanduser(named))
+    if os.path.basename(root) == ".learnings":
+        return os.path.dirname(root)
+    return root
+
+
 def _has_store(folder: str) -> bool:
     return os.path.isdir(os.path.join(folder, ".learnings"))
 
 
 def _nearest_store(folder: str, project: Project | None) -> str | None:
-    starts = [folder]
+    """A worktree uses the store of its main checkout."""
+    places = list(folders_up(folder))
     if project and project.root != project.checkout:
-        starts.insert(0, os.path.normpath(os.path.join(project.root, os.path.relpath(folder, project.checkout))))
-    return next((place for start in starts for place in folders_up(start) if _has_store(place)), None)
+        in_main_checkout = os.path.join(project.root, os.path.relpath(folder, project.checkout))
+        places = [*folders_up(os.path.normpath(in_main_checkout)), *places]
+    return next(filter(_has_store, places), None)
+
+
+def _stores_around(workspace: Workspace) -> list[Workspace]:
+    """The adopted stores of the projects that this one is nested in, nearest first."""
+    roots = [root for root in adopted_stores() if root != workspace.root and is_within(workspace.root, root)]
+    return [
+        Workspace(root, "project", workspace.host, workspace.today, workspace.cwd, workspace.project)
+        for root in sorted(roots, reverse=True)
+        if _has_store(root) and _owner(root) is None
+    ]
+
+
+def _home(workspace: Workspace) -> Workspace:
+    host = _or_terminal_host(workspace.host)
+    root = home_store(host, workspace.cwd)
+    return Workspace(root, "home", host, workspace.today, workspace.cwd, workspace.project)
 
 
 def _owner(root: str) -> Host | None:
-    """The host whose home store this is."""
-    for host in HOSTS.values():
-        if host is not OPENCLAW and home_store(host) == root:
-            return host if is_installed(host) else NONE
-    return OPENCLAW if root in openclaw_workspaces() else None
+    """The host whose home store this is; NONE if that host is not installed."""
+    workspaces = {host: host.workspaces() for host in HOSTS.values()}
+    owners = [host for host in HOSTS.values() if not workspaces[host] and home_store(host) == root]
+    if owners:
+        return _first_installed(owners)
+    return next((host for host in HOSTS.values() if root in workspaces[host]), None)
 
 
-def _terminal_host() -> Host:
-    with_store = (host for host in HOSTS.values() if _has_store(home_store(host)))
-    host = next(with_store, None) or next(filter(is_installed, HOSTS.values()), NONE)
-    return host if is_installed(host) or home_store(host) != home_store(NONE) else NONE
+def _or_terminal_host(host: Host) -> Host:
+    """In a terminal no host is running, so the first that has a store stands in, else the first installed."""
+    if host is not NONE:
+        return host
+    for known in HOSTS.values():
+        root = home_store(known)
+        if not _has_store(root):
+            continue
+        if root != home_store(NONE):
+            return known
+        return _first_installed([other for other in HOSTS.values() if home_store(other) == root])
+    return _first_installed(list(HOSTS.values()))
+
+
+def _first_installed(hosts: list[Host]) -> Host:
+    return next((host for host in hosts if host.is_installed()), NONE)

@@ -8,7 +8,6 @@ import time
 from ..base.digest import digest
 from ..base.files import read_text
 from ..hosts.homes import running_host
-from ..hosts.host import OPENCLAW
 from .workspace import Workspace
 
 # OpenClaw's shell has no session variable, so the hook writes the id here before each prompt and command.
@@ -28,7 +27,7 @@ def current_task(workspace: Workspace, named: str = "") -> str:
     """The host's session, else the name given, else the date."""
     host = running_host()
     session = next(filter(None, map(os.environ.get, host.session_variables)), "")
-    if host is OPENCLAW:
+    if host.hooks_keep_session:
         session = kept_session(workspace)
     return task_label(session or named or workspace.today)
 

@@ -9,8 +9,8 @@ from ..base.errors import Refusal
 from ..base.files import is_within, names_in, write_atomic
 from ..base.project import Project, find_project, folders_up, user_home
 from ..base.settings import Settings, load_settings
-from ..hosts.homes import adopted_stores, host_home, own_store
-from ..hosts.host import CLAUDE_CODE, HOSTS, NONE, OPENCLAW, Host
+from ..hosts.homes import adopt, adopted_stores, has_flat_layout
+from ..hosts.host import HOSTS, NONE, Host
 from . import project_names
 from .project_names import ProjectNames
 
@@ -39,16 +39,19 @@ class Workspace:
         self._language = ""
         self._scopes: dict[Project | None, tuple[str, ...]] = {}  # by project, since a hook may set another
         self._known_names: ProjectNames | None = None
-        flat = root == own_store(CLAUDE_CODE)
-        self.diaries = "daily" if flat else "memory"
-        self.narratives = "narratives" if flat else "memory/narratives"
-        self.archive = "archive" if flat else "memory/archive"
-        self.lessons = "lessons" if flat else "memory/lessons"
+        self.diaries = "memory"
+        notes = "memory/"
+        if has_flat_layout(root):
+            self.diaries = "daily"
+            notes = ""
+        self.narratives = f"{notes}narratives"
+        self.archive = f"{notes}archive"
+        self.lessons = f"{notes}lessons"
 
     def path(self, name: str) -> str:
         """Names also come from entries and the journal, so none may lead out of the store or into git's files."""
         if name in _HOST_FILES:
-            return os.path.join(host_home(_HOST_FILES[name]), _HOST_FILES[name].instructions)
+            return os.path.join(_HOST_FILES[name].home(), _HOST_FILES[name].instructions)
         parts = name.replace("\\", "/").split("/")
         if not parts[0] or os.path.splitdrive(name)[0] or ".." in parts or ".git" in map(str.lower, parts):
             raise Refusal(f"{name!r} is not a file of the workspace {self.root}; give a path inside it")
@@ -71,7 +74,9 @@ class Workspace:
         """The ledger for a kind of entry, in the letter case that it has on disk."""
         usual = f".learnings/{LEDGERS[kind]}"
         present = [name for name in self.files(".learnings") if name.lower() == usual.lower()]
-        return usual if usual in present or not present else present[0]
+        if present and usual not in present:
+            return present[0]
+        return usual
 
     @property
     def exists(self) -> bool:
@@ -85,7 +90,15 @@ class Workspace:
     @property
     def adopted(self) -> bool:
         """Whether hooks may use it. A project's store could have come with a clone, so it needs the user's word."""
-        return self.kind != "project" or self.root in adopted_stores()
+        return self.kind != "project" or self.root in adopted_stores() or self._was_adopted_before_moving()
+
+    def _was_adopted_before_moving(self) -> bool:
+        project = find_project(self.root)
+        if project is None:
+            return False
+        inside = os.path.relpath(self.root, project.root)
+        former_roots = {os.path.normpath(os.path.join(name.root, inside)) for name in self._names.of(project)}
+        return not former_roots.isdisjoint(adopted_stores())
 
     @property
     def settings(self) -> Settings:
@@ -179,9 +192,9 @@ class Workspace:
 
     @property
     def _has_folder_scopes(self) -> bool:
-        """A program that names its store, and OpenClaw's agent, do one job in whichever folder they are."""
+        """A program that names its store, or an agent with its own workspace, does one job in every folder."""
         is_program = self.kind == "named" and self.host is NONE
-        return not is_program and self.host is not OPENCLAW
+        return not is_program and not self.host.workspaces()
 
     @property
     def _names(self) -> ProjectNames:
@@ -194,6 +207,8 @@ class Workspace:
 
         Without git, the folder in which a session `starts_here` is a project, and its subfolders belong to it.
         """
+        if self.kind == "project" and self.adopted:
+            adopt(self.root)  # after a move, so that the scheduled job finds it again
         if self.project:
             self._names.note(self.project)
         elif self.project_root not in ("", self.root):

@@ -27,6 +27,8 @@ def initialise(workspace: Workspace, dry_run: bool = False) -> list[str]:
     if not dry_run:
         os.makedirs(workspace.path(workspace.diaries), exist_ok=True)
         adopt(workspace.root)
+        workspace.make_state()
+        workspace.note_project()
         _inherit_fixes(workspace)
     return created
 
