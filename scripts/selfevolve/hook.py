@@ -1,4 +1,4 @@
-"""`evolve.py hook`: one host event in, that host's reply out. It always exits 0, so the user's work goes on."""
+"""`evolve.py hook`: one host payload in, that host's reply out. It always exits 0, so the user's work goes on."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ import sys
 import time
 
 from .base.errors import Refusal
-from .base.project import find_project
-from .capture.deliver import Delivery
-from .capture.observe import store_for
-from .hosts.events import AFTER, EDIT, JOB, STOP, Event, Reply
+from .hosts.events import JOB, Event, Reply
 from .hosts.host import HOSTS, Host
-from .store.workspace import Workspace
+from .store.switch import is_disabled, is_off
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,13 +21,12 @@ _USAGE = f"usage: evolve.py hook --host {'|'.join(HOSTS)} [--workspace DIR], wit
 
 
 def main(argv: list[str]) -> int:
-    words = [part for word in argv for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    options, faults = dict(zip(words[::2], words[1::2])), []
+    if "--help" in argv or "-h" in argv:
+        print(_USAGE)
+        return 0
+    options = _options(argv)
     try:
-        if "--help" in words or "-h" in words:
-            print(_USAGE)
-        else:
-            faults = _serve(options)
+        faults = _serve(options)
     except Exception as error:
         faults = [error]
     for fault in faults:
@@ -40,12 +36,25 @@ def main(argv: list[str]) -> int:
     return 0
 
 
+def _options(argv: list[str]) -> dict[str, str]:
+    """argparse would take as long to load as the rest of a hook takes to run."""
+    words = []
+    for word in argv:
+        if word.startswith("--"):
+            words += word.split("=", 1)
+        else:
+            words.append(word)
+    return dict(zip(words[::2], words[1::2]))
+
+
 def _serve(options: dict[str, str]) -> list[Exception]:
-    if options.get("--host") not in HOSTS:
+    host = HOSTS.get(options.get("--host", ""))
+    if host is None:
         raise Refusal(_USAGE)
-    reply, faults = answer(
-        HOSTS[options["--host"]], _read_payload(), options.get("--workspace"), options.get("--today")
-    )
+    data = sys.stdin.buffer.read(MAX_INPUT + 1)  # even when disabled, or the host would meet a broken pipe
+    if is_disabled():
+        return []
+    reply, faults = answer(host, _parse(data), options.get("--workspace"), options.get("--today"))
     if reply:
         # Escaped to ASCII, so that no console encoding can spoil it.
         with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
@@ -53,29 +62,7 @@ def _serve(options: dict[str, str]) -> list[Exception]:
     return faults
 
 
-def answer(
-    host: Host, payload: dict[str, Any], named: str | None = None, today: str | None = None
-) -> tuple[dict[str, Any], list[Exception]]:
-    """The reply in the host's format, empty for silence, and the faults that did not prevent it."""
-    reply = Reply()
-    for event in host.events(payload):
-        if event.kind == STOP:
-            continue
-        event.at = time.time()
-        event.cwd = event.cwd or os.getcwd()
-        if os.environ.get("SELF_EVOLVE_JOB") == "1":
-            event.speaker = JOB
-        if event.kind == AFTER and event.action == EDIT and not event.failed:
-            event.kind = EDIT
-        delivery = Delivery(_store(host, event, named, today), event)
-        reply = Reply(delivery.standing, delivery.context, delivery.denial)
-        reply.faults = delivery.faults
-        return host.reply(payload, reply), reply.faults
-    return {}, []
-
-
-def _read_payload() -> dict[str, Any]:
-    data = sys.stdin.buffer.read(MAX_INPUT + 1)
+def _parse(data: bytes) -> dict[str, Any]:
     if len(data) > MAX_INPUT:
         raise Refusal(f"the host's payload is over the limit of {MAX_INPUT >> 20} MB")
     try:
@@ -87,10 +74,29 @@ def _read_payload() -> dict[str, Any]:
     return payload
 
 
-def _store(host: Host, event: Event, named: str | None, today: str | None) -> Workspace:
+def answer(
+    host: Host, payload: dict[str, Any], named: str | None = None, today: str | None = None
+) -> tuple[dict[str, Any], list[Exception]]:
+    """The reply in the host's format, empty for silence, and the faults that did not prevent it."""
+    reply = Reply()
+    for event in host.events(payload):
+        event.at = time.time()
+        event.cwd = event.cwd or os.getcwd()
+        if os.environ.get("SELF_EVOLVE_JOB") == "1":
+            event.speaker = JOB
+        if not is_off(event.cwd):
+            reply.add(_deliver(host, event, named, today))
+    return host.reply(payload, reply), reply.faults
+
+
+def _deliver(host: Host, event: Event, named: str | None, today: str | None) -> Reply:
+    # Many payloads report nothing, and should not pay for these.
+    from .capture.deliver import deliver
+    from .capture.observe import store_for
+
     workspace = store_for(event.base or event.cwd, host, named, today)
     if not workspace.exists:
         raise Refusal(f"there is no store at {workspace.root}; run `env_detect.py --init`")
     if event.base and event.cwd != event.base:
-        workspace.project = find_project(os.path.realpath(event.cwd))
-    return workspace
+        workspace = workspace.at(event.cwd)
+    return deliver(workspace, event)

@@ -24,6 +24,8 @@ PROGRAMS = {
     "claude": f"@anthropic-ai/claude-code-linux-{ARCH}/claude",
     "codex": ".bin/codex",
     "openclaw": ".bin/openclaw",
+    "gemini": ".bin/gemini",
+    "copilot": f"@github/copilot-linux-{ARCH}/copilot",
     "node": f"node-linux-{ARCH}/bin/node",
 }
 CACHE = Path(os.environ.get("SELF_EVOLVE_HOSTS_CACHE") or Path(tempfile.gettempdir(), "self-evolve-hosts"))
@@ -63,7 +65,7 @@ class Machine:
         for folder in (self.project, self.bin, self.dir / "tmp", self.dir / "programs", self.dir / "rig"):
             folder.mkdir(parents=True)
         shutil.copytree(REPO, self.clone, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
-        for name in ("inside.py", "scripted_model.py"):
+        for name in ("inside.py", "scripted_model.py", "failing_mcp.py", "type_keys.py"):
             shutil.copy(Path(__file__).with_name(name), self.dir / "rig")
         for name, path in {**PROGRAMS, "python3": PYTHON}.items():
             (self.bin / name).symlink_to(self.dir / "programs" / "node_modules" / path)

@@ -15,13 +15,13 @@ from ..base.lock import PATIENCE
 from ..base.logs import read_facts
 from ..base.redact import redact
 from ..entries.ledgers import edit_ledgers
-from ..hosts.events import AFTER, EDIT, STOP, TOOL, Event
+from ..hosts.events import COMMAND, EDIT, Event
 from ..hosts.host import OPENCLAW, Host
 from ..hosts.transcripts import Tally, read_lines
 from ..store.workspace import Workspace
 from . import trace
 from .captured import Captured, absorb
-from .observe import Observation, identity, store_for
+from .observe import identity, observe, store_for
 from .state import CaptureState, replace
 
 CURSORS = "harvest.json"
@@ -82,11 +82,7 @@ class Harvest:
             self.problems[describe(error)] = None
 
     def _queue(self, host: Host, event: Event) -> bool:
-        if event.action == EDIT:
-            event.kind = EDIT
-        elif event.kind == STOP or event.action == TOOL:
-            return True
-        never_ran = event.kind == AFTER and event.status is None and not event.background
+        never_ran = event.action == COMMAND and event.status is None and not event.background
         if never_ran or event.public or not event.session or not event.cwd:
             return True
         store = self._store(host, event.base or event.cwd)
@@ -112,7 +108,7 @@ class Harvest:
             with kept if self.dry_run else CaptureState(kept.workspace, PATIENCE) as state:
                 for store, host, event in self._batch:
                     if store.root == root and not state.fault and self._is_new(state, event):
-                        Observation(state, event, host.name)
+                        observe(state, event, host)
             if state.fault:
                 raise state.fault
             self._count(state)
@@ -127,7 +123,7 @@ class Harvest:
         if task != self._known[0]:
             rows = trace.read(state.workspace, task[1]) + state.rows.get(task[1], [])
             self._known = (task, {row.get("id", "") for row in rows})
-        return event.kind == EDIT or identity(event) not in self._known[1]
+        return event.action == EDIT or identity(event) not in self._known[1]
 
     def _count(self, state: CaptureState) -> None:
         for row in (row for rows in state.rows.values() for row in rows):

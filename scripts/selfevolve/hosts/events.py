@@ -98,4 +98,17 @@ class Reply:
 
     @property
     def all_context(self) -> str:
-        return "\n".join(text for text in (self.standing, self.context) if text)
+        return _lines(self.standing, self.context)
+
+    def add(self, other: Reply) -> None:
+        """One payload can report several events, and takes one answer."""
+        self.standing = _lines(self.standing, other.standing)
+        self.context = _lines(self.context, other.context)
+        self.denial = _lines(self.denial, other.denial)
+        self.question = _lines(self.question, other.question)
+        self.send_back = _lines(self.send_back, other.send_back)
+        self.faults += other.faults
+
+
+def _lines(*texts: str) -> str:
+    return "\n".join(text for text in texts if text)

@@ -27,9 +27,11 @@ def running_host() -> Host:
 
 def home_store(host: Host, cwd: str = "") -> str:
     """The store that a host uses outside projects with their own."""
-    shared = user_config().get("shared")
-    if shared:
-        return absolute(shared)
+    config = user_config()
+    if config.get("shared"):
+        return absolute(config["shared"])
+    if config.get("coding") and host.codes:
+        return absolute(config["coding"])
     return host.own_store(cwd)
 
 
@@ -71,7 +73,7 @@ def config_dir() -> str:
 
 
 def user_config() -> dict[str, Any]:
-    """`stores` lists the adopted stores; `shared` names the one that all hosts use, if the user chose that."""
+    """`stores` lists the adopted stores; `shared` and `coding` name one for all hosts, or all coding hosts."""
     return read_object(os.path.join(config_dir(), "config.json"))
 
 

@@ -24,6 +24,7 @@ class Host:
     user_variable = ""  # stands in for `~`
     other_variables: tuple[str, ...] = ()  # also decide where its files are
     home_folder = ""
+    codes = True  # a coding agent, as opposed to an assistant that lives in its own workspace
 
     # What it loads by itself.
     instructions = ""  # the file in its home that it loads in every project

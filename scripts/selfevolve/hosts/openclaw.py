@@ -22,6 +22,7 @@ class OpenClaw(Host):
     user_variable = "OPENCLAW_HOME"
     other_variables = ("OPENCLAW_PROFILE", "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR")
     home_folder = ".openclaw"
+    codes = False
     loads = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md")
     retired_files = ("TOOLS.md", "HEARTBEAT.md")
     memory_chars = 20_000
@@ -132,7 +133,7 @@ class OpenClaw(Host):
         if self.denial(reply):
             return {"block": True, "blockReason": self.denial(reply)}
         texts = {"prependContext": reply.context, "appendSystemContext": reply.standing}
-        if self.hook_kinds[payload["hook"]] == AFTER:
+        if self.hook_kinds.get(text_at(payload, "hook")) == AFTER:
             texts = {"text": reply.context}
         return {name: text for name, text in texts.items() if text}
 
