@@ -1,0 +1,210 @@
+"""What a lesson's own words say of shell commands: which it forbids, which it advises, and which it only names.
+
+A wrong ban blocks fair work, so only a plain order about a quoted command counts as one.
+"""
+
+from __future__ import annotations
+
+import re
+
+from ..store.entry import CAPTURED, Entry
+
+# Each line of `command_lines` is one of these marks and then a command pattern.
+BANNED = "!"
+BANNED_SOMETIMES = "?"  # the sentence sets a condition that no script can judge
+ADVISED = "+"
+NAMED = "="
+
+_LONGEST = 2000
+_MOST = 12
+_WITH_VERBS = frozenset(
+    """alembic ansible apt apt-get aws az brew bun bundle cargo composer conda deno docker docker-compose dotnet
+    flutter gcloud gem gh git go gradle helm kubectl launchctl make mvn npm npx openclaw pip pip3 pipx pnpm podman
+    poetry prisma rails systemctl terraform uv vercel yarn""".split()
+)
+_PLAIN = frozenset(
+    """awk chmod chown cp crontab curl eslint ffmpeg find grep jest jq ln mv mypy mysql mysqldump pg_dump pg_restore
+    pkill psql pytest rm rsync ruff scp sed sqlite3 ssh tar tox tsc unzip vitest wget xargs""".split()
+)
+_PROGRAMS = _WITH_VERBS | _PLAIN | {"sudo", "python", "python3", "node", "killall"}
+_CODE = frozenset(
+    """as async await catch class const def else except export fn for from func function if import let new not print
+    pub raise return select self this throw try type use var while with""".split()
+)
+_GROUPS = frozenset("compose container image volume system buildx run pr issue release repo s3 pip submodule".split())
+_ROUTINE = frozenset(
+    "git status,git diff,git log,git show,git add,git,find,grep,cp,mv,rm,cd,ls,cat,echo,python,python3,node".split(",")
+)
+_TROUBLE = frozenset("fails failed hangs hung crashes crashed breaks broke needs times timed".split())
+_MANNERS = frozenset("force hard global editable interactive squash recursive".split())
+_PUNCTUATION = str.maketrans(dict.fromkeys(",;()\"'，。；：（）“”", " "))
+
+# These read a sentence in which each quotation has been replaced by one placeholder.
+_SPAN = "\ufffc"
+_QUOTED = r"""`+([^`\n]+)`+|(?<![A-Za-z0-9])["“'‘「]([^\s"“”'‘’「」`][^"“”'‘’「」`\n]*)["”'’」](?![A-Za-z0-9])"""
+_SENTENCE_END = r"[.!?]+(?:\s|$)|[;\n。；！？]"
+_OPENING = (
+    r"(?:^|[,:(—–，：]|\s-\s|\b(?:and|but|so|please|to|said|says))[\s*_>-]*"
+    r"(?:(?:you|we|agents?) )?(?:(?:must|should|may|shall) )?"
+)
+_NEVER = r"(?:never|do not|don['’]?t|(?:must|should|may)(?: not|n['’]t)|avoid|stop|no|not to|no more)(?: ever)?[*_]*"
+_RUN = r"(?:run(?:ning)?|us(?:e|ing)|call(?:ing)?|execut(?:e|ing)|invok(?:e|ing)|do(?:ing)?|try|pass(?:ing)?)"
+_BY_MEANS = r"(?:(?!forget|skip|fail|omit|without|bother|worry)[\w-]+ ){0,4}(?:with|via|using|through)"
+_FILLER = r"(?: (?:a|an|the|bare|plain|raw|command|flag|option))*:? ?"
+_FORBIDS = rf"{_OPENING}{_NEVER}(?: {_RUN}| {_BY_MEANS})?{_FILLER}$"
+_ORDER = r"^[\s*_>-]*(?:please |always )*(?:use|run|prefer|instead|rather|install|call|add)\b"
+_CONTRASTS = rf"\b(?:not|never|instead of|rather than|over)(?: {_RUN}| with)?{_FILLER}$"
+_FORBIDS_ZH = (
+    r"(?:不要|(?<![分特区识级类性个告])别|禁止|不能|不得|不准|不许|不允许|勿|严禁|避免|不可以?|不应该?|永不|绝不)"
+    r"(在[^，,]{1,12}?)?(?:再|直接|随便|擅自|手动|去)*(?:运行|执行|使用|用|跑|调用)?(?:命令)?[:：]?\s*$"
+)
+_CONTRASTS_ZH = r"^\s*(?:请|一律|总是|始终|应该?|要)*(?:改用|使用|用|运行|执行).*(?:而不是|而非|代替|替代|不用)用?\s*$"
+_IS_FORBIDDEN = (
+    r"\s*(?:is (?:forbidden|banned|prohibited|not allowed)|(?:must|should) (?:never|not) be (?:run|used)"
+    r"|是?被?禁止(?:使用|运行|执行)?的?|(?:不能|不要|不许|不准)再?(?:用|使用|运行|执行))"
+)
+_LISTED = rf"\s*(?:,? ?(?:or|nor|and)|[,/、]|或者?|和)\s*{_SPAN}"
+# What may stand around a ban and leave it whole.
+_ALWAYS = (
+    r"\b(?:here|again|directly|yourself|manually|ever|at all|anywhere|command|flag|option|by hand"
+    r"|(?:in|on|for) (?:this|our|the) (?:repo|repository|project|codebase|workspace|monorepo|machine))\b"
+    r"|\b(?:without (?:first )?(?:asking|permission|approval|confirm)|unless (?:the user|asked|told|explicitly)).*"
+    r"|\b(?:because|since|as it|to (?:install|add|manage|run|build|start))\b.*"
+    r"|命令|了|在?(?:这个|本|此|该)(?:项目|仓库)[里中]?|来?(?:安装|装|管理).*|除非(?:用户|我).*"
+)
+_CONDITION_BEFORE = (
+    r"^\W*(?:if|when|whenever|while|on|in|inside|before|after|during|for|until|once|from)\b|如果|当|在|时"
+)
+_CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|除非|除了"
+_ADVISES = r"(?:\b(?:use|run|prefer|with|via|call)|改用|使用|用|运行|执行):?\s*$"
+
+
+def command_lines(entry: Entry) -> list[str]:
+    """A marked line for each command that the entry speaks of. The index keeps them."""
+    advice = "\n".join([entry.action or entry.note, *entry.also_said])[:_LONGEST]
+    topic = "\n".join([entry.title, entry.summary[:_LONGEST], entry.apply_when[:_LONGEST]])
+    marks = dict.fromkeys(_named_in_prose(topic, entry), NAMED)
+    for command, mark in _quoted_commands(topic):
+        marks[command] = mark.replace(ADVISED, NAMED)
+    for command, mark in _quoted_commands(advice):
+        marks[command] = _settled(marks.get(command, ""), mark)
+    if entry.source == CAPTURED and not entry.action:
+        return []
+    lines = [mark + command for command, mark in marks.items() if mark and not (mark == NAMED and command in _ROUTINE)]
+    return sorted(lines)[:_MOST]
+
+
+def _settled(earlier: str, mark: str) -> str:
+    """What the advice says of a command, given what was said of it before. Advice is about the remedy."""
+    if mark == NAMED or (mark == ADVISED and earlier == NAMED):
+        return earlier
+    if {earlier, mark} == {BANNED, ADVISED}:
+        return BANNED_SOMETIMES
+    if mark == ADVISED:
+        return earlier or mark
+    return mark
+
+
+def _quoted_commands(text: str) -> list[tuple[str, str]]:
+    """Each quoted command with its mark."""
+    if not any(quote in text for quote in "`\"'“‘「"):
+        return []
+    text = text.replace(_SPAN, " ")
+    quotations = re.finditer(_QUOTED, text)
+    found = []
+    for sentence in re.split(_SENTENCE_END, re.sub(_QUOTED, _SPAN, text).lower()):
+        mark = ""
+        for span in re.finditer(_SPAN, sentence):
+            before = sentence[: span.start()]
+            mark = _mark(before, sentence[span.end() :], mark)
+            command = _as_pattern(next(quotations), before, mark)
+            if command:
+                found.append((command, mark))
+    return found
+
+
+def _mark(before: str, after: str, previous: str) -> str:
+    """What the sentence says of the quotation that stands between these two parts of it."""
+    near = before[-120:]
+    if previous in (BANNED, BANNED_SOMETIMES) and _continues_list(near, after):
+        return previous
+    verdict = re.match(_IS_FORBIDDEN, after)
+    if verdict:
+        return _strength(before, after[verdict.end() :])
+    if re.search(_FORBIDS, near) or re.search(_FORBIDS_ZH, near) or re.search(_CONTRASTS_ZH, near):
+        return _strength(before, after)
+    if re.search(_CONTRASTS, near) and re.search(_ORDER, before):
+        return _strength(before, after)
+    if re.search(_ADVISES, near) and not re.search(r"(?:\b(?:not|never|avoid)|n['’]t|不|别)[^,，]{0,12}$", near):
+        return ADVISED
+    return NAMED
+
+
+def _continues_list(before: str, after: str) -> bool:
+    """In "never `a`, `b` or `c`" it does, and in "never `a`, `b` is safer" it does not."""
+    if not re.search(rf"{_SPAN}{_LISTED}$", before + _SPAN):
+        return False
+    return not re.match(r"\s*(?:is|are|does|works|instead|will|can|should|才|就|更|可以|即可|代替)", after)
+
+
+def _strength(before: str, after: str) -> str:
+    before = re.sub(_ALWAYS, "", before)
+    after = re.sub(_ALWAYS, "", re.sub(rf"^(?:{_LISTED})+", "", after))
+    clause = re.split(r"[,:(—–，：（]|\s-\s|\band\b", after)[0]
+    if re.search(r"[^\W_]", clause) or re.search(_CONDITION_BEFORE, before) or re.search(_CONDITION_AFTER, after):
+        return BANNED_SOMETIMES
+    return BANNED
+
+
+def _as_pattern(quotation: re.Match[str], before: str, mark: str) -> str:
+    """The quotation as a command pattern, or '' if it does not read as one command."""
+    text = (quotation[1] or quotation[2]).strip().lstrip("$ ")
+    if mark in (BANNED, BANNED_SOMETIMES) and re.fullmatch(r"--[a-z]+(?:-[a-z]+)+", text):
+        return f"* {text}"  # an option as telling as `--no-verify` needs no program
+    text = re.sub(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|(?<!\S)(?:\.\.\.|…|\$\w+)(?!\S)", "", text)
+    words = text.split()
+    if not words or len(text) > 200 or re.search(r"""[|;&<>()$\\]|^[^"]*"[^"]*$|^[^']*'[^']*$""", text):
+        return ""
+    program = next((word for word in words if not re.match(r"[A-Z_]+=", word)), "")
+    if not re.fullmatch(r"(?:\.?/)?[a-z][\w./+-]*", program, re.ASCII) or program in _CODE:
+        return ""
+    is_run = re.search(r"(?:\b(?:run|running|ran|execute|executing)|运行|执行|跑)\s*$", before[-20:])
+    is_known = program in _PROGRAMS or program.endswith(".sh") or program.startswith("./")
+    if is_run or is_known or (quotation[1] and len(words) > 1 and "=" not in words):
+        return " ".join(words)
+    return ""
+
+
+def _named_in_prose(text: str, entry: Entry) -> list[str]:
+    """Commands of well-known programs that stand in the text without quotes."""
+    text = re.sub(r"`[^`\n]*`", " ` ", text)
+    if not text.isascii():
+        text = re.sub(r"[^\0-\x7f]", " ", text)
+    words = [word.rstrip(".:!?") for word in text.translate(_PUNCTUATION).split()]
+    found = [_command_at(words, at) for at, word in enumerate(words) if _is_program(word.lower())]
+    for program in _WITH_VERBS.intersection((entry.area, entry.key.partition(".")[0])):
+        # Filed under git, "a force push" is `git push --force`.
+        found += [f"{program} {verb} --{manner}" for manner, verb in zip(words, words[1:]) if manner in _MANNERS]
+    return [command for command in found if re.fullmatch(r"[\w ./:@+-]+", command)]
+
+
+def _is_program(word: str) -> bool:
+    return word in _WITH_VERBS or word in _PLAIN or (word.endswith(".sh") and len(word) > 3)
+
+
+def _command_at(words: list[str], at: int) -> str:
+    command = [words[at].rpartition("/")[2].lower()]
+    rest = [*words[at + 1 : at + 9], "", "", ""]
+    if command[0] in _WITH_VERBS:
+        if not rest[0][:1].isalpha():
+            return ""
+        command.append(rest.pop(0))
+        if command[1] in _GROUPS and rest[0][:1].isalpha() and rest[0] not in _TROUBLE:
+            command.append(rest.pop(0))
+    while len(rest[0]) > 1 and rest[0][0] == "-":
+        command.append(rest.pop(0).partition("=")[0])
+    # A program's bare name may be only the topic, as in "an older pytest".
+    is_run = rest[0] in _TROUBLE or (at > 0 and words[at - 1].lower() in ("run", "running", "ran"))
+    if len(command) > 1 or is_run or command[0].endswith(".sh"):
+        return " ".join(command)
+    return ""
