@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from unittest import mock
 
 OPENCLAW = """
 import json, os, pathlib, sys
@@ -48,8 +49,10 @@ class User:
     """`home` without its named store, so that each host's own is used."""
 
     def __init__(self, home, *folders):
-        self.home, self.dir = home, home.dir
+        self.home = home
+        self.dir = home.dir
         del home.env["SELF_EVOLVE_WORKSPACE"]
+        home.in_process = True
         for folder in folders:
             (self.dir / folder).mkdir()
 
@@ -77,7 +80,9 @@ class User:
         return self
 
     def install(self, *flags):
-        return json.loads(self.home.ok("install", "--yes", "--json", *flags))
+        """Without the closing check, which starts a process for each hook; run `doctor` where that matters."""
+        with mock.patch("selfevolve.cli.install.examine", return_value=[]):
+            return json.loads(self.home.ok("install", "--yes", "--json", *flags))
 
     def uninstall(self, *flags):
         return json.loads(self.home.ok("uninstall", "--yes", "--json", *flags))

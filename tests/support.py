@@ -1,10 +1,12 @@
 """A throw-away user, and ways to act as that user."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 REPO = Path(__file__).resolve().parent.parent
 SCRIPTS = REPO / "scripts"
@@ -26,9 +28,12 @@ class Home:
         (self.store / ".learnings").mkdir(parents=True)
         self.bin = self.dir / "bin"
         self.bin.mkdir()
-        (self.bin / "crontab").write_text(CRONTAB)
-        (self.bin / "crontab").chmod(0o755)
+        self.stand_in("crontab", CRONTAB)
+        # On a Mac the real one would load the job into the developer's own session.
+        if sys.platform == "darwin":
+            self.stand_in("launchctl", "#!/bin/sh\n")
         self.python = sys.executable
+        self.in_process = False  # set it to make `run`, `ok`, `json`, `record` and the rest use `call`
         self.env = {
             "HOME": str(self.dir),
             "USERPROFILE": str(self.dir),
@@ -37,6 +42,10 @@ class Home:
             "SELF_EVOLVE_WORKSPACE": str(self.store),
             "SELF_EVOLVE_TODAY": today,
         }
+
+    def stand_in(self, program, script):
+        (self.bin / program).write_text(script)
+        (self.bin / program).chmod(0o755)
 
     def on(self, day):
         self.env["SELF_EVOLVE_TODAY"] = str(day)
@@ -70,12 +79,31 @@ class Home:
 
     def run(self, *args, stdin="", cwd=None):
         """Run `evolve.py ARGS`, or another script if the first argument names one."""
+        if self.in_process and args and args[0] not in ("hook", "mcp") and not str(args[0]).endswith(".py"):
+            return self.call(*args, stdin=stdin, cwd=cwd)
         script, args = (args[0], args[1:]) if args and str(args[0]).endswith(".py") else ("evolve.py", args)
         command = [self.python, str(SCRIPTS / script), *map(str, args)]
         data = stdin if isinstance(stdin, bytes) else stdin.encode()
         done = subprocess.run(command, input=data, env=self.env, cwd=cwd or self.dir, capture_output=True, timeout=300)
         out, err = (stream.decode(errors="replace") for stream in (done.stdout, done.stderr))
         return subprocess.CompletedProcess(args, done.returncode, out, err)
+
+    def call(self, *args, stdin="", cwd=None):
+        """Like `run`, but within this process, which is several times as fast. Not for `hook` or `mcp`."""
+        from selfevolve.cli import app
+
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        streams = {name: io.TextIOWrapper(io.BytesIO(), "utf-8") for name in ("stdout", "stderr")}
+        before = os.getcwd()
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            with mock.patch.multiple(sys, stdin=io.TextIOWrapper(io.BytesIO(data), "utf-8"), **streams):
+                os.chdir(cwd or self.dir)
+                try:
+                    code = app.main(list(map(str, args)))
+                finally:
+                    os.chdir(before)
+        out, err = (stream.detach().getvalue().decode(errors="replace") for stream in streams.values())
+        return subprocess.CompletedProcess(args, code, out, err)
 
     def ok(self, *args, **more):
         done = self.run(*args, **more)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 
 
@@ -10,7 +11,11 @@ def main(command: str = "") -> int:
     """Run the process's command line, or only the options of `command` for a script that has one job."""
     # Most commands build many small objects and then exit, so frequent collections only cost time.
     gc.set_threshold(200_000)
-    words = [command, *sys.argv[1:]] if command else sys.argv[1:]
+    words = sys.argv[1:]
+    if command:
+        words.insert(0, command)
+    if sys.stdout is None:  # Task Scheduler runs pythonw, which has no console
+        sys.stdout = sys.stderr = open(os.devnull, "w")
     if words[:1] == ["hook"]:
         from . import hook
 

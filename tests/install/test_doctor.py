@@ -40,7 +40,7 @@ def test_a_sound_installation_passes_and_its_memory_gets_no_samples(home):
     "name, text, stage, cause",
     [
         ("evolve.py", "import no_such_module", "run", "No module named 'no_such_module'"),
-        ("selfevolve/hosts/claude_code.py", "def from_hook(payload): 1 / 0", "run", "ZeroDivisionError"),
+        ("selfevolve/capture/deliver.py", "def deliver(workspace, event): 1 / 0", "run", "ZeroDivisionError"),
         ("evolve.py", "pass", "capture", "not written down"),
     ],
 )
@@ -54,7 +54,7 @@ def test_a_hook_that_fires_but_does_nothing_is_traced_to_its_stage(user, name, t
 def test_lost_hooks_and_a_lost_schedule_are_found_and_install_mends_them(user):
     user.write(".claude/settings.json", "{}")
     user.write(".crontab", "#" + user.text(".crontab"))
-    assert set(findings(user)) == {"claude-code hooks", "schedule"}
+    assert set(findings(user)) == {"claude-code hooks", "claude-code permission", "schedule"}
     user.install()
     user.home.ok("doctor")
 

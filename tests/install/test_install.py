@@ -64,6 +64,7 @@ def test_uninstall_keeps_lessons_and_what_others_added_since(user):
     user.home.ok(*LESSON)
     settings = user.load(".claude/settings.json")
     settings["hooks"]["PreToolUse"][0]["hooks"] += THEIRS["hooks"]
+    settings["hooks"]["PreToolUse"][0]["matcher"] = THEIRS["matcher"]
     settings["permissions"]["allow"].append("Bash(ls *)")
     user.write(".claude/settings.json", settings)
     user.write(".crontab", user.text(".crontab") + "0 1 * * * backup\n")
@@ -123,7 +124,7 @@ def test_an_upgrade_replaces_the_files_and_keeps_edits_and_hook_positions(user):
     settings["hooks"]["PreToolUse"].append(THEIRS)
     wanted = json.dumps(settings)
     settings["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = 2000
-    settings["hooks"]["Stop"] = settings["hooks"]["SessionStart"]
+    settings["hooks"]["SessionEnd"] = settings["hooks"]["SessionStart"]
     user.write(".claude/settings.json", settings)
     user.write(f"{SKILL}/SKILL.md", "my own words")
     user.install()

@@ -10,6 +10,7 @@ import pytest
 from installing import User
 from selfevolve.base.lock import Lock
 from selfevolve.install import job
+from selfevolve.install.session_start import log_path
 
 EXPIRED = "- [P2][2020-01-01] An old note.\n"
 LOG = ".config/self-evolve/job.log"
@@ -63,7 +64,7 @@ def test_without_a_scheduler_the_line_is_printed(home):
     home.env["PATH"] = str(user.dir / "nothing")
     line = user.install()["notes"][-1].partition("19:30: ")[2]
     assert user.shell(line).stdout == "daily: done\n"
-    assert "your own scheduler" in user.uninstall()["steps"][0]
+    assert "your own scheduler" in user.uninstall()["notes"][0]
 
 
 def test_the_job_follows_openclaw_in_and_out(home):
@@ -91,8 +92,8 @@ def test_uninstall_can_be_finished_once_the_gateway_is_back(home):
 
 def test_runs_do_not_overlap(home):
     memory = home.write("MEMORY.md", EXPIRED)
-    os.makedirs(os.path.dirname(job.log_path()))
-    with Lock(job.log_path() + ".lock"):
+    os.makedirs(os.path.dirname(log_path()))
+    with Lock(log_path() + ".lock"):
         assert "skipped" in home.ok("job")
     assert memory.read_text() == EXPIRED
     home.ok("job")
@@ -107,7 +108,7 @@ def test_a_failure_is_reported_and_logged_and_the_log_is_capped(home):
         name.write_text("\n" * (job.LOG_BYTES // 2))
     done = home.run("job")
     assert done.returncode == 1 and "config.json is not valid JSON" in done.stderr
-    assert "config.json" in job.last_run()[0]["error"]
+    assert "config.json" in job.last_run()[0].error
     assert sum(path.stat().st_size for path in log.parent.glob("job.log*")) < job.LOG_BYTES
 
 

@@ -1,4 +1,4 @@
-"""`install`: show the changes, ask once, make them, and check the result."""
+"""`install`: show the changes, ask, make them, check the result, and offer to learn from past sessions."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from ..base.assets import command
 from ..base.errors import Refusal
 from ..install import schedule
 from ..install.doctor import BROKEN, LAST_JOB, examine
-from ..install.installer import TARGETS, carry_out, detect, plan_install
-from ..install.job import AGENTS
+from ..install.installer import carry_out, detect, plan_install
 from ..install.plan import Plan
 from ..install.receipt import Receipt
-from ..install.target import Choices
+from ..install.target import Choices, Target
+from ..install.targets import AGENTS, TARGETS
 from ..store.workspace import Workspace
 from .reply import Reply, add_dry_run, write
 
@@ -31,53 +31,80 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    receipt = Receipt()
-    targets = [TARGETS[name] for name in dict.fromkeys(args.host)] if args.host else detect()
-    named = workspace.root if workspace.kind == "named" else ""
-    choices = Choices(
-        store=named or (targets[0].stores(Choices())[0] if args.share else ""),
-        share=args.share or bool(args.workspace),
-        mcp=args.mcp,
-        consent=args.accept_plugin or not args.yes,
-        schedule=not args.no_schedule,
-        at=schedule.checked_time(args.at) if args.at is not None else "",
-        agent=args.agent or "",
-    )
-    plans = plan_install(receipt, targets, choices, workspace.today)
+    receipt = Receipt.load()
+    targets = named_targets(args) or detect()
+    plans = plan_install(receipt, targets, _choices(args, workspace, targets), workspace.today)
     reply = settle(args, receipt, plans)
     if reply.data["done"] and reply.data["changes"] and not reply.code:
         return _checked(reply, workspace)
     return reply
 
 
+def named_targets(args: Namespace) -> list[Target]:
+    return [TARGETS[name] for name in dict.fromkeys(args.host or ())]
+
+
 def settle(args: Namespace, receipt: Receipt, plans: list[Plan]) -> Reply:
     """Carry out the plans unless this is a dry run or the user says no."""
     asking = not (args.yes or args.dry_run) and any(plan.changes for plan in plans)
-    if asking and not _agrees(plans):
+    if asking and not _agrees("\n".join([*_describe(plans), "Make these changes?"])):
         return Reply({"done": False}, ["Nothing was changed."], 1)
     if not args.dry_run:
         carry_out(receipt, plans)
-    made = [{"part": plan.title, "stage": each.stage, "what": each.what} for plan in plans for each in plan.changes]
-    said = {kind: [text for plan in plans for text in getattr(plan, kind)] for kind in ("problems", "steps", "notes")}
+    changes = [{"part": plan.title, "stage": each.stage, "what": each.what} for plan in plans for each in plan.changes]
+    problems = [problem for plan in plans for problem in plan.problems]
+    data = {
+        "done": not args.dry_run,
+        "changes": changes,
+        "problems": problems,
+        "steps": [step for plan in plans for step in plan.steps],
+        "notes": [note for plan in plans for note in plan.notes],
+    }
     lines = _describe(plans, with_changes=not asking)
-    if not args.dry_run:
-        lines.append("Not all of it could be done." if said["problems"] else "Done." if made else "Nothing to change.")
-    data = {"done": not args.dry_run, "changes": made, **said}
-    return Reply(data, lines or ["Nothing to change."], int(bool(said["problems"])))
+    if not (changes or problems):
+        lines.append("Nothing to change.")
+    elif problems and not args.dry_run:
+        lines.append("Not all of it could be done.")
+    elif not args.dry_run:
+        lines.append("Done.")
+    return Reply(data, lines, int(bool(problems)))
+
+
+def _choices(args: Namespace, workspace: Workspace, targets: list[Target]) -> Choices:
+    store = ""
+    if workspace.kind == "named":
+        store = workspace.root
+    elif args.share:
+        store = targets[0].stores(Choices())[0]
+    at = ""
+    if args.at is not None:
+        at = schedule.checked_time(args.at)
+    return Choices(
+        store=store,
+        share=args.share or bool(args.workspace),
+        mcp=args.mcp,
+        consent=args.accept_plugin or not args.yes,
+        schedule=not args.no_schedule,
+        at=at,
+        agent=args.agent or "",
+    )
 
 
 def _describe(plans: list[Plan], with_changes: bool = True) -> list[str]:
     lines = []
     for plan in plans:
         items = [change.what for change in plan.changes if with_changes]
-        for label, texts in (("note", plan.notes), ("PROBLEM", plan.problems), ("YOUR STEP", plan.steps)):
-            items += [f"{label}: {text}" for text in texts]
-        lines += [plan.title, *(f"  - {item}" for item in items)] if items else []
+        items += [f"note: {note}" for note in plan.notes]
+        items += [f"PROBLEM: {problem}" for problem in plan.problems]
+        items += [f"YOUR STEP: {step}" for step in plan.steps]
+        if items:
+            lines.append(plan.title)
+            lines += [f"  - {item}" for item in items]
     return lines
 
 
-def _agrees(plans: list[Plan]) -> bool:
-    write("\n".join([*_describe(plans), "Make these changes? [y/N]"]), sys.stderr)
+def _agrees(question: str) -> bool:
+    write(f"{question} [y/N]", sys.stderr)
     answer = sys.stdin.buffer.readline()
     if not answer:
         raise Refusal("there is nobody to ask, and nothing was changed; pass --yes to agree")

@@ -6,7 +6,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ..base.errors import Busy
-from ..install.job import AGENTS, run_job
+from ..install.job import Agent, run_job
+from ..install.targets import AGENTS
 from ..store.workspace import Workspace
 from .reply import Reply, write
 
@@ -16,11 +17,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
+    agent = None
+    if args.agent:
+        agent = Agent(AGENTS[args.agent].host, AGENTS[args.agent].headless)
     try:
-        rows = run_job(workspace, args.agent)
+        steps = run_job(workspace, agent)
     except Busy:
         return Reply({"steps": []}, ["The last run has not finished, so this one is skipped."])
-    failed = [row for row in rows if row["error"]]
-    for row in failed:
-        write(f"self-evolve: {row['step']}: {row['error']}", sys.stderr)  # cron mails this
-    return Reply({"steps": rows}, [f"{row['step']}: done" for row in rows if not row["error"]], int(bool(failed)))
+    failed = [step for step in steps if step.error]
+    for step in failed:
+        write(f"self-evolve: {step.step}: {step.error}", sys.stderr)  # cron mails this
+    lines = [f"{step.step}: done" for step in steps if not step.error]
+    return Reply({"steps": [step._asdict() for step in steps]}, lines, int(bool(failed)))

@@ -4,22 +4,17 @@ from __future__ import annotations
 
 import os
 import re
+from typing import ClassVar
 
 from ..base.files import read_text
 from ..hosts.host import CODEX
 from . import hook_settings, toml_text
-from .hook_settings import Entry
+from .hook_settings import Hook
 from .json_text import JsonText
 from .plan import Plan
 from .target import NAME, Choices, Target, mentions_us
 
-MATCHERS = {
-    "SessionStart": "",
-    "SubagentStart": "",
-    "UserPromptSubmit": "",
-    "PreToolUse": "Bash",
-    "PostToolUse": "Bash|apply_patch",
-}
+_TOOLS = "Bash|apply_patch|mcp__.*"
 _ROOTS = ("sandbox_workspace_write", "writable_roots")
 _SERVER = ("mcp_servers", NAME)
 _TRUST = "start Codex, type /hooks and trust {}; until then Codex skips them without a word"
@@ -31,50 +26,106 @@ class Codex(Target):
     title = host.title
     program = "codex"
     hooks_name = "hooks.json"
+    matchers: ClassVar[dict[str, str]] = {
+        "SessionStart": "",
+        "SubagentStart": "",
+        "UserPromptSubmit": "",
+        "PreToolUse": _TOOLS,
+        "PostToolUse": _TOOLS,
+        "Stop": "",
+    }
+    reads_shared_skills = True
+    headless = ("codex", "exec", "--sandbox", "workspace-write", "--skip-git-repo-check", "--ephemeral", "-")
 
     @property
     def config_file(self) -> str:
         return os.path.join(self.home, "config.toml")
 
+    def has_plugin(self) -> bool:
+        return bool(self._plugin())
+
     def install(self, plan: Plan, choices: Choices) -> None:
-        command = hook_settings.command_for(self.argv(plan, "hook", "--host", self.name))
         store = self.stores(choices)[0]
-        plan.edit_json("hooks", "add hooks", self.hooks_file, lambda hooks: hook_settings.put(hooks, MATCHERS, command))
+        self.put_hooks(plan)
         what = f"let the sandbox write to {store}"
         plan.edit_text("permission", what, self.config_file, lambda text: toml_text.put_element(text, _ROOTS, store))
         if choices.mcp or mentions_us(self.config_file):
             what = "register the MCP server"
             plan.edit_text("mcp", what, self.config_file, lambda text: self._with_server(plan, text, choices.mcp))
-        if any(change.stage == "hooks" for change in plan.changes) or not (plan.problems or self._is_trusted()):
-            plan.steps.append(_TRUST.format("the self-evolve hooks"))
         if not plan.problems:
-            plan.steps += self._profile_steps(store)
+            config = read_text(self.config_file)
+            self._ask_for_trust(plan, config)
+            self._ask_to_turn_on(plan, config)
+            self._ask_to_widen_profile(plan, config, store)
 
     def uninstall(self, plan: Plan) -> None:
-        if mentions_us(self.hooks_file):
-            plan.edit_json("hooks", "remove the hooks", self.hooks_file, hook_settings.drop)
-        hooks = JsonText("" if plan.problems or not plan.changes else read_text(self.hooks_file), {})
-        ours = hook_settings.ours(hooks)
+        self.drop_hooks(plan)
+        ours = []
+        if plan.changes_stage("hooks"):
+            ours = hook_settings.ours(self._hooks())
+            self._warn_of_moved_hooks(plan, ours)
 
         def edit(text: str) -> str:
-            for name in [*map(self._trust_table, ours), *[_SERVER] * self._has_our_server(text)]:
-                text = toml_text.drop_table(text, name)
+            for hook in ours:
+                text = toml_text.drop_table(text, _state_table(self.hooks_file, hook))
+            if self._has_our_server(text):
+                text = toml_text.drop_table(text, _SERVER)
             return toml_text.drop_element(text, _ROOTS)
 
         if mentions_us(self.config_file):
             plan.edit_text("permission", "remove our entries", self.config_file, edit)
-        others = [entry for entry in hook_settings.entries(hooks) if entry not in ours]
-        if any(other.event == entry.event and other > entry for other in others for entry in ours):
-            plan.steps.append(_TRUST.format("again the hooks that stood after ours, since trust goes by position"))
 
-    def _profile_steps(self, store: str) -> list[str]:
+    def _plugin(self) -> str:
+        """Its name with its marketplace's, if it is turned on."""
+        config = read_text(self.config_file)
+        try:
+            tables = [found.name for found in toml_text.statements(config) if found.is_table]
+        except ValueError:
+            return ""  # editing the file reports its fault
+        for *section, name in tables:
+            if (
+                section == ["plugins"]
+                and name.startswith(f"{NAME}@")
+                and not _is_off(config, *section, name, "enabled")
+            ):
+                return name
+        return ""
+
+    def _hooks(self) -> JsonText:
+        return JsonText(read_text(self.hooks_file))
+
+    def _state_tables(self) -> list[tuple[str, ...]]:
+        """Where Codex notes, for each hook of ours, that it is trusted or turned off."""
+        plugin = self._plugin()
+        if plugin:
+            source = f"{plugin}:.codex-plugin/hooks.json"
+            return [_state_table(source, Hook(event, 0, 0, "")) for event in self.matchers]
+        return [_state_table(self.hooks_file, hook) for hook in hook_settings.ours(self._hooks())]
+
+    def _ask_for_trust(self, plan: Plan, config: str) -> None:
+        is_trusted = all(toml_text.value_text(config, (*table, "trusted_hash")) for table in self._state_tables())
+        if plan.changes_stage("hooks") or not is_trusted:
+            plan.steps.append(_TRUST.format("the self-evolve hooks"))
+
+    def _ask_to_turn_on(self, plan: Plan, config: str) -> None:
+        # `codex_hooks` is the feature's older name.
+        for feature in ("hooks", "codex_hooks"):
+            if _is_off(config, "features", feature):
+                plan.steps.append(f"remove `{feature} = false` from [features] in {self.config_file}, or no hook runs")
+        if any(_is_off(config, *table, "enabled") for table in self._state_tables()):
+            plan.steps.append("some self-evolve hooks are turned off; start Codex, type /hooks and turn them on")
+
+    def _ask_to_widen_profile(self, plan: Plan, config: str, store: str) -> None:
         """With a permission profile Codex ignores `writable_roots`, and that policy is the user's to widen."""
-        config, key = read_text(self.config_file), toml_text.quoted(store)
-        profiles = toml_text.table_text(config, ("permissions",))
-        if not toml_text.table_text(config, ("default_permissions",)) or os.path.basename(store) in profiles:
-            return []
-        where = f"[permissions.NAME.filesystem] of your default_permissions profile in {self.config_file}"
-        return [f'so that the agent can record, add {key} = "write" under {where}']
+        has_profile = toml_text.value_text(config, ("default_permissions",))
+        if has_profile and os.path.basename(store) not in toml_text.table_text(config, ("permissions",)):
+            where = f"[permissions.NAME.filesystem] of your default_permissions profile in {self.config_file}"
+            plan.steps.append(f'so that the agent can record, add {toml_text.quoted(store)} = "write" under {where}')
+
+    def _warn_of_moved_hooks(self, plan: Plan, ours: list[Hook]) -> None:
+        others = [hook for hook in hook_settings.everybodys(self._hooks()) if hook not in ours]
+        if any(other.event == hook.event and other > hook for other in others for hook in ours):
+            plan.steps.append(_TRUST.format("again the hooks that stood after ours, since trust goes by position"))
 
     def _with_server(self, plan: Plan, text: str, asked: bool) -> str:
         if self._has_our_server(text) or (asked and not toml_text.table_text(text, _SERVER)):
@@ -83,12 +134,17 @@ class Codex(Target):
         return text
 
     def _has_our_server(self, text: str) -> bool:
-        return toml_text.quoted(self.script) in toml_text.table_text(text, _SERVER)
+        server = toml_text.table_text(text, _SERVER)
+        return any(toml_text.quoted(script) in server for script in self.scripts())
 
-    def _is_trusted(self) -> bool:
-        config, ours = read_text(self.config_file), hook_settings.ours(JsonText(read_text(self.hooks_file), {}))
-        return all("trusted_hash" in toml_text.table_text(config, self._trust_table(entry)) for entry in ours)
 
-    def _trust_table(self, entry: Entry) -> tuple[str, ...]:
-        event = re.sub(r"\B[A-Z]", r"_\g<0>", entry.event).lower()
-        return ("hooks", "state", f"{self.hooks_file}:{event}:{entry.group}:{entry.place}")
+def _state_table(source: str, hook: Hook) -> tuple[str, ...]:
+    event = re.sub(r"\B[A-Z]", r"_\g<0>", hook.event).lower()
+    return ("hooks", "state", f"{source}:{event}:{hook.group}:{hook.place}")
+
+
+def _is_off(config: str, *name: str) -> bool:
+    """The key may also stand in an inline table."""
+    if toml_text.value_text(config, name).startswith("false"):
+        return True
+    return bool(re.match(rf"\{{.*\b{name[-1]}\s*=\s*false", toml_text.value_text(config, name[:-1])))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import pathlib
+import shlex
 import shutil
 import zipfile
 import zlib
@@ -17,12 +19,14 @@ from ..base.files import is_within, names_in, read_bytes, remove, write_atomic
 from ..base.project import folders_up
 from ..base.settings import read_object
 from .plan import Plan
+from .shells import PYTHON
 
 _MANIFEST = ".installed.json"
 _PACKAGE = str(pathlib.Path(__file__).resolve().parents[1])
 _SKILL = ("SKILL.md", "LICENSE", "references", "scripts", "templates")
 
 
+@functools.lru_cache(maxsize=None)
 def skill_files() -> dict[str, bytes]:
     """The skill as a clone lays it out, whether this code runs from a clone, a wheel or a bundle."""
     own = (item for item in _open(skill_root()).iterdir() if item.name in _SKILL)
@@ -38,11 +42,14 @@ def put(plan: Plan, stage: str, folder: str, files: dict[str, bytes]) -> None:
     if os.path.realpath(folder) == skill_root():
         return
     if not is_copy(folder) and (os.path.islink(folder) or os.path.isfile(folder) or _holds_ours(folder, files)):
-        raise Refusal(f"{folder} was not made by install, so it is left alone; move it away, or run its own install")
+        own = shlex.join([PYTHON, os.path.join(folder, "scripts", "evolve.py"), "install"])
+        raise Refusal(f"{folder} was not made by install, so it is left alone; move it away, or run {own}")
     stale = {name: data for name, data in files.items() if read_bytes(os.path.join(folder, name)) != data}
     if stale or _manifest(folder).keys() != files.keys():
-        what = f"update {len(stale)} files of the {stage} in" if is_copy(folder) else f"copy the {stage} to"
-        plan.add(stage, f"{what} {folder}", lambda: _write(plan, folder, files, stale))
+        what = f"copy the {stage} to {folder}"
+        if is_copy(folder):
+            what = f"update {len(stale)} files of the {stage} in {folder}"
+        plan.add(stage, what, lambda: _write(plan, folder, files, stale))
 
 
 def drop(plan: Plan, stage: str, folder: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 import time
 from collections import Counter
 from typing import Iterator, NamedTuple
@@ -17,16 +16,22 @@ from ..search.index import consult
 from ..search.sources import ENTRIES
 from ..store.locate import every_store, locate_at
 from ..store.workspace import LEDGERS, MEMORY, Workspace
-from . import copies, job, schedule
-from .installer import NO_HOST, detect, installed, store_roots
-from .plan import Plan
+from . import copies, job, old_commands, schedule
+from .installer import detect, installed, plan_host, store_roots
+from .plan import Change, Plan
 from .probe import probe
 from .receipt import Receipt
 from .target import Choices, Target
+from .targets import NO_HOST
 
-OK, WARNING, WAITING, BROKEN = "ok", "warning", "waiting", "broken"  # "waiting" is for a step of the user's
+OK = "ok"
+WARNING = "warning"
+WAITING = "waiting"  # for a step of the user's
+BROKEN = "broken"
 LAST_JOB = "last job"
-_FAULT_DAYS, _FAULTS_SHOWN, _JOB_DAYS = 7, 5, 3
+_FAULT_DAYS = 7
+_FAULTS_SHOWN = 5
+_JOB_DAYS = 3
 
 
 class Finding(NamedTuple):
@@ -39,98 +44,164 @@ class Finding(NamedTuple):
 
 
 def examine(workspace: Workspace) -> list[Finding]:
-    receipt = Receipt()
-    targets, choices = installed(receipt), Choices(store=receipt.named)
-    findings = [] if targets else [Finding(BROKEN, "install", f"no host is set up; run {command('install')}")]
-    if targets == [NO_HOST]:
-        lacks = f"it has no hooks or skill yet; run {command('install')}"
-        findings += [Finding(WARNING, target.name, lacks) for target in detect() if target is not NO_HOST]
+    receipt = Receipt.load()
+    targets = installed(receipt)
+    choices = Choices(store=receipt.named)
+    findings = list(_hosts_left_out(targets))
     findings += _faults()  # before the samples, whose own faults are reported with their hooks
-    roots = [*store_roots(targets, choices), *(store.root for store in every_store(workspace.today))]
-    for root in dict.fromkeys(roots + [workspace.root] * (workspace.kind != "home")):
-        findings += _store(workspace if root == workspace.root else locate_at(root, workspace.today))
+    for store in _stores(workspace, store_roots(targets, choices)):
+        findings += _store(store)
     for target in targets:
         findings += _host(target, receipt, choices)
-    return findings + list(_schedule(receipt, choices) if targets else ())
+    if targets:
+        findings += _schedule(receipt, choices)
+        findings += _last_job()
+    return findings
+
+
+def _hosts_left_out(targets: list[Target]) -> Iterator[Finding]:
+    if not targets:
+        yield Finding(BROKEN, "install", f"no host is set up; run {command('install')}")
+    if targets == [NO_HOST]:
+        for target in detect():
+            if target is not NO_HOST:
+                yield Finding(WARNING, target.name, f"it has no hooks or skill yet; run {command('install')}")
+
+
+def _stores(workspace: Workspace, home_roots: list[str]) -> list[Workspace]:
+    stores = {root: locate_at(root, workspace.today) for root in home_roots}
+    stores.update({store.root: store for store in every_store(workspace.today)})
+    if workspace.kind != "home" or workspace.root in stores:
+        stores[workspace.root] = workspace
+    return list(stores.values())
 
 
 def _store(store: Workspace) -> Iterator[Finding]:
-    where, stage = ("--workspace", store.root), "store"
-    if not (store.exists and store.adopted):
-        state = "is not adopted, so hooks pass over it" if store.exists else "does not exist"
-        yield Finding(
-            WARNING if store.exists else BROKEN, stage, f"{store.root} {state}; run {command('env', '--init', *where)}"
-        )
+    remedy = command("env", "--init", "--workspace", store.root)
+    if not store.exists:
+        yield Finding(BROKEN, "store", f"{store.root} does not exist; run {remedy}")
         return
+    if not store.adopted:
+        yield Finding(WARNING, "store", f"{store.root} is not adopted, so hooks pass over it; run {remedy}")
+        return
+    stage = "store"
     try:
-        for path in (store.state(), *map(store.path, (".learnings", MEMORY, *map(store.ledger, LEDGERS)))):
-            require_writable(path)
-        size = stats(read_text(store.path(MEMORY)), budget_of(store))
+        _require_writable(store)
+        budget = _budget(store)
         yield Finding(OK, stage, store.root)
         stage = "index"
-        count, on_disk = consult(store, ENTRIES, lambda index: (len(index.entries()), _is_on_disk(index.db)))
+        yield _index(store)
+        yield budget
+        stage = "privacy"
+        yield from _privacy(store)
     except (Refusal, OSError) as error:
         yield Finding(BROKEN, stage, describe(error))
-        return
-    slow = f"it cannot be written, so every command rebuilds it; check {store.state()} and free disk space"
-    yield Finding(OK, stage, f"{count} entries") if on_disk else Finding(WARNING, stage, slow)
+
+
+def _require_writable(store: Workspace) -> None:
+    require_writable(store.state())
+    for name in (".learnings", MEMORY, *map(store.ledger, LEDGERS)):
+        require_writable(store.path(name))
+
+
+def _index(store: Workspace) -> Finding:
+    count, is_on_disk = consult(store, ENTRIES, lambda index: (len(index.entries()), index.is_on_disk))
+    if is_on_disk:
+        return Finding(OK, "index", f"{count} entries")
+    detail = f"it cannot be written, so every command rebuilds it; check {store.state()} and free disk space"
+    return Finding(WARNING, "index", detail)
+
+
+def _budget(store: Workspace) -> Finding:
+    size = stats(read_text(store.path(MEMORY)), budget_of(store))
     detail = f"MEMORY.md has {size['lines']} lines, about {size['tokens']:,} tokens"
-    over = f"{detail}, which is over budget; see {command('janitor', '--compact', '--dry-run', *where)}"
-    yield Finding(WARNING, "budget", over) if size["over_budget"] else Finding(OK, "budget", detail)
+    if not size["over_budget"]:
+        return Finding(OK, "budget", detail)
+    remedy = command("janitor", "--compact", "--dry-run", "--workspace", store.root)
+    return Finding(WARNING, "budget", f"{detail}, which is over budget; see {remedy}")
 
 
-def _is_on_disk(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("PRAGMA database_list").fetchone()[2])
+def _privacy(store: Workspace) -> Iterator[Finding]:
+    names = old_commands.tracked_files(store)
+    if names:
+        remedy = command("forget", "--text", "SECRET", "--workspace", store.root)
+        detail = (
+            f"git tracks files in {store.root} into which an earlier version copied commands: {', '.join(names)}. "
+            f"Read them. If one holds a secret, change the secret, since git's history keeps it, and run {remedy}"
+        )
+        yield Finding(WARNING, "privacy", detail)
 
 
 def _host(target: Target, receipt: Receipt, choices: Choices) -> Iterator[Finding]:
     """Whatever install would change is out of order."""
-    plan, remedy = Plan(target.title, receipt), command("install", "--host", target.name)
-    target.plan_install(plan, choices)
+    plan = Plan(target.title, receipt)
+    plan_host(plan, target, choices)
+    remedy = command("install", "--host", target.name)
     for change in plan.changes:
-        is_outdated = change.stage == "skill" and copies.is_copy(target.skill)
         yield Finding(
-            WARNING if is_outdated else BROKEN, f"{target.name} {change.stage}", f"needs to {change.what}; run {remedy}"
+            _gravity(target, change), f"{target.name} {change.stage}", f"needs to {change.what}; run {remedy}"
         )
-    yield from (Finding(BROKEN, f"{target.name} settings", problem) for problem in plan.problems)
-    yield from (Finding(WAITING, target.name, step) for step in plan.steps)
-    hooks = {} if plan.problems else target.hook_commands()
-    failure = probe(hooks) if hooks else None
-    if failure:
-        yield Finding(BROKEN, f"{target.name} hook {failure[0]}", f"{failure[1]}; run {remedy}")
-    elif hooks:
-        yield Finding(OK, f"{target.name} hooks", f"{len(hooks)} ran; a sample was captured and a lesson delivered")
-    elif not (plan.changes or plan.problems):
+    for problem in plan.problems:
+        yield Finding(BROKEN, f"{target.name} settings", problem)
+    for step in plan.steps:
+        yield Finding(WAITING, target.name, step)
+    if plan.problems:
+        return
+    commands = target.hook_commands()
+    if commands:
+        yield _hooks(target, commands, remedy)
+    elif not plan.changes:
         yield Finding(OK, f"{target.name} skill", target.skill)
 
 
+def _gravity(target: Target, change: Change) -> str:
+    if change.stage == "skill" and copies.is_copy(target.skill):
+        return WARNING  # an older version, which still works
+    if target.has_plugin():
+        return WARNING  # the plugin works alone
+    return BROKEN
+
+
+def _hooks(target: Target, commands: dict[str, list[str]], remedy: str) -> Finding:
+    failure = probe(commands, target.samples)
+    if failure:
+        return Finding(BROKEN, f"{target.name} hook {failure.stage}", f"{failure.reason}; run {remedy}")
+    return Finding(OK, f"{target.name} hooks", "they ran; a sample was captured and a lesson delivered")
+
+
 def _schedule(receipt: Receipt, choices: Choices) -> Iterator[Finding]:
-    if not (receipt.schedule and receipt.skills):
-        yield Finding(WARNING, "schedule", f"there is none, so upkeep waits for `daily`; run {command('install')}")
+    saved = receipt.schedule
+    if saved.by in ("", schedule.NO_SCHEDULER) or not receipt.skills:
+        yield Finding(OK, "schedule", f"there is none, so {schedule.CATCH_UP}")
         return
     plan = Plan("Schedule", receipt)
     with plan.attempt():
         schedule.check(plan, choices)
-    yield from (Finding(BROKEN, "schedule", problem) for problem in plan.problems)
-    yield from (Finding(WARNING, "schedule", note) for note in plan.notes)
+    for problem in plan.problems:
+        yield Finding(BROKEN, "schedule", problem)
+    for note in plan.notes:
+        yield Finding(WARNING, "schedule", note)
     if not plan.problems:
-        yield Finding(OK, "schedule", "daily at {at}, run by {by}".format(**receipt.schedule))
-    for row in job.last_run():
-        if row["error"]:
-            yield Finding(
-                BROKEN, LAST_JOB, f"{row['time']}, {row['step']}: {row['error']}; retry with {command('job')}"
-            )
-        elif row["time"] < shift(time.strftime("%Y-%m-%d"), -_JOB_DAYS):
-            yield Finding(
-                WARNING, LAST_JOB, f"{row['time']}; if the machine is off by then, choose another `install --at`"
-            )
+        yield Finding(OK, "schedule", f"daily at {saved.at}, run by {saved.by}")
+
+
+def _last_job() -> Iterator[Finding]:
+    for step in job.last_run():
+        if step.error:
+            yield Finding(BROKEN, LAST_JOB, f"{step.time}, {step.step}: {step.error}; retry with {command('job')}")
+        elif step.time < _days_ago(_JOB_DAYS):
+            yield Finding(WARNING, LAST_JOB, f"{step.time}; the next session catches up, or run {command('job')}")
         else:
-            yield Finding(OK, LAST_JOB, f"{row['time']}, {row['step']}")
+            yield Finding(OK, LAST_JOB, f"{step.time}, {step.step}")
 
 
 def _faults() -> Iterator[Finding]:
-    rows = faults.read_faults(shift(time.strftime("%Y-%m-%d"), -_FAULT_DAYS))
+    rows = faults.read_faults(_days_ago(_FAULT_DAYS))
     counts = Counter((row["host"], row["fault"]) for row in rows)
     latest = {(row["host"], row["fault"]): row["time"] for row in rows}
     for host, fault in sorted(latest, key=latest.__getitem__)[-_FAULTS_SHOWN:]:
         yield Finding(WARNING, f"{host} hook fault", f"{fault} ({counts[host, fault]}×, last at {latest[host, fault]})")
+
+
+def _days_ago(days: int) -> str:
+    return shift(time.strftime("%Y-%m-%d"), -days)

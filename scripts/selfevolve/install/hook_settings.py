@@ -1,63 +1,76 @@
-"""Our entries in the `hooks` object, which Claude Code and Codex lay out alike."""
+"""Our hooks in a `hooks` object of events, groups and handlers, which several hosts lay out alike."""
 
 from __future__ import annotations
 
-import sys
-from typing import NamedTuple
+from typing import Any, Iterator, NamedTuple
 
-from ..base.programs import shell_line
-from .json_text import JsonText
+from .json_text import JsonText, Key
 
 TIMEOUT_SECONDS = 10
 
 
-class Entry(NamedTuple):
+class Hook(NamedTuple):
     event: str
     group: int
     place: int
     command: str
 
 
-def command_for(argv: list[str]) -> str:
-    # Python exits 2 when its script is gone, and exit 2 from a hook blocks the prompt.
-    return shell_line(argv) + (" || exit 0" if sys.platform == "win32" else " || true")
+def everybodys(document: JsonText) -> Iterator[Hook]:
+    for event, groups in document.get(["hooks"], dict).items():
+        if not isinstance(groups, list):
+            continue  # a setting, not an event
+        for group in range(len(groups)):
+            handlers: list[Key] = ["hooks", event, group, "hooks"]
+            for place in range(len(document.get(handlers, list))):
+                yield Hook(event, group, place, document.get([*handlers, place, "command"], str))
 
 
-def entries(document: JsonText) -> list[Entry]:
-    """Everybody's hooks."""
-    return [
-        Entry(event, group, place, document.get(["hooks", event, group, "hooks", place, "command"], str))
-        for event, groups in document.get(["hooks"], dict).items()
-        for group in range(len(groups) if isinstance(groups, list) else 0)
-        for place in range(len(document.get(["hooks", event, group, "hooks"], list)))
-    ]
+def ours(document: JsonText) -> list[Hook]:
+    return [hook for hook in everybodys(document) if "evolve.py" in hook.command and " hook --host " in hook.command]
 
 
-def ours(document: JsonText) -> list[Entry]:
-    return [entry for entry in entries(document) if "evolve.py" in entry.command and " hook --host " in entry.command]
-
-
-def put(document: JsonText, matchers: dict[str, str], command: str) -> None:
-    """Leave one hook of ours on each event of `matchers`. It keeps its position, by which Codex trusts it."""
-    first = {entry.event: entry for entry in reversed(ours(document))}
-    for entry in reversed(ours(document)):
-        if entry.event not in matchers or entry != first[entry.event]:
-            _drop(document, entry)
-    handler = {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
+def put(document: JsonText, matchers: dict[str, str], command: str, timeout: int = TIMEOUT_SECONDS) -> None:
+    """Leave one hook of ours on each event of `matchers`. It keeps its position, by which a host may trust it."""
+    first: dict[str, Hook] = {}
+    for hook in ours(document):
+        first.setdefault(hook.event, hook)
+    for hook in reversed(ours(document)):
+        if hook.event not in matchers or hook != first[hook.event]:
+            _drop(document, hook)
+    handler = {"type": "command", "command": command, "timeout": timeout}
     for event, matcher in matchers.items():
-        groups, present = document.get(["hooks", event], list), first.get(event)
-        if present and len(groups[present.group]["hooks"]) > 1:
-            document.put(["hooks", event, present.group, "hooks", present.place], handler)
-        else:
-            group = {**({"matcher": matcher} if matcher else {}), "hooks": [handler]}
-            document.put(["hooks", event, present.group if present else len(groups)], group)
+        _put(document, event, matcher, handler, first.get(event))
 
 
 def drop(document: JsonText) -> None:
-    put(document, {}, "")
+    for hook in reversed(ours(document)):
+        _drop(document, hook)
 
 
-def _drop(document: JsonText, entry: Entry) -> None:
-    group: list[str | int] = ["hooks", entry.event, entry.group]
-    is_alone = len(document.get([*group, "hooks"], list)) == 1
-    document.drop(group if is_alone else [*group, "hooks", entry.place])
+def group_of(matcher: str, handler: dict[str, Any]) -> dict[str, Any]:
+    if matcher:
+        return {"matcher": matcher, "hooks": [handler]}
+    return {"hooks": [handler]}
+
+
+def _put(document: JsonText, event: str, matcher: str, handler: dict[str, Any], present: Hook | None) -> None:
+    groups = document.get(["hooks", event], list)
+    if present is None:
+        document.put(["hooks", event, len(groups)], group_of(matcher, handler))
+    elif len(groups[present.group]["hooks"]) == 1:
+        document.put(["hooks", event, present.group], group_of(matcher, handler))
+    elif groups[present.group].get("matcher", "") == matcher:
+        document.put(["hooks", event, present.group, "hooks", present.place], handler)
+    else:
+        # The group's matcher also governs somebody else's hook, so ours moves out.
+        _drop(document, present)
+        document.put(["hooks", event, len(groups)], group_of(matcher, handler))
+
+
+def _drop(document: JsonText, hook: Hook) -> None:
+    group: list[Key] = ["hooks", hook.event, hook.group]
+    if len(document.get([*group, "hooks"], list)) == 1:
+        document.drop(group)
+    else:
+        document.drop([*group, "hooks", hook.place])

@@ -6,70 +6,86 @@ import shutil
 
 from ..base.errors import Refusal
 from ..hosts.homes import config_dir
-from ..hosts.host import OPENCLAW
 from . import copies, schedule, stores
-from .claude_code import ClaudeCode
-from .codex import Codex
-from .job import AGENTS
-from .openclaw import OpenClaw
 from .plan import Plan
 from .receipt import Receipt
-from .target import Choices, Cursor, Gemini, Target
-
-NO_HOST = Target()
-TARGETS = {target.name: target for target in (OpenClaw(), ClaudeCode(), Codex(), Cursor(), Gemini(), NO_HOST)}
+from .target import Choices, Target
+from .targets import AGENTS, NO_HOST, TARGETS
 
 
 def detect() -> list[Target]:
-    return [target for target in TARGETS.values() if target is not NO_HOST and target.is_present()] or [NO_HOST]
+    found = [target for target in TARGETS.values() if target is not NO_HOST and target.is_present()]
+    return found or [NO_HOST]
 
 
 def installed(receipt: Receipt) -> list[Target]:
-    return [target for name, target in TARGETS.items() if name in receipt.skills or copies.is_copy(target.skill)]
-
-
-def plan_install(receipt: Receipt, targets: list[Target], choices: Choices, today: str) -> list[Plan]:
-    memory, timing = Plan("Store", receipt), Plan("Schedule", receipt)
-    roots = store_roots(targets, choices)
-    stores.put(memory, roots, choices.store if choices.share else "", today)
-    memory.on_success = lambda: setattr(receipt, "named", choices.store)
-    plans, skills = [Plan(target.title, receipt) for target in targets], receipt.working_skills()
-    for target, plan in zip(targets, plans):
-        if target.plan_install(plan, choices):
-            skills[target.name] = target.skill
-    if choices.agent in AGENTS and not (choices.agent in skills and shutil.which(AGENTS[choices.agent][0])):
-        raise Refusal(f"--agent {choices.agent} needs that host among those installed, and its command on PATH")
-    if choices.schedule and skills:
-        with timing.attempt():
-            schedule.put(timing, skills, choices)
-    if memory.changes or (timing.changes and not receipt.schedule):
-        stores.preview(memory, roots, today)
-    return [memory, *plans, timing]
-
-
-def plan_uninstall(receipt: Receipt, targets: list[Target], with_schedule: bool, today: str) -> list[Plan]:
-    memory, timing = Plan("Store", receipt), Plan("Schedule", receipt)
-    names = [target.name for target in targets]
-    staying = {name: skill for name, skill in receipt.working_skills().items() if name not in names}
-    with timing.attempt():
-        if with_schedule and not staying:
-            schedule.drop(timing, OPENCLAW.name in names and copies.is_copy(TARGETS[OPENCLAW.name].skill))
-        elif with_schedule and receipt.schedule:
-            schedule.put(timing, staying, Choices())
-        elif receipt.schedule:
-            timing.notes.append("the job stays, and fails if it ran a skill that is removed; install repairs it")
-    plans = [Plan(target.title, receipt) for target in targets]
-    for target, plan in zip(targets, plans):
-        target.plan_uninstall(plan, keep_skill=bool(timing.problems))
-    if not staying and not any(plan.problems for plan in [timing, *plans]):
-        with memory.attempt():
-            stores.drop(memory, today)
-    # The hosts go last, since this code may be running from one of their copies.
-    return [timing, memory, *plans]
+    return [target for name, target in TARGETS.items() if name in receipt.skills or _has_copy(target)]
 
 
 def store_roots(targets: list[Target], choices: Choices) -> list[str]:
     return list(dict.fromkeys(root for target in targets for root in target.stores(choices)))
+
+
+def plan_install(receipt: Receipt, targets: list[Target], choices: Choices, today: str) -> list[Plan]:
+    skills = receipt.working_skills()
+    host_plans = []
+    for target in targets:
+        plan = Plan(target.title, receipt)
+        host_plans.append(plan)
+        if plan_host(plan, target, choices):
+            skills[target.name] = target.skill
+    _require_agent(choices.agent, skills)
+
+    roots = store_roots(targets, choices)
+    memory = Plan("Store", receipt)
+    stores.put(memory, roots, choices, today)
+    timing = Plan("Schedule", receipt)
+    if choices.schedule and skills:
+        with timing.attempt():
+            schedule.put(timing, skills, choices)
+    elif not receipt.schedule.by:
+        timing.notes.append(f"nothing is scheduled, so {schedule.CATCH_UP}")
+    if memory.changes or (timing.changes and not receipt.schedule.by):
+        stores.preview(memory, roots, today)
+    return [memory, *host_plans, timing]
+
+
+def plan_host(plan: Plan, target: Target, choices: Choices) -> bool:
+    """Returns whether the skill will be there."""
+    has_skill = False
+    with plan.attempt():
+        plan_skill(plan, target.name, target.skill)
+        has_skill = True
+        target.install(plan, choices)
+        for copy in (target.own_skill, target.plugin_copy):
+            if copy != target.skill and not plan.problems:
+                copies.drop(plan, "skill", copy)
+    return has_skill
+
+
+def plan_skill(plan: Plan, host: str, folder: str) -> None:
+    copies.put(plan, "skill", folder, copies.skill_files())
+    plan.on_success = lambda: plan.receipt.skills.update({host: folder})
+
+
+def plan_uninstall(receipt: Receipt, targets: list[Target], with_schedule: bool, today: str) -> list[Plan]:
+    leaving = [target.name for target in targets]
+    staying = {name: skill for name, skill in receipt.working_skills().items() if name not in leaving}
+    timing = Plan("Schedule", receipt)
+    with timing.attempt():
+        if with_schedule and not staying:
+            schedule.drop(timing, [target.name for target in installed(receipt)])
+        elif with_schedule and receipt.schedule.by:
+            schedule.put(timing, staying, Choices())
+        elif receipt.schedule.by:
+            timing.notes.append("the job stays, and fails if it ran a skill that is removed; install repairs it")
+    host_plans = [_plan_removal(receipt, target, keep_skill=bool(timing.problems)) for target in targets]
+    memory = Plan("Store", receipt)
+    if not staying and not any(plan.problems for plan in [timing, *host_plans]):
+        with memory.attempt():
+            stores.drop(memory, today)
+    # The hosts go last, since this code may be running from one of their copies.
+    return [timing, memory, *host_plans]
 
 
 def carry_out(receipt: Receipt, plans: list[Plan]) -> None:
@@ -80,3 +96,26 @@ def carry_out(receipt: Receipt, plans: list[Plan]) -> None:
             plan.apply()
     finally:
         receipt.save()
+
+
+def _has_copy(target: Target) -> bool:
+    return copies.is_copy(target.own_skill) or copies.is_copy(target.plugin_copy)
+
+
+def _require_agent(agent: str, skills: dict[str, str]) -> None:
+    if agent in AGENTS and not (agent in skills and shutil.which(AGENTS[agent].program)):
+        raise Refusal(f"--agent {agent} needs that host among those installed, and its command on PATH")
+
+
+def _plan_removal(receipt: Receipt, target: Target, keep_skill: bool) -> Plan:
+    plan = Plan(target.title, receipt)
+    with plan.attempt():
+        target.uninstall(plan)
+        if target.has_plugin():
+            plan.steps.append(f"remove the self-evolve plugin in {target.title}, or its next session sets all up again")
+        # A setting or job that could not be removed still points into the skill.
+        if not (keep_skill or plan.problems):
+            copies.drop(plan, "skill", target.own_skill)
+            copies.drop(plan, "skill", target.plugin_copy)
+            plan.on_success = lambda: receipt.skills.pop(target.name, None)
+    return plan

@@ -6,9 +6,11 @@ import json
 import re
 from typing import Any, NamedTuple, Sequence, Union
 
-Path = Sequence[Union[str, int]]
+Key = Union[str, int]
+Path = Sequence[Key]
 _GAP = re.compile(r"[\s,:\ufeff]*")
 _DECODER = json.JSONDecoder()
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
 class _Item(NamedTuple):
@@ -18,24 +20,32 @@ class _Item(NamedTuple):
 
 
 class JsonText:
-    """`empties` remembers the containers that were empty before a `put`; `drop` keeps those and prunes the rest.
+    """Text that is not a JSON object, or has the wrong type along a path, raises ValueError.
 
-    Text that is not a JSON object, or has the wrong type along a path, raises ValueError.
+    `empties` remembers the containers that were empty before a `put`; `drop` keeps those and prunes the rest.
+    `added` remembers which elements `keep_elements` put into each list.
     """
 
-    def __init__(self, text: str, empties: dict[str, str]) -> None:
+    def __init__(
+        self, text: str, empties: dict[str, str] | None = None, added: dict[str, list[str]] | None = None
+    ) -> None:
         self.text = text
-        self.empties = empties
-        self.newline = "\r\n" if "\r\n" in text else "\n"
-        indent = re.search(r'\n([ \t]+)"', text)
-        self.indent = indent[1] if indent else "  "
+        self.empties = empties or {}
+        self.added = added or {}
+        self.newline = newline_of(text)
+        self.indent = _indent_of(text)
 
     def get(self, path: Path, kind: type) -> Any:
         """The value at a path, or an empty one of its kind."""
         value = json.loads(self.text.lstrip("\ufeff").strip() or "{}")
         for depth, key in enumerate(path):
-            _require(value, dict if isinstance(key, str) else list, path[:depth])
-            if key not in (value if isinstance(key, str) else range(len(value))):
+            if isinstance(key, str):
+                _require(value, dict, path[:depth])
+                is_there = key in value
+            else:
+                _require(value, list, path[:depth])
+                is_there = key < len(value)
+            if not is_there:
                 return kind()
             value = value[key]
         _require(value, kind, path)
@@ -47,70 +57,114 @@ class JsonText:
             return
         *parent, key = path
         start = self._start(parent)
-        if start is None and parent:
-            self.put(parent, {key: value} if isinstance(key, str) else [value])
-        elif start is None:
-            self.text += self._dump({key: value}, "") + self.newline
+        if start is None:
+            self._put_container(parent, key, value)
         elif item := self._items(start).get(key):
             self._splice(item.value, item.end, self._dump(value, self._margin(item.start)))
         else:
-            self._append(parent, start, json.dumps(key) + ": " if isinstance(key, str) else "", value)
+            self._append(parent, start, key, value)
 
     def drop(self, path: Path) -> None:
         *parent, key = path
         start = self._start(parent)
-        items = {} if start is None else self._items(start)
-        if start is None or key not in items:
+        if start is None:
             return
-        item, ends = items[key], [other.end for other in items.values() if other.end < items[key].start]
-        if ends:
-            self._splice(max(ends), item.end, "")
+        items = self._items(start)
+        if key not in items:
+            return
+        item = items[key]
+        earlier_ends = [other.end for other in items.values() if other.end < item.start]
+        if earlier_ends:
+            self._splice(max(earlier_ends), item.end, "")
         elif len(items) > 1:
             self._splice(item.start, self._skip(item.end), "")
-        elif json.dumps(parent) in self.empties:
-            self._splice(start, self._end(start), self.empties.pop(json.dumps(parent)))
-        elif parent:
-            self.drop(parent)
+        else:
+            self._empty(parent, start)
+
+    def keep_elements(self, path: Path, wanted: Sequence[str], presumed: Sequence[str] = ()) -> None:
+        """Make a list hold `wanted`, and nothing else that we put there. What the user put there stays.
+
+        `presumed` are taken for ours when there is no record of the list.
+        """
+        name = json.dumps(path)
+        present = self.get(path, list)
+        ours = [element for element in self.added.pop(name, presumed) if element in present]
+        missing = [element for element in dict.fromkeys(wanted) if element not in present]
+        for place, element in enumerate(missing, start=len(present)):
+            self.put([*path, place], element)
+        unwanted = [element for element in ours if element not in wanted]
+        for place in sorted(set(map(present.index, unwanted)), reverse=True):
+            self.drop([*path, place])
+        if wanted:
+            self.added[name] = [element for element in ours if element in wanted] + missing
+
+    def _put_container(self, path: Path, key: Key, value: Any) -> None:
+        if not path:
+            self.text += self._dump({key: value}, "") + self.newline
+        elif isinstance(key, str):
+            self.put(path, {key: value})
+        else:
+            self.put(path, [value])
+
+    def _empty(self, path: Path, start: int) -> None:
+        name = json.dumps(path)
+        if name in self.empties:
+            self._splice(start, self._end(start), self.empties.pop(name))
+        elif path:
+            self.drop(path)
         else:
             self.text = self.text[:start]
 
-    def _append(self, parent: Path, start: int, label: str, value: Any) -> None:
+    def _append(self, parent: Path, start: int, key: Key, value: Any) -> None:
+        label = ""
+        if isinstance(key, str):
+            label = json.dumps(key) + ": "
         last = max(self._items(start).values(), key=lambda item: item.end, default=None)
         if last:
             margin = self._margin(last.start)
             self._splice(last.end, last.end, f",{self.newline}{margin}{label}{self._dump(value, margin)}")
             return
-        end, outer = self._end(start), self._margin(start)
+        end = self._end(start)
         self.empties[json.dumps(parent)] = self.text[start:end]
+        outer = self._margin(start)
         margin = outer + self.indent
-        self._splice(start + 1, end - 1, self.newline.join(["", margin + label + self._dump(value, margin), outer]))
+        line = margin + label + self._dump(value, margin)
+        self._splice(start + 1, end - 1, self.newline + line + self.newline + outer)
 
     def _start(self, path: Path) -> int | None:
         at = self._skip(0)
+        if at == len(self.text):
+            return None
         for key in path:
-            items = self._items(at) if at < len(self.text) else {}
+            items = self._items(at)
             if key not in items:
                 return None
             at = items[key].value
-        return at if at < len(self.text) else None
+        return at
 
-    def _items(self, start: int) -> dict[str | int, _Item]:
-        items: dict[str | int, _Item] = {}
+    def _items(self, start: int) -> dict[Key, _Item]:
+        items: dict[Key, _Item] = {}
         at = self._skip(start + 1)
         while self.text[at] not in "]}":
-            key, after = _DECODER.raw_decode(self.text, at) if self.text[start] == "{" else (len(items), at)
+            key: Key = len(items)
+            value = at
+            if self.text[start] == "{":
+                key, after_key = _DECODER.raw_decode(self.text, at)
+                value = self._skip(after_key)
             if key in items:
                 raise ValueError(f"{key!r} stands twice in one object")
-            items[key] = _Item(at, self._skip(after), self._end(self._skip(after)))
+            items[key] = _Item(at, value, self._end(value))
             at = self._skip(items[key].end)
         return items
 
     def _skip(self, at: int) -> int:
         gap = _GAP.match(self.text, at)
-        return gap.end() if gap else at
+        assert gap  # it may be empty, so it always matches
+        return gap.end()
 
     def _end(self, start: int) -> int:
-        return _DECODER.raw_decode(self.text, start)[1]
+        _, end = _DECODER.raw_decode(self.text, start)
+        return end
 
     def _margin(self, at: int) -> str:
         line = self.text[self.text.rfind("\n", 0, at) + 1 : at]
@@ -123,7 +177,20 @@ class JsonText:
         self.text = self.text[:start] + new + self.text[end:]
 
 
+def newline_of(text: str) -> str:
+    if "\r\n" in text:
+        return "\r\n"
+    return "\n"
+
+
+def _indent_of(text: str) -> str:
+    first_member = re.search(r'\n([ \t]+)"', text)
+    if first_member:
+        return first_member[1]
+    return "  "
+
+
 def _require(value: Any, kind: type, path: Path) -> None:
     if not isinstance(value, kind):
-        wanted = "an object" if kind is dict else "a list" if kind is list else "text"
-        raise ValueError(f"{'.'.join(map(str, path)) or 'the whole file'} should be {wanted}")
+        place = ".".join(map(str, path)) or "the whole file"
+        raise ValueError(f"{place} should be {_KINDS.get(kind, kind.__name__)}")

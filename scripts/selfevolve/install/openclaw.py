@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import shutil
 from typing import Any, Callable
 
 from ..base.errors import Refusal
 from ..base.files import names_in, read_text
-from ..base.programs import output
-from ..hosts.homes import _read_json5, openclaw_workspaces, user_config
+from ..base.programs import evolve_argv, output
+from ..hosts.homes import home_store, user_config
 from ..hosts.host import OPENCLAW
-from . import copies
+from . import copies, probe
+from .openclaw_cron import OpenClawCron
 from .plan import Plan
+from .receipt import Receipt
+from .scheduler import Scheduler
 from .target import NAME, Choices, Target
 
 _TEMPLATE = "templates/openclaw-plugin/"
@@ -27,19 +31,16 @@ class OpenClaw(Target):
     name = host.name
     title = host.title
     program = "openclaw"
+    reads_shared_skills = True
 
     @property
     def plugin(self) -> str:
         return os.path.join(self.home, f"{NAME}-plugin")
 
-    @property
-    def config_file(self) -> str:
-        return os.environ.get("OPENCLAW_CONFIG_PATH") or os.path.join(self.home, "openclaw.json")
-
     def agents(self) -> dict[str, str]:
         """Each agent's workspace. A sole or default agent, whatever its name, has the one that `main` would have."""
         listed = list(self._setting("agents", "entries") or ["main"])
-        workspaces = dict(zip(dict.fromkeys(["main", *listed]), openclaw_workspaces()))
+        workspaces = dict(zip(dict.fromkeys(["main", *listed]), OPENCLAW.workspaces()))
         for name in listed:
             entry = self._setting("agents", "entries", name) or {}
             if (len(listed) == 1 or entry.get("default") == "true") and not entry.get("workspace"):
@@ -47,8 +48,14 @@ class OpenClaw(Target):
         return {name: workspaces[name] for name in listed}
 
     def stores(self, choices: Choices) -> list[str]:
-        is_shared = choices.store or user_config().get("shared")
-        return super().stores(choices) if is_shared else list(self.agents().values())
+        if choices.store or user_config().get("shared"):
+            return [choices.store or home_store(self.host)]
+        return list(self.agents().values())
+
+    def scheduler(self, receipt: Receipt, choices: Choices) -> Scheduler:
+        daily = evolve_argv(receipt.python, self.skill, "daily", "--workspace", self.stores(choices)[0])
+        has_our_jobs = receipt.schedule.by == OpenClawCron.name and self.is_present()
+        return OpenClawCron(next(iter(self.agents())), shlex.join(daily), has_our_jobs)
 
     def install(self, plan: Plan, choices: Choices) -> None:
         files = {name[len(_TEMPLATE) :]: data for name, data in copies.skill_files().items() if _TEMPLATE in name}
@@ -60,7 +67,7 @@ class OpenClaw(Target):
             plan.steps.append(f"the plugin is turned off; run `openclaw plugins enable {NAME}`")
         elif self._setting("plugins", "enabled") == "false":
             plan.steps.append("all plugins are turned off; run `openclaw config set plugins.enabled true`")
-        elif any(change.stage == "plugin" for change in plan.changes):
+        elif plan.changes_stage("plugin"):
             plan.notes.append("the new plugin runs once the Gateway has been restarted")
         for store in self.stores(choices):
             if "BOOTSTRAP.md" in names_in(store) and not {"MEMORY.md", "memory"} & set(names_in(store)):
@@ -91,7 +98,19 @@ class OpenClaw(Target):
             argv = json.loads(read_text(os.path.join(self.plugin, "command.json")))
         except ValueError:
             return {}  # planning an install finds that it is missing or damaged
-        return dict.fromkeys(("before_prompt_build", "before_tool_call", "tool_result_middleware"), argv)
+        return dict.fromkeys(self.samples(""), argv)
+
+    def samples(self, store: str) -> probe.Samples:
+        call = {"toolName": "exec", "toolCallId": "sample"}
+        arguments = {"command": probe.COMMAND}
+        result = {"details": {"exitCode": 127, "aggregated": probe.ERROR}}
+        events = {
+            "before_prompt_build": {"prompt": probe.PROMPT},
+            "before_tool_call": {**call, "params": arguments},
+            "tool_result_middleware": {**call, "args": arguments, "result": result},
+        }
+        session = {"sessionId": "sample", "workspaceDir": store}
+        return {name: {"hook": name, "event": event, "ctx": session} for name, event in events.items()}
 
     def _link(self, plan: Plan, consent: bool) -> None:
         def link() -> None:
@@ -107,8 +126,8 @@ class OpenClaw(Target):
         if not shutil.which(self.program):
             raise Refusal(f"the openclaw command is needed to {what}; put it on PATH and retry")
         plan.add(stage, what, make)
-        note = f"OpenClaw drops the comments of {self.config_file} when it writes; it keeps a .bak copy"
-        lines = map(str.strip, read_text(self.config_file).splitlines())
+        note = f"OpenClaw drops the comments of {OPENCLAW.config_file()} when it writes; it keeps a .bak copy"
+        lines = map(str.strip, read_text(OPENCLAW.config_file()).splitlines())
         if note not in plan.notes and any(line.startswith(("//", "/*")) or " // " in line for line in lines):
             plan.notes.append(note)
 
@@ -120,9 +139,11 @@ class OpenClaw(Target):
         return self._is_listed() and self._setting(*_ENTRY, "hooks", "allowConversationAccess") == "true"
 
     def _setting(self, *path: str) -> Any:
-        value: Any = _read_json5(self.config_file)
+        value: Any = OPENCLAW.config()
         for key in path:
-            value = value.get(key) if isinstance(value, dict) else None
+            if not isinstance(value, dict):
+                return None
+            value = value.get(key)
         return value
 
     def _unset(self, path: tuple[str, ...]) -> None:
@@ -133,7 +154,9 @@ class OpenClaw(Target):
 
 
 def _nested(path: tuple[str, ...], value: object) -> object:
-    return {path[0]: _nested(path[1:], value)} if path else value
+    for key in reversed(path):
+        value = {key: value}
+    return value
 
 
 def _patch(patch: object) -> None:

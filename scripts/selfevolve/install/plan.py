@@ -11,11 +11,14 @@ from ..base.files import decode, encode, read_document, remove, require_writable
 from .json_text import JsonText
 from .receipt import Receipt
 
+_WHOLE_FILE = "file"  # in `empties`: the file was there, with nothing in it
+
 
 class Change(NamedTuple):
     stage: str
     what: str
     make: Callable[[], object]
+    file: str = ""  # the settings file that it edits
 
 
 class Plan:
@@ -33,6 +36,9 @@ class Plan:
     def add(self, stage: str, what: str, make: Callable[[], object]) -> None:
         self.changes.append(Change(stage, what, make))
 
+    def changes_stage(self, stage: str) -> bool:
+        return any(change.stage == stage for change in self.changes)
+
     @contextlib.contextmanager
     def attempt(self) -> Iterator[None]:
         try:
@@ -42,7 +48,8 @@ class Plan:
 
     def apply(self) -> None:
         """Later changes build on earlier ones, so the first failure ends it, and only those made stay listed."""
-        planned, self.changes = self.changes, []
+        planned = self.changes
+        self.changes = []
         with self.attempt():
             for change in planned:
                 change.make()
@@ -50,40 +57,47 @@ class Plan:
             self.on_success()
 
     def edit_text(self, stage: str, what: str, path: str, edit: Callable[[str], str]) -> None:
-        self._edit(stage, what, path, lambda text, _: edit(text))
+        def replace(document: JsonText) -> None:
+            document.text = edit(document.text)
+
+        self.edit_json(stage, what, path, replace)
 
     def edit_json(self, stage: str, what: str, path: str, edit: Callable[[JsonText], None]) -> None:
-        def edited(text: str, empties: dict[str, str]) -> str:
-            document = JsonText(text, empties)
-            edit(document)
-            return document.text
-
-        self._edit(stage, what, path, edited)
-
-    def _edit(self, stage: str, what: str, path: str, edit: Callable[[str, dict[str, str]], str]) -> None:
-        def outcome() -> tuple[str, str, dict[str, str]]:
-            data, empties = read_document(path), dict(self.receipt.empties.get(path, {}))
-            if data == b"":
-                empties["file"] = ""
-            try:
-                return decode(data or b""), edit(decode(data or b""), empties), empties
-            except (ValueError, RecursionError) as error:
-                raise Refusal(f"{path} cannot be parsed ({error}), so it is left alone; mend it and retry") from None
-
         def make() -> None:
-            _, text, empties = outcome()  # read again, since the host may have written to it while the user thought
-            self.receipt.empties[path] = empties
-            if text or "file" in empties:
-                self.receipt.make_folder(os.path.dirname(path))
-                is_new = not os.path.exists(path)
-                write_atomic(path, encode(text))
-                if is_new:
-                    os.chmod(path, 0o600)  # hosts keep keys and account details in these files
-            else:
-                remove(os.path.realpath(path))
+            # Edited afresh, since the host may have written to it while the user thought.
+            self._write(path, self._edited(path, edit))
 
-        with self.attempt():
-            before, after, _ = outcome()
-            if before != after:
+        try:
+            if self._edited(path, edit).text != self._read(path).text:
                 require_writable(path)
-                self.add(stage, f"{what} in {path}", make)
+                self.changes.append(Change(stage, f"{what} in {path}", make, path))
+        except (Refusal, OSError) as error:
+            self.problems.append(describe(error))
+            self.changes = [change for change in self.changes if change.file != path]
+
+    def _read(self, path: str) -> JsonText:
+        data = read_document(path)
+        empties = dict(self.receipt.empties.get(path, {}))
+        if data == b"":
+            empties[_WHOLE_FILE] = ""
+        return JsonText(decode(data or b""), empties, dict(self.receipt.added.get(path, {})))
+
+    def _edited(self, path: str, edit: Callable[[JsonText], None]) -> JsonText:
+        document = self._read(path)
+        try:
+            edit(document)
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"{path} cannot be parsed ({error}), so it is left alone; mend it and retry") from None
+        return document
+
+    def _write(self, path: str, document: JsonText) -> None:
+        self.receipt.empties[path] = document.empties
+        self.receipt.added[path] = document.added
+        if not document.text and _WHOLE_FILE not in document.empties:
+            remove(os.path.realpath(path))
+            return
+        self.receipt.make_folder(os.path.dirname(path))
+        is_new = not os.path.exists(path)
+        write_atomic(path, encode(document.text))
+        if is_new:
+            os.chmod(path, 0o600)  # hosts keep keys and account details in these files

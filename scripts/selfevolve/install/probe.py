@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import json
-import pathlib
 import tempfile
-from typing import Any
+from pathlib import Path
+from typing import Any, Callable, Dict, NamedTuple
 
 from ..base.errors import Refusal
 from ..base.programs import run
 from ..capture.faults import read_faults
+
+PROMPT = "Start sampling readings with the flux gauge."
+COMMAND = "fluxctl probe"
+ERROR = "sh: fluxctl: command not found"
+Samples = Dict[str, Dict[str, Any]]  # payloads by event
 
 _ADVICE = "Recalibrate the flux gauge before sampling."
 _LEDGER = f"""## [LRN-20200101-001] best_practice
@@ -20,47 +25,40 @@ Sampling with an uncalibrated flux gauge spoils the readings.
 ### Suggested Action
 {_ADVICE}
 """
-_PROMPT = "Start sampling readings with the flux gauge."
-_COMMAND, _ERROR = "fluxctl probe", "sh: fluxctl: command not found"
-_SHELL = {"tool_name": "Bash", "tool_use_id": "sample", "tool_input": {"command": _COMMAND}}
-_EXEC = {"toolName": "exec", "toolCallId": "sample", "params": {"command": _COMMAND}, "args": {"command": _COMMAND}}
-_SAMPLES: dict[str, dict[str, Any]] = {
-    "UserPromptSubmit": {"prompt": _PROMPT},
-    "PreToolUse": _SHELL,
-    "PostToolUse": {**_SHELL, "tool_response": ""},
-    "PostToolUseFailure": {**_SHELL, "error": f"Exit code 127\n{_ERROR}"},
-    "before_prompt_build": {"prompt": _PROMPT},
-    "before_tool_call": _EXEC,
-    "tool_result_middleware": {**_EXEC, "result": {"details": {"exitCode": 127, "aggregated": _ERROR}}},
-}
+_SECONDS = 30
 
 
-def probe(hooks: dict[str, list[str]]) -> tuple[str, str] | None:
-    """`hooks` gives the command for each event. Returns the first stage that fails and why, or None."""
+class Failure(NamedTuple):
+    stage: str
+    reason: str
+
+
+def probe(commands: dict[str, list[str]], samples_for: Callable[[str], Samples]) -> Failure | None:
+    """`commands` gives the command for each event. Returns the first stage that fails."""
     with tempfile.TemporaryDirectory(prefix="self-evolve-") as store:
-        learnings = pathlib.Path(store, ".learnings")
+        learnings = Path(store, ".learnings")
         learnings.mkdir()
         (learnings / "LEARNINGS.md").write_text(_LEDGER)
         replies = ""
-        for event, argv in hooks.items():
+        for event, payload in samples_for(store).items():
+            if event not in commands:
+                continue
             try:
-                replies += _send(argv, event, store)
+                replies += _send(commands[event], payload, store)
             except (Refusal, OSError) as error:
-                return "run", f"the {event} hook failed: {error}"
+                return Failure("run", f"the {event} hook failed: {error}")
         state = b"".join(path.read_bytes() for path in (learnings / ".state").rglob("*") if path.is_file())
-    if _COMMAND.encode() not in state:
-        return "capture", "a sample command was not written down"
-    return None if _ADVICE in replies else ("delivery", "a sample prompt did not bring up its lesson")
+    if COMMAND.encode() not in state:
+        return Failure("capture", "a sample command was not written down")
+    if _ADVICE not in replies:
+        return Failure("delivery", "a sample prompt did not bring up its lesson")
+    return None
 
 
-def _send(argv: list[str], event: str, store: str) -> str:
-    fields, session = _SAMPLES.get(event, {}), {"sessionId": "sample", "workspaceDir": store}
-    if event.islower():
-        payload = {"hook": event, "event": fields, "ctx": session}
-    else:
-        payload = {"hook_event_name": event, "session_id": "sample", "cwd": store, **fields}
+def _send(argv: list[str], payload: dict[str, Any], store: str) -> str:
     earlier = read_faults()
-    done = run(argv, json.dumps(payload), 30, store, {"SELF_EVOLVE_WORKSPACE": store, "SELF_EVOLVE_JOB": ""})
+    environment = {"SELF_EVOLVE_WORKSPACE": store, "SELF_EVOLVE_JOB": "", "SELF_EVOLVE_DISABLE": ""}
+    done = run(argv, json.dumps(payload), _SECONDS, store, environment)
     if done.code or done.err.strip():
         raise Refusal(done.complaint)
     for fault in read_faults()[len(earlier) :]:

@@ -6,28 +6,52 @@ import contextlib
 import json
 import os
 import sys
+from dataclasses import asdict, dataclass, field
 
+from ..base.errors import Refusal
 from ..base.files import is_within, remove, write_atomic
 from ..base.project import folders_up
 from ..base.settings import read_object
-from ..hosts.homes import config_dir
+from .session_start import receipt_path
 
 
+@dataclass
+class Schedule:
+    by: str = ""  # the scheduler's name; empty if install has scheduled nothing
+    at: str = ""
+    agent: str = ""
+    task: str = ""  # what was given to a scheduler that cannot be asked
+
+
+@dataclass
 class Receipt:
-    def __init__(self) -> None:
-        saved = read_object(_path())
-        # The interpreter stays while it exists, since Codex asks for trust again whenever a hook's command changes.
-        self.python: str = saved["python"] if os.path.exists(saved.get("python", "")) else sys.executable
-        self.named: str = saved.get("named", "")  # the store that the user named for all hosts
-        self.skills: dict[str, str] = saved.get("skills", {})  # by host
-        self.schedule: dict[str, str] = saved.get("schedule", {})  # at, agent, by
-        self.stores: dict[str, list[str]] = saved.get("stores", {})  # adopted by install, with the files it made
-        self.folders: list[str] = saved.get("folders", [])  # made by install
-        self.empties: dict[str, dict[str, str]] = saved.get("empties", {})  # by file: what was there, but empty
+    python: str = ""
+    named: str = ""  # the store that the user named for all hosts
+    skills: dict[str, str] = field(default_factory=dict)  # by host
+    schedule: Schedule = field(default_factory=Schedule)
+    stores: dict[str, list[str]] = field(default_factory=dict)  # adopted by install, with the files it made
+    folders: list[str] = field(default_factory=list)  # made by install
+    empties: dict[str, dict[str, str]] = field(default_factory=dict)  # by file: what was there, but empty
+    added: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # by file and list: the elements that are ours
+
+    @classmethod
+    def load(cls) -> Receipt:
+        saved = read_object(receipt_path())
+        try:
+            schedule = Schedule(**saved.pop("schedule", {}))
+            receipt = cls(schedule=schedule, **saved)
+        except TypeError:
+            raise Refusal(
+                f"{receipt_path()} is damaged or from a newer version; use that version, or delete it"
+            ) from None
+        # The interpreter stays while it exists, since a host may ask for trust again whenever a hook's command changes.
+        if not os.path.exists(receipt.python):
+            receipt.python = sys.executable
+        return receipt
 
     @property
     def is_empty(self) -> bool:
-        return not (self.skills or self.schedule or self.stores)
+        return not (self.skills or self.schedule.by or self.stores)
 
     def working_skills(self) -> dict[str, str]:
         """Without those of hosts that the user has since deleted."""
@@ -39,16 +63,11 @@ class Receipt:
 
     def save(self) -> None:
         """Also removes the folders that install made and that are empty again; with nothing left, the receipt too."""
-        if not self.is_empty:
-            if vars(self) != read_object(_path()):
-                write_atomic(_path(), json.dumps(vars(self), indent=2).encode() + b"\n")
-        else:
-            remove(_path())
+        if self.is_empty:
+            remove(receipt_path())
+        elif asdict(self) != read_object(receipt_path()):
+            write_atomic(receipt_path(), json.dumps(asdict(self), indent=2).encode() + b"\n")
         for folder in sorted(self.folders, reverse=True):
             if not any(is_within(folder, root) for root in self.stores):
                 with contextlib.suppress(OSError):
                     os.rmdir(folder)
-
-
-def _path() -> str:
-    return os.path.join(config_dir(), "install.json")

@@ -1,30 +1,29 @@
-"""The daily job: in OpenClaw's scheduler where there is one, else in the crontab."""
+"""Choosing who runs the daily job: a host's own scheduler if one answers, else the system's."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
+import shlex
 import shutil
-from functools import partial
-from typing import Any
 
 from ..base.assets import command
 from ..base.errors import Refusal
-from ..base.programs import evolve_argv, output, shell_line
-from ..hosts.host import HOSTS, OPENCLAW
-from . import crontab
-from .job import AGENTS, WORKSHEET_PROMPT
-from .openclaw import OpenClaw
+from ..base.programs import evolve_argv
+from ..hosts.host import HOSTS
+from .crontab import Crontab
+from .launchd import Launchd
 from .plan import Plan
-from .target import NAME, Choices
+from .receipt import Receipt, Schedule
+from .scheduler import Job, Scheduler
+from .target import Choices
+from .targets import AGENTS, TARGETS
+from .task_scheduler import TaskScheduler
 
 DEFAULT_TIME = "19:30"
-_WORKSHEET_DELAY = 10  # minutes
-_VARIABLES = (
-    *(host.home_variable for host in HOSTS.values()),
-    *("OPENCLAW_HOME", "OPENCLAW_PROFILE", "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR"),
-)
+NO_SCHEDULER = "you"
+CATCH_UP = "upkeep runs in the background when a session starts and it is overdue"
+_SYSTEM_SCHEDULERS = (Launchd(), TaskScheduler(), Crontab())
 
 
 def checked_time(text: str) -> str:
@@ -35,112 +34,98 @@ def checked_time(text: str) -> str:
 
 def put(plan: Plan, skills: dict[str, str], choices: Choices) -> None:
     """`skills` are the copies that will exist, by host. What `choices` leaves open stays as it was."""
-    before = plan.receipt.schedule
-    at, agent = choices.at or before.get("at", DEFAULT_TIME), choices.agent or before.get("agent", "")
-    agent = agent if agent in skills and agent in AGENTS else ""
-    skill = skills[agent or min(skills, key=lambda name: (name != OPENCLAW.name, name))]
-    argv = evolve_argv(plan.receipt.python, skill, "job", *(("--agent", agent) if agent else ()))
-    jobs = _openclaw_jobs(plan, look=OPENCLAW.name in skills)
-    if jobs is not None and OPENCLAW.name in skills:
-        by = "openclaw"
-        _put_openclaw(plan, jobs, at, argv, _worksheet_message(plan, skills[OPENCLAW.name], choices))
-        _drop_crontab(plan)
+    saved = plan.receipt.schedule
+    agent = choices.agent or saved.agent
+    if agent not in skills or agent not in AGENTS:
+        agent = ""
+    job = _job(plan.receipt, _runner(plan.receipt, skills, agent), choices.at or saved.at or DEFAULT_TIME, agent)
+    schedulers = _schedulers(plan.receipt, list(skills), choices)
+    chosen = _first_available(plan, schedulers)
+    if chosen:
+        chosen.put(plan, job)
     else:
-        by = "crontab" if crontab.is_available() else "you"
-        _drop_openclaw(plan, jobs or {})
-        _put_crontab(plan, at, [*_environment(agent), *argv])
-        if OPENCLAW.name in skills:
-            plan.notes.append("OpenClaw's Gateway did not answer; install again while it runs to move the job there")
-    plan.on_success = lambda: before.update(at=at, agent=agent, by=by)
+        own = f"or have your own run this every day at {job.at}: {shlex.join(job.argv)}"
+        plan.notes.append(f"no scheduler was found, so {CATCH_UP}; {own}")
+    # A host that is on its way out may hold the job too.
+    leaving = [name for name in plan.receipt.skills if name not in skills]
+    for scheduler in [*schedulers, *_host_schedulers(plan.receipt, leaving, choices)]:
+        if scheduler is not chosen:
+            scheduler.drop(plan)
+
+    def record() -> None:
+        saved.at = job.at
+        saved.agent = agent
+        saved.by = chosen.name if chosen else NO_SCHEDULER
+
+    plan.on_success = record
 
 
 def check(plan: Plan, choices: Choices) -> None:
-    """Raise if the job is not where install put it. A crontab line also holds what install's own shell saw."""
-    if plan.receipt.schedule["by"] == "crontab":
-        lines, copies = crontab.our_lines(), plan.receipt.skills.values()
-        heads = [crontab.quoted(evolve_argv(plan.receipt.python, skill, "job")) for skill in copies]
-        is_whole = any(head in line and not line.lstrip().startswith("#") for head in heads for line in lines)
-    else:
-        put(plan, plan.receipt.skills, choices)
-        is_whole = not plan.changes
-    if not is_whole:
-        raise Refusal(f"the daily job is missing or has been changed; run {command('install')}")
+    """Raise if the job is not where install put it."""
+    receipt = plan.receipt
+    saved = receipt.schedule
+    job = _job(receipt, _runner(receipt, receipt.skills, saved.agent), saved.at, saved.agent)
+    for scheduler in _schedulers(receipt, list(receipt.skills), choices):
+        if scheduler.name == saved.by and scheduler.runs(plan, job):
+            return
+    raise Refusal(f"the daily job is missing or has been changed; run {command('install')}")
 
 
-def drop(plan: Plan, look_in_openclaw: bool) -> None:
-    _drop_crontab(plan)
-    _drop_openclaw(plan, _openclaw_jobs(plan, look_in_openclaw) or {})
-    if plan.receipt.schedule.get("by") == "you":
-        plan.steps.append("remove the self-evolve job from your own scheduler")
-    plan.on_success = plan.receipt.schedule.clear
+def drop(plan: Plan, hosts: list[str]) -> None:
+    for scheduler in _schedulers(plan.receipt, hosts, Choices()):
+        scheduler.drop(plan)
+    if plan.receipt.schedule.by == NO_SCHEDULER:
+        plan.notes.append("if you gave the job to your own scheduler, remove it there")
+
+    def record() -> None:
+        plan.receipt.schedule = Schedule()
+
+    plan.on_success = record
 
 
-def _when(at: str, delay: int = 0) -> str:
-    hours, minutes = divmod(int(at[:2]) * 60 + int(at[3:]) + delay, 60)
-    return f"{minutes} {hours % 24} * * *"
+def _schedulers(receipt: Receipt, hosts: list[str], choices: Choices) -> list[Scheduler]:
+    return [*_host_schedulers(receipt, hosts, choices), *_SYSTEM_SCHEDULERS]
 
 
-def _environment(agent: str) -> list[str]:
-    """Cron reads no profile, so the line carries what moves a host's home, and where to find the agent."""
-    settings = [f"{name}={os.environ[name]}" for name in _VARIABLES if os.environ.get(name)]
+def _host_schedulers(receipt: Receipt, hosts: list[str], choices: Choices) -> list[Scheduler]:
+    offered = [target.scheduler(receipt, choices) for name, target in TARGETS.items() if name in hosts]
+    return [scheduler for scheduler in offered if scheduler]
+
+
+def _first_available(plan: Plan, schedulers: list[Scheduler]) -> Scheduler | None:
+    for scheduler in schedulers:
+        if scheduler.is_available():
+            return scheduler
+        if scheduler.absence:
+            plan.notes.append(scheduler.absence)
+    return None
+
+
+def _runner(receipt: Receipt, skills: dict[str, str], agent: str) -> str:
+    """The copy that the job runs: the agent's, else that of a host with a scheduler, else the first by name."""
+    if agent in skills:
+        return skills[agent]
+    with_scheduler = [name for name in skills if _host_schedulers(receipt, [name], Choices())]
+    return skills[min(with_scheduler or skills)]
+
+
+def _job(receipt: Receipt, skill: str, at: str, agent: str) -> Job:
+    argv = evolve_argv(receipt.python, skill, "job")
+    environment = _home_variables()
     if agent:
-        found = filter(None, map(shutil.which, (AGENTS[agent][0], "node", "python3")))
-        folders = dict.fromkeys([*(os.path.dirname(os.path.abspath(path)) for path in found), "/usr/bin", "/bin"])
-        settings.append("PATH=" + ":".join(folders))
-    return ["/usr/bin/env", *settings] if settings and os.name == "posix" else []
+        argv += ["--agent", agent]
+        environment["PATH"] = _path_to(AGENTS[agent].program, "node", "python3")
+    return Job(at, argv, environment)
 
 
-def _put_crontab(plan: Plan, at: str, argv: list[str]) -> None:
-    line = crontab.line_for(_when(at), argv)
-    if not crontab.is_available():
-        plan.notes.append(f"no scheduler was found; have your own run this every day at {at}: {shell_line(argv)}")
-    elif crontab.our_lines() != [line]:
-        plan.add("schedule", f"run upkeep daily at {at}, by this crontab line: {line}", lambda: crontab.put(line))
+def _home_variables() -> dict[str, str]:
+    names = []
+    for host in HOSTS.values():
+        names += [host.home_variable, host.user_variable, *host.other_variables]
+    return {name: os.environ[name] for name in names if os.environ.get(name)}
 
 
-def _drop_crontab(plan: Plan) -> None:
-    if crontab.our_lines():
-        plan.add("schedule", "remove our line from the crontab", lambda: crontab.put(""))
-
-
-def _openclaw_jobs(plan: Plan, look: bool) -> dict[str, Any] | None:
-    """Our jobs by key, or None if the Gateway cannot be asked and none of them is known to be there."""
-    has_ours = plan.receipt.schedule.get("by") == "openclaw" and OpenClaw().is_present()
-    if not (look or has_ours):
-        return None
-    try:
-        reply = output(["openclaw", "cron", "list", "--all", "--json"])
-        jobs = {job.get("declarationKey") or "": job for job in json.loads(reply)["jobs"]}
-    except (Refusal, ValueError, KeyError) as error:
-        if has_ours:
-            raise Refusal(f"our jobs in OpenClaw cannot be reached; start its Gateway and retry ({error})") from None
-        return None
-    return {key: job for key, job in jobs.items() if key.startswith(f"{NAME}.")}
-
-
-def _worksheet_message(plan: Plan, skill: str, choices: Choices) -> str:
-    daily = evolve_argv(plan.receipt.python, skill, "daily", "--workspace", OpenClaw().stores(choices)[0])
-    return f"Run `{shell_line(daily)}`. If it prints no worksheet, stop. {WORKSHEET_PROMPT}"
-
-
-def _put_openclaw(plan: Plan, jobs: dict[str, Any], at: str, argv: list[str], message: str) -> None:
-    """Upkeep is a job of its own so that it runs whatever the model does, and no other store reaches that model."""
-    common = ["--no-deliver", "--agent", next(iter(OpenClaw().agents()))]
-    upkeep = ["--command-argv", json.dumps(argv), "--timeout-seconds", "7200"]
-    worksheet = ["--session", "isolated", "--tools", "exec,read", "--message", message]
-    for name, what, when, payload, options in (
-        ("daily", f"run upkeep daily at {at}", _when(at), argv, upkeep),
-        ("worksheet", "then have the agent do the worksheet", _when(at, _WORKSHEET_DELAY), message, worksheet),
-    ):
-        key = f"{NAME}.{name}"
-        job = jobs.get(key)
-        if not (job and job["schedule"].get("expr") == when and payload in job["payload"].values()):
-            add = ["openclaw", "cron", "add", "--name", key, "--declaration-key", key, "--cron", when, *common]
-            plan.add("schedule", f"{what}, as OpenClaw's job {key}", partial(output, [*add, *options]))
-        elif not job["enabled"]:
-            plan.notes.append(f"OpenClaw's job {key} is turned off; `openclaw cron enable {job['id']}` turns it on")
-
-
-def _drop_openclaw(plan: Plan, jobs: dict[str, Any]) -> None:
-    for key, job in jobs.items():
-        plan.add("schedule", f"remove OpenClaw's job {key}", partial(output, ["openclaw", "cron", "rm", job["id"]]))
+def _path_to(*programs: str) -> str:
+    found = filter(None, map(shutil.which, programs))
+    folders = [os.path.dirname(os.path.abspath(path)) for path in found]
+    return os.pathsep.join(dict.fromkeys([*folders, "/usr/bin", "/bin"]))

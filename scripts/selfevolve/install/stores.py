@@ -12,19 +12,22 @@ from ..base.errors import Refusal
 from ..base.files import names_in, read_text, remove
 from ..capture import faults
 from ..hosts.homes import adopted_stores, change_user_config, config_dir, user_config
+from ..hosts.host import HOSTS
 from ..store.locate import every_store, locate_at
 from ..store.workspace import Workspace
 from ..upkeep.daily import daily
 from ..upkeep.setup import initialise
-from . import job
 from .plan import Plan
+from .session_start import log_path, plugin_stamp_path
+from .target import Choices
 
 _LEARNINGS = ".learnings"
 _DISPOSABLE = (".gitignore", "lock", "journal", "entries.index", "notes.index")
 
 
-def put(plan: Plan, roots: list[str], shared: str, today: str) -> None:
-    if shared and user_config().get("shared") != shared:
+def put(plan: Plan, roots: list[str], choices: Choices, today: str) -> None:
+    shared = choices.store
+    if choices.share and user_config().get("shared") != shared:
         share = partial(change_user_config, lambda config: config.update(shared=shared))
         plan.add("store", f"make {shared} the home store of every host; what other stores hold stays there", share)
     for root in roots:
@@ -32,6 +35,11 @@ def put(plan: Plan, roots: list[str], shared: str, today: str) -> None:
             store = locate_at(root, today)
             if root not in adopted_stores() or not store.exists:
                 plan.add("store", f"set up the store {root}", partial(_set_up, plan, store))
+
+    def record() -> None:
+        plan.receipt.named = choices.store
+
+    plan.on_success = record
 
 
 def preview(plan: Plan, roots: list[str], today: str) -> None:
@@ -57,21 +65,29 @@ def drop(plan: Plan, today: str) -> None:
 
 
 def _set_up(plan: Plan, store: Workspace) -> None:
-    is_new, was_adopted = not store.exists, store.root in adopted_stores()
+    is_new = not store.exists
+    was_adopted = store.root in adopted_stores()
     plan.receipt.make_folder(store.path(store.diaries))
     created = initialise(store)
-    if not was_adopted:
-        plan.receipt.stores[store.root] = created if is_new else []
+    if was_adopted:
+        return
+    plan.receipt.stores[store.root] = []
+    if is_new:
+        plan.receipt.stores[store.root] = created
 
 
 def _first_run(store: Workspace) -> str:
     day = daily(store, dry_run=True)
-    entries, diaries = (day.week.archived, day.week.diaries_moved) if day.week else ([], [])
+    entries = 0
+    diaries = 0
+    if day.week:
+        entries = len(day.week.archived)
+        diaries = len(day.week.diaries_moved)
     if not (day.expired or entries or diaries):
         return f"the first run would archive nothing in {store.root}"
     return (
-        f"the first run would archive {len(day.expired)} expired items of MEMORY.md, {len(entries)} entries and "
-        f"{len(diaries)} diaries in {store.root}. They stay searchable, and `undo` brings them back. "
+        f"the first run would archive {len(day.expired)} expired items of MEMORY.md, {entries} entries and "
+        f"{diaries} diaries in {store.root}. They stay searchable, and `undo` brings them back. "
         f"For each one, see `janitor --dry-run` and `evict --dry-run` with --workspace"
     )
 
@@ -104,9 +120,12 @@ def _forget(roots: dict[str, list[str]]) -> None:
 
     change_user_config(change)
     roots.clear()
-    for log in (job.log_path(), faults.log_path()):
+    for log in (log_path(), faults.log_path()):
         for ending in ("", ".1", ".lock"):
             remove(log + ending)
+    for host in HOSTS.values():
+        remove(plugin_stamp_path(host))
+        remove(plugin_stamp_path(host) + ".lock")
     if user_config() == {"stores": []}:
         for name in ("config.json", "lock"):
             remove(os.path.join(config_dir(), name))

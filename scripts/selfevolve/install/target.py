@@ -1,27 +1,33 @@
-"""A host as something to install into. The plain kind gets the skill alone."""
+"""A host as something to install into. Each host's installer subclasses Target; the plain kind gets the skill alone."""
 
 from __future__ import annotations
 
 import os
 import shutil
-from typing import Any, NamedTuple
+import sys
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from ..base.files import read_bytes, read_text
-from ..base.programs import evolve_argv, through_shell
-from ..hosts.homes import config_dir, home_store, host_home
+from ..base.programs import evolve_argv
+from ..hosts.homes import config_dir, home_store
 from ..hosts.host import NONE, Host
-from . import copies, hook_settings
+from . import hook_settings, probe, shells
 from .json_text import JsonText
 from .plan import Plan
+from .receipt import Receipt
+from .scheduler import Scheduler
 
 NAME = "self-evolve"
 
 
-class Choices(NamedTuple):
+@dataclass(frozen=True)
+class Choices:
     store: str = ""  # the one store of every host, if the user named one
     share: bool = False  # whether to write that down, rather than leave it to SELF_EVOLVE_WORKSPACE
+    one_memory: str = ""  # the one store of the coding hosts, if the user has just chosen that
     mcp: bool = False
-    consent: bool = False  # to what OpenClaw asks before it runs a plugin
+    consent: bool = False  # to what a host asks before it runs a plugin
     schedule: bool = True
     at: str = ""
     agent: str = ""
@@ -32,24 +38,43 @@ def mentions_us(path: str) -> bool:
     return NAME.encode() in (read_bytes(path) or b"")
 
 
+def _shared_skill() -> str:
+    return os.path.join(os.path.realpath(os.path.expanduser("~")), ".agents", "skills", NAME)
+
+
 class Target:
     host: Host = NONE
     name = NONE.name
     title = "No host found, so no hooks"
     program = ""
     hooks_name = ""  # the file in the host's home that holds `hooks`
+    matchers: ClassVar[dict[str, str]] = {}  # the events that need a hook, each with the tools that do
+    reads_shared_skills = False  # it also lists ~/.agents/skills, where `npx skills add` puts ours
+    headless: tuple[str, ...] = ()  # runs one unattended turn on a prompt from standard input
 
     @property
     def home(self) -> str:
-        return config_dir() if self.host is NONE else host_home(self.host)
+        if self.host is NONE:
+            return config_dir()
+        return self.host.home()
 
     @property
     def skill(self) -> str:
+        """The copy that hooks, permissions and the job name."""
+        if self.has_plugin():
+            return self.plugin_copy
+        if self.reads_shared_skills and not os.path.exists(self.own_skill) and os.path.isdir(_shared_skill()):
+            return _shared_skill()
+        return self.own_skill
+
+    @property
+    def own_skill(self) -> str:
         return os.path.join(self.home, "skills", NAME)
 
     @property
-    def script(self) -> str:
-        return os.path.join(self.skill, "scripts", "evolve.py")
+    def plugin_copy(self) -> str:
+        """Outside `skills`, since the plugin brings the skill; and not the plugin's folder, which an upgrade moves."""
+        return os.path.join(self.home, NAME)
 
     @property
     def hooks_file(self) -> str:
@@ -58,50 +83,84 @@ class Target:
     def is_present(self) -> bool:
         return os.path.isdir(self.home) or bool(self.program and shutil.which(self.program))
 
+    def has_plugin(self) -> bool:
+        """Whether the user has turned on our plugin, which then brings the skill and the hooks."""
+        return False
+
     def stores(self, choices: Choices) -> list[str]:
-        return [choices.store or home_store(self.host)]
+        return [choices.store or choices.one_memory or home_store(self.host)]
 
     def install(self, plan: Plan, choices: Choices) -> None:
-        """Plan what goes with the skill."""
+        """Plan what goes with the skill. Once all is in place it must plan nothing, since doctor asks it too."""
 
     def uninstall(self, plan: Plan) -> None:
         """Plan the reverse of `install`."""
+
+    def scheduler(self, receipt: Receipt, choices: Choices) -> Scheduler | None:
+        """The host's own scheduler, which is preferred to the system's."""
+        return None
 
     def hook_commands(self) -> dict[str, list[str]]:
         """What the host runs for each event, as its own files say."""
         if not self.hooks_name:
             return {}
-        entries = hook_settings.ours(JsonText(read_text(self.hooks_file), {}))
-        # One that was pointed at a store by hand would take samples into it.
-        return {entry.event: through_shell(entry.command) for entry in entries if " --workspace" not in entry.command}
+        if self.has_plugin():
+            argv = evolve_argv(sys.executable, self.skill, "hook", "--host", self.name)
+            return dict.fromkeys(self.matchers, argv)
+        commands = {}
+        for hook in hook_settings.ours(JsonText(read_text(self.hooks_file))):
+            # One that was pointed at a store by hand would take doctor's samples into it.
+            if " --workspace" not in hook.command:
+                commands[hook.event] = shells.through_shell(hook.command)
+        return commands
 
-    def plan_install(self, plan: Plan, choices: Choices) -> bool:
-        """Returns whether the skill will be there."""
-        has_skill = False
-        with plan.attempt():
-            copies.put(plan, "skill", self.skill, copies.skill_files())
-            has_skill = True
-            plan.on_success = lambda: plan.receipt.skills.update({self.name: self.skill})
-            self.install(plan, choices)
-        return has_skill
-
-    def plan_uninstall(self, plan: Plan, keep_skill: bool) -> None:
-        with plan.attempt():
-            self.uninstall(plan)
-            # A setting or job that could not be removed still points into the skill.
-            if not (keep_skill or plan.problems):
-                copies.drop(plan, "skill", self.skill)
-                plan.on_success = lambda: plan.receipt.skills.pop(self.name, None)
+    def samples(self, store: str) -> dict[str, dict[str, Any]]:
+        """Payloads by event, in order, which doctor sends: probe.PROMPT, then probe.COMMAND failing with ERROR."""
+        call = {"tool_name": "Bash", "tool_use_id": "sample", "tool_input": {"command": probe.COMMAND}}
+        fields: dict[str, dict[str, Any]] = {
+            "SessionStart": {},
+            "UserPromptSubmit": {"prompt": probe.PROMPT},
+            "PreToolUse": call,
+            "PostToolUse": {**call, "tool_response": ""},
+            "PostToolUseFailure": {**call, "error": f"Exit code 127\n{probe.ERROR}"},
+            "Stop": {},
+        }
+        session = {"session_id": "sample", "cwd": store}
+        return {event: {"hook_event_name": event, **session, **own} for event, own in fields.items()}
 
     def argv(self, plan: Plan, *words: str) -> list[str]:
         return evolve_argv(plan.receipt.python, self.skill, *words)
 
+    def hook_line(self, plan: Plan) -> str:
+        """The hook's command, for sh and PowerShell alike. It always exits 0."""
+        return shells.hook_line(self.argv(plan, "hook", "--host", self.name))
+
+    def put_hooks(self, plan: Plan) -> None:
+        """For hosts with the layout of `hook_settings`."""
+        if self.has_plugin():
+            self.drop_hooks(plan)
+            return
+        line = self.hook_line(plan)
+        plan.edit_json(
+            "hooks", "add hooks", self.hooks_file, lambda hooks: hook_settings.put(hooks, self.matchers, line)
+        )
+
+    def drop_hooks(self, plan: Plan) -> None:
+        if mentions_us(self.hooks_file):
+            plan.edit_json("hooks", "remove install's hooks", self.hooks_file, hook_settings.drop)
+
     def server(self, plan: Plan, *words: str) -> dict[str, Any]:
-        program, *args = self.argv(plan, "mcp", *(() if self.host is NONE else ("--host", self.name)), *words)
+        if self.host is not NONE:
+            words = ("--host", self.name, *words)
+        program, *args = self.argv(plan, "mcp", *words)
         return {"command": program, "args": args}
 
     def runs_our_copy(self, server: dict[str, Any]) -> bool:
-        return self.script in server.get("args", ())
+        return any(script in server.get("args", ()) for script in self.scripts())
+
+    def scripts(self) -> list[str]:
+        """Where evolve.py is, or was before the user turned the plugin on or off."""
+        return [os.path.join(skill, "scripts", "evolve.py") for skill in (self.skill, self.own_skill, self.plugin_copy)]
 
     def put_json_server(self, plan: Plan, path: str, asked: bool) -> None:
         """For hosts that keep `mcpServers` in a JSON file. A server from an earlier install is kept up to date."""
@@ -121,30 +180,3 @@ class Target:
 
         if mentions_us(path):
             plan.edit_json("mcp", "remove the MCP server", path, edit)
-
-
-class Gemini(Target):
-    name = "gemini"
-    title = "Gemini CLI (untested)"
-
-    @property
-    def home(self) -> str:
-        return os.path.realpath(os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini"))
-
-
-class Cursor(Target):
-    name = "cursor"
-    title = "Cursor (untested)"
-
-    @property
-    def home(self) -> str:
-        return os.path.realpath(os.path.expanduser("~/.cursor"))
-
-    def stores(self, choices: Choices) -> list[str]:
-        return [choices.store or home_store(self.host)]
-
-    def install(self, plan: Plan, choices: Choices) -> None:
-        self.put_json_server(plan, os.path.join(self.home, "mcp.json"), choices.mcp)
-
-    def uninstall(self, plan: Plan) -> None:
-        self.drop_json_server(plan, os.path.join(self.home, "mcp.json"))

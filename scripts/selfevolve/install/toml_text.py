@@ -10,6 +10,8 @@ import re
 import sys
 from typing import Iterator, NamedTuple
 
+from .json_text import newline_of
+
 MARK = "  # self-evolve"
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*\'"""
 _LONG_STRING = r'"""(?:[^"\\]|\\[\s\S]|"(?!""))*"{3,5}' + r"|'''[\s\S]*?'{3,5}"
@@ -44,17 +46,25 @@ def table_text(text: str, name: tuple[str, ...]) -> str:
     return "".join(text[found.start : found.end] for found in _below(text, name))
 
 
+def value_text(text: str, name: tuple[str, ...]) -> str:
+    """A key's value as it is written, with any comment after it; '' if the key is absent."""
+    found = _find(text, name)
+    if found is None:
+        return ""
+    return text[found.value : found.end].strip()
+
+
 def put_table(text: str, name: tuple[str, ...], values: dict[str, str]) -> str:
     """Give a table these keys, whose values are TOML already. Its other keys stay."""
     for key, value in reversed(list(values.items())):
         present = _find(text, (*name, key))
-        line = f"{key} = {value}{MARK}".replace("\n", _newline(text))
+        line = f"{key} = {value}{MARK}".replace("\n", newline_of(text))
         if present:
             text = text[: present.start] + line + text[_before_line_end(text, present) :]
         else:
             text = _with_header(text, name)
             at = _before_line_end(text, next(found for found in statements(text) if found.name == name))
-            text = text[:at] + _newline(text) + line + text[at:]
+            text = text[:at] + newline_of(text) + line + text[at:]
     return text
 
 
@@ -67,7 +77,7 @@ def drop_table(text: str, name: tuple[str, ...]) -> str:
 
 def put_element(text: str, name: tuple[str, ...], value: str) -> str:
     """Make `value` our one element of a list of strings."""
-    element = f"\n    {quoted(value)},{MARK}\n".replace("\n", _newline(text))
+    element = f"\n    {quoted(value)},{MARK}\n".replace("\n", newline_of(text))
     if element in text:
         return text
     text = drop_element(text, name)
@@ -83,34 +93,46 @@ def drop_element(text: str, name: tuple[str, ...]) -> str:
     """Take out our element, then the list and its table if we made them and nobody has added to them."""
     for place in (name, name[:-1]):
         found = _below(text, place)
-        if len(found) == 1 and found[0].name == place:
-            _, is_table, _, value, end = found[0]
-            rest = re.sub(rf"\r?\n    (?:{_STRING}),{MARK}\r?\n", "", text[value:end])
-            ours = rest.rstrip() == (MARK if is_table else "[]" + MARK)
-            text = _without(text, found[0]) if ours else text[:value] + rest + text[end:]
+        if [statement.name for statement in found] == [place]:
+            text = _without_ours(text, found[0])
     return text
+
+
+def _without_ours(text: str, statement: Statement) -> str:
+    rest = re.sub(rf"\r?\n    (?:{_STRING}),{MARK}\r?\n", "", text[statement.value : statement.end])
+    if rest.rstrip() in (MARK, "[]" + MARK):
+        return _without(text, statement)
+    return text[: statement.value] + rest + text[statement.end :]
 
 
 def _scan(text: str) -> Iterator[Statement]:
     table: tuple[str, ...] = ()
     at = 0
     while (opening := _OPENING.match(text, at)) and opening.lastgroup:
-        start, is_table = opening.start(opening.lastgroup), opening.lastgroup == "table"
+        is_table = opening.lastgroup == "table"
         parts = tuple(map(_unquoted, re.findall(_PART, opening[opening.lastgroup])))
-        table = parts if is_table else table
+        if is_table:
+            table = parts
+            name = parts
+        else:
+            name = table + parts
         at = _statement_end(text, opening.end())
-        yield Statement(table if is_table else table + parts, is_table, start, opening.end(), at)
+        yield Statement(name, is_table, opening.start(opening.lastgroup), opening.end(), at)
     if opening and opening.end() < len(text):
-        raise ValueError(f"line {text.count(chr(10), 0, opening.end()) + 1} is not TOML")
+        line = text.count("\n", 0, opening.end()) + 1
+        raise ValueError(f"line {line} is not TOML")
 
 
 def _statement_end(text: str, at: int) -> int:
     depth = 0
     for token in _TOKEN.finditer(text, at):
-        depth += (token[0] in "[{") - (token[0] in "]}")
-        if token[0] in "\"'":
+        if token[0] in ("[", "{"):
+            depth += 1
+        elif token[0] in ("]", "}"):
+            depth -= 1
+        elif token[0] in ('"', "'"):
             raise ValueError("a string is not closed")
-        if token[0] == "\n" and not depth:
+        elif token[0] == "\n" and not depth:
             return token.end()
     if depth:
         raise ValueError("a bracket is not closed")
@@ -118,7 +140,9 @@ def _statement_end(text: str, at: int) -> int:
 
 
 def _unquoted(part: str) -> str:
-    return str(json.loads(part)) if part[0] == '"' else part.strip("'")
+    if part.startswith('"'):
+        return str(json.loads(part))
+    return part.strip("'")
 
 
 def _below(text: str, name: tuple[str, ...]) -> list[Statement]:
@@ -132,27 +156,30 @@ def _find(text: str, name: tuple[str, ...]) -> Statement | None:
 def _with_header(text: str, name: tuple[str, ...]) -> str:
     table: tuple[str, ...] = ()
     for statement in statements(text):
-        table = statement.name if statement.is_table else table
+        if statement.is_table:
+            table = statement.name
         if table == name:
             return text
-        if len(table) < len(name) and statement.name[: len(name)] == name[: len(statement.name)] != table:
+        shared = statement.name[: len(name)]
+        is_dotted_or_inline = len(table) < len(name) and shared != table and shared == name[: len(shared)]
+        if is_dotted_or_inline:
             raise ValueError(f"{'.'.join(name)} should be a [table] of its own")
-    newline = _newline(text)
+    newline = newline_of(text)
     header = f"[{'.'.join(name)}]{MARK}"
-    return text + newline + header + newline * text.endswith("\n") if text else header + newline
+    if not text:
+        return header + newline
+    if text.endswith("\n"):
+        return text + newline + header + newline
+    return text + newline + header
 
 
 def _without(text: str, statement: Statement) -> str:
-    before, after = text[: statement.start].rstrip(" \t"), text[statement.end :]
+    before = text[: statement.start].rstrip(" \t")
     is_last_unended = not text[: statement.end].endswith("\n")
     if is_last_unended or (statement.is_table and re.search(r"(?:\A|\n)\r?\n\Z", before)):
         before = re.sub(r"\r?\n\Z", "", before)
-    return before + after
+    return before + text[statement.end :]
 
 
 def _before_line_end(text: str, statement: Statement) -> int:
     return len(text[: statement.end].rstrip("\r\n"))
-
-
-def _newline(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"

@@ -1,0 +1,67 @@
+"""What an installation does when a session starts. Hooks load this, so it only looks and leaves the work to others."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from .. import __version__
+from ..base.assets import launcher, skill_root
+from ..base.files import encode, read_bytes
+from ..hosts.homes import config_dir, home_store
+from ..hosts.host import Host
+
+OVERDUE_SECONDS = 26 * 3600  # a day, and room for a change of the clocks
+
+
+def log_path() -> str:
+    return os.path.join(config_dir(), "job.log")
+
+
+def receipt_path() -> str:
+    return os.path.join(config_dir(), "install.json")
+
+
+def plugin_stamp_path(host: Host) -> str:
+    return os.path.join(config_dir(), f"plugin-{host.name}")
+
+
+def plugin_stamp() -> bytes:
+    return encode(f"{__version__} {skill_root()}")
+
+
+def is_plugin_ready(host: Host) -> bool:
+    """Whether this version of the plugin has set up what it needs."""
+    has_store = os.path.isdir(os.path.join(home_store(host), ".learnings"))
+    return has_store and read_bytes(plugin_stamp_path(host)) == plugin_stamp()
+
+
+def catch_up() -> None:
+    """Start the daily job in the background if it is overdue: nothing is scheduled, or the machine was off."""
+    if os.environ.get("SELF_EVOLVE_JOB") or os.environ.get("SELF_EVOLVE_WORKSPACE") or not _is_overdue():
+        return
+    import subprocess
+
+    # Sessions that start together, or a job that cannot start at all, must not launch one each.
+    with open(log_path(), "ab"):
+        os.utime(log_path())
+    subprocess.Popen(
+        [sys.executable, "-ES", *launcher(), "job"],
+        cwd=config_dir(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _is_overdue() -> bool:
+    """Only for a user who has installed: somebody who wired the hooks by hand has not asked for upkeep."""
+    if not os.path.exists(receipt_path()):
+        return False
+    last = log_path()
+    if not os.path.exists(last):
+        last = receipt_path()
+    return abs(time.time() - os.path.getmtime(last)) > OVERDUE_SECONDS
