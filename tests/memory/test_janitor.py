@@ -10,7 +10,7 @@ from samples import ago
 FILES = sorted((Path(__file__).parent.parent / "store/data/memory").glob("*.md"))
 ARCHIVE = "memory/archive/auto-2027-03-10.md"
 HOST_SECTION = (
-    "## Promoted From Short-Term Memory (2027-01-02)\n\n<!-- openclaw-memory-promotion:memory:a:1:4 -->\n"
+    "## Promoted From Short-Term Memory (2027-03-02)\n\n<!-- openclaw-memory-promotion:memory:a:1:4 -->\n"
     "- [P2][2020-01-01] The staging port is 5544. [score=0.625]\n\n"
 )
 
@@ -159,7 +159,7 @@ def test_what_is_about_the_user_stays_and_a_machines_rules_do_not(home, title):
 def test_a_log_loses_its_oldest_lines(home):
     hot, _ = compacted(home, "## Notes\n" + "".join(f"- {ago(day)} A day.\n" for day in range(300, 0, -1)), 200)
     kept = re.findall(r"- (20\S+)", hot)
-    assert len(kept) > 180 and kept == [ago(day) for day in range(len(kept), 0, -1)]
+    assert 150 < len(kept) <= 170 and kept == [ago(day) for day in range(len(kept), 0, -1)]
 
 
 def test_what_moves_and_what_stays_both_keep_their_labels(home):
@@ -178,3 +178,41 @@ def test_a_file_that_cannot_fit_loses_only_its_bulk_and_only_once(home):
     text = f"## User\n{bullets('Fact', 30)}## Current work\n{bullets('Task', 4)}## Log\n{bullets('Event', 9)}"
     hot, cold = compacted(home, text, 20)
     assert hot.count("Task") == 4 and cold.count("Event") == 9 and compacted(home, hot, 20) == (hot, cold)
+
+
+def test_the_oldest_of_a_series_dated_without_a_year_goes_first_and_room_is_left(home):
+    weeks = [(month, day) for month in (11, 12, 1, 2, 3) for day in (1, 8)]
+    goals = "".join(f"## 下周目标（{month}月{day}日写）\n{bullets('事', 9)}" for month, day in weeks)
+    hot, _ = compacted(home, f"## 教训\n### 1. 下单（2026-01-05）\n- 先核对起订量\n{goals}", 60)
+    assert re.findall(r"（(\d+)月(\d+)日", hot) == [("2", "1"), ("2", "8"), ("3", "1"), ("3", "8")]
+    assert "起订量" in hot and hot.count("\n") <= 51
+
+
+def test_one_pointer_stands_for_all_that_ever_moved(home):
+    old_list = "## Moved to the archive\n- Trips → memory/archive/memory-trips.md\n"
+    hot, _ = compacted(home, f"## User\n- Tea.\n## News\n{bullets('Item', 30)}{old_list}", 20)
+    hot, _ = compacted(home, f"{hot}## Work log\n{bullets('Event', 30)}", 20)
+    assert hot.count("memory/archive/") == 1
+    assert re.findall(r"- (.+) →", home.read("memory/archive/memory-index.md")) == ["Trips", "News", "Work log"]
+
+
+def test_a_pinned_section_stays(home):
+    home.write("MEMORY.md", f"## Brew log\r\n{bullets('Batch', 12)}## Work log\n{bullets('Event', 30)}")
+    home.ok("janitor", "--pin", "brew")
+    assert "2 sections" in home.refused("janitor", "--pin", "log")
+    hot, _ = compacted(home, home.read("MEMORY.md"), 20)
+    assert hot.startswith("## Brew log [P0]\r\n") and hot.count("Batch") == 12
+
+
+def test_tags_are_proposed_for_the_user_and_for_dated_logs_only(home):
+    text = "# M\n## About me\n- Tea.\n## Jan 3 news\n- Rain.\n## Lessons (Jan 4)\n- Dry it.\n## Servers\n- One.\n"
+    home.write("MEMORY.md", text)
+    assert home.json("janitor", "--tag")["tagged"] == ["## About me [P0]", "## Jan 3 news [P2][2027-01-03]"]
+    assert home.json("janitor")["archived"] == 1 and "Dry it" in home.read("MEMORY.md")
+
+
+def test_compaction_is_not_offered_for_a_file_that_the_host_loads_whole(home):
+    home.write("MEMORY.md", bullets("Fact", 300))
+    assert home.json("janitor", "--stats")["needs_compacting"]
+    home.env["OPENCLAW_SHELL"] = "exec"
+    assert "--compact" not in home.ok("janitor", "--stats")

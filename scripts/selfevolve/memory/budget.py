@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate
 
 from ..base.files import encode
-from ..hosts.host import OPENCLAW, Host
+from ..hosts.host import Host
 
 
 def estimate_tokens(text: str) -> int:
@@ -19,21 +19,29 @@ class Budget:
         self.host = host
         self.lines = lines
         self.size = min(size or host.memory_chars, host.memory_chars)
-        # OpenClaw counts characters. Claude Code has cut at bytes, which is never more, so bytes are the safe unit.
-        self.unit = "characters" if host is OPENCLAW else "bytes"
+        self.unit = host.memory_unit
 
     def measure(self, text: str) -> int:
-        return len(text) if self.host is OPENCLAW else len(encode(text))
+        if self.unit == "characters":
+            return len(text)
+        return len(encode(text))
 
     def holds(self, lines: list[str]) -> bool:
         return len(lines) <= self.lines and self.measure("".join(lines)) <= self.size
 
+    def scaled(self, share: float) -> Budget:
+        return Budget(self.host, int(self.lines * share), int(self.size * share))
+
     def cut_off(self, lines: list[str]) -> range:
         """The lines that the host would drop, in whole or in part."""
         ends = list(accumulate(map(self.measure, lines)))
-        limit, tail = self.host.memory_chars, int(self.host.memory_chars * self.host.tail_share)
+        limit = self.host.memory_chars
+        tail = int(limit * self.host.tail_share)
         if not tail:
-            return range(min(self.host.memory_lines, sum(end <= limit for end in ends)), len(lines))
+            fitting = sum(end <= limit for end in ends)
+            return range(min(self.host.memory_lines, fitting), len(lines))
         if not ends or ends[-1] <= limit:
             return range(0)
-        return range(sum(end <= limit - tail for end in ends), sum(end < ends[-1] - tail for end in ends) + 1)
+        in_head = sum(end <= limit - tail for end in ends)
+        before_tail = sum(end < ends[-1] - tail for end in ends)
+        return range(in_head, before_tail + 1)

@@ -1,14 +1,23 @@
-"""Which lines of hot memory have outlived their tags."""
+"""Which lines of hot memory have outlived their tags. Where a tag's reach is in doubt, the text stays."""
 
 from __future__ import annotations
 
+import re
+
 from ..base.dates import days_between
+from ..base.markdown import is_rule
 from ..base.settings import Settings
 from ..store.notes import Block, Notes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+_MENTIONS_P0 = r"(?i)(?<![a-z0-9])P0(?![a-z0-9])"
+# Ways to start a section that give it no level, so that it may as well follow the expired one as belong to it.
+_OTHER_HEADING = (
+    r"(?i)#|<(?:h[1-6]|hr|details|section)\b"
+    r"|\W{0,4}(?:\*\*|__)[^*_]+(?:\*\*|__)\W{0,2}$"
+    r"|【[^】]+】\W?$"
+    r"|[一二三四五六七八九十]+、"
+    r"|[-=*_](?: ?[-=*_]){2,}"
+)
 
 
 class Expired:
@@ -20,28 +29,98 @@ class Expired:
 
 
 def has_expired(block: Block, today: str, settings: Settings) -> bool:
-    lifetime = {"P1": settings.p1_days, "P2": settings.p2_days}.get(block.priority)
-    return bool(lifetime and block.day and days_between(block.day, today) > lifetime)
+    if not block.day or block.priority == "P0":
+        return False
+    lifetimes = {"P1": settings.p1_days, "P2": settings.p2_days}
+    return days_between(block.day, today) > lifetimes[block.priority]
 
 
 def find_expired(notes: Notes, today: str, settings: Settings) -> list[Expired]:
-    def outlives(block: Block) -> bool:
-        live = block.priority == "P0" or (block.day and not has_expired(block, today, settings))
-        return bool(live or block.kind == "managed")
-
-    def visit(block: Block) -> list[Expired]:
-        if has_expired(block, today, settings):
-            staying = {line for part in _holders(block, outlives) for line in range(part.start, part.end)}
-            if block.start not in staying:
-                inner = [found for part in _holders(block, outlives) for found in visit(part)]
-                return [Expired(block, [at for at in range(block.start, block.end) if at not in staying]), *inner]
-        return [found for child in block.children for found in visit(child)]
-
-    return visit(notes.root)
+    return _Expiry(notes, today, settings).within(notes.root)
 
 
-def _holders(block: Block, outlives: Callable[[Block], bool]) -> list[Block]:
-    """The parts of an expired block that stay. A bullet stays whole for one child, which would be orphaned."""
-    if block.kind != "section" or outlives(block):
-        return [block] if any(map(outlives, block.walk())) else []
-    return [part for child in block.children for part in _holders(child, outlives)]
+class _Expiry:
+    def __init__(self, notes: Notes, today: str, settings: Settings) -> None:
+        self.notes = notes
+        self.today = today
+        self.settings = settings
+
+    def within(self, block: Block) -> list[Expired]:
+        found = []
+        staying = block.children
+        if has_expired(block, self.today, self.settings):
+            if block.kind == "section":
+                staying = self._staying_parts(block)
+                found.append(_without(block, staying))
+            elif not self._holds_what_stays(block):
+                return [_without(block, [])]
+        for part in staying:
+            found += self.within(part)
+        return found
+
+    def _staying_parts(self, section: Block) -> list[Block]:
+        """A bullet, paragraph or table stays whole for the sake of one line, which would mean nothing alone."""
+        reach = self._reach(section)
+        staying = []
+        for run in _paragraphs(section.children[:reach]):
+            if run[0].kind == "section" and not self._outlives(run[0]):
+                staying += self._staying_parts(run[0])
+            elif any(map(self._holds_what_stays, run)):
+                staying += run
+        return staying + section.children[reach:]
+
+    def _reach(self, section: Block) -> int:
+        """How many of a section's children are surely its own."""
+        for number, child in enumerate(section.children):
+            # A first-level heading is usually the title of the whole file.
+            if child.kind == "section" and section.depth == 1:
+                return number
+            if any(map(self._may_start_a_section, _own_blocks(child))):
+                return number
+        return len(section.children)
+
+    def _may_start_a_section(self, block: Block) -> bool:
+        if block.kind != "text":
+            return False
+        if re.match(_OTHER_HEADING, self.notes.lines[block.start].strip()):
+            return True
+        following = "".join(self.notes.lines[block.start + 1 : block.start + 2])
+        return is_rule(following) or following.startswith("==")
+
+    def _holds_what_stays(self, block: Block) -> bool:
+        return any(map(self._outlives, block.walk()))
+
+    def _outlives(self, block: Block) -> bool:
+        if block.kind == "managed" or block.priority == "P0":
+            return True
+        if block.day:
+            return not has_expired(block, self.today, self.settings)
+        return bool(re.search(_MENTIONS_P0, "".join(self.notes.lines[block.start : block.own_end])))
+
+
+def _own_blocks(block: Block) -> list[Block]:
+    """A subsection is asked about its own children in its turn."""
+    if block.kind == "section":
+        return []
+    return list(block.walk())
+
+
+def _paragraphs(blocks: list[Block]) -> list[list[Block]]:
+    """Each block alone, but adjoining lines of text together."""
+    runs: list[list[Block]] = []
+    for block in blocks:
+        if runs and block.kind == runs[-1][-1].kind == "text" and block.start == runs[-1][-1].end:
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    return runs
+
+
+def _without(block: Block, staying: list[Block]) -> Expired:
+    kept = {line for part in staying for line in part.lines}
+    starts = {part.start for part in block.walk()}
+    for part, following in zip(staying, staying[1:]):
+        between = range(part.end, following.start)
+        if starts.isdisjoint(between):
+            kept.update(between)  # only blank lines, which keep paragraphs apart
+    return Expired(block, [line for line in block.lines if line not in kept])

@@ -11,13 +11,19 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-RULES_START, RULES_END = "<!-- self-evolve:rules:start -->", "<!-- self-evolve:rules:end -->"
+RULES_START = "<!-- self-evolve:rules:start -->"
+RULES_END = "<!-- self-evolve:rules:end -->"
+
 _HOST_TITLES = ("Promoted From Short-Term Memory", "Consolidated Memory")
+_HOST_MARK = "<!-- openclaw-memory-"
 _MAX_DEPTH = 50  # deeper bullets count as siblings
+_MAX_MARKED_LINES = 2000
+_MAX_UNDERLINED_TITLE = 80
+_CODE_INDENT = 4
 _BULLET = r"\s*(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s)?"
 _TAG = r"[\[【][Pp]([012])[\]】][*_\s]{0,6}(?:[\[【]([^\]】]{6,30})[\]】])?"
 # What keeps a line for good is read more freely than what lets it expire.
-_KEEP_HEADING, _KEEP_LINE = r"[(（]P0(?![0-9A-Za-z])", r"[\[【]P0[\]】]\W*$"
+_PERMANENT = r"(?i)[\[【]\s?P0\s?[\]】]|[(（]P0(?![0-9a-z])|^\W*P0[*_`\s]*[:：]"
 
 
 class Block:
@@ -26,14 +32,20 @@ class Block:
     `kind` is section, bullet, text, fence, comment, or managed: a run that a host or the rule block owns.
     """
 
-    def __init__(self, kind: str, start: int, depth: int = 0) -> None:
+    def __init__(self, kind: str, start: int, end: int, depth: int = 0) -> None:
         self.kind = kind
         self.start = start
-        self.end = start + 1
+        self.end = end
+        self.own_end = end  # where its own lines end and its children's begin
         self.depth = depth  # a section's level or a bullet's indent
+        self.title = ""  # of a section, or of a host's
         self.children: list[Block] = []
         self.priority = ""  # "P0", "P1" or "P2"
         self.day = ""
+
+    @property
+    def lines(self) -> range:
+        return range(self.start, self.end)
 
     def walk(self) -> Iterator[Block]:
         pending = [self]
@@ -47,101 +59,173 @@ class Notes:
     """`bom + "".join(lines)` is the text, byte for byte."""
 
     def __init__(self, text: str) -> None:
-        self.bom = "\ufeff" if text.startswith("\ufeff") else ""
+        self.bom = ""
+        if text.startswith("\ufeff"):
+            self.bom = "\ufeff"
         *whole, last = text[len(self.bom) :].split("\n")
-        self.lines = [line + "\n" for line in whole] + ([last] if last else [])
-        self.root = Block("section", 0)
-        self.root.end = len(self.lines)
-        self._hidden = hidden_lines(text)
-        self._build()
+        self.lines = [line + "\n" for line in whole]
+        if last:
+            self.lines.append(last)
+        self.root = _Parser(self.lines, hidden_lines(text)).tree()
 
     def text(self, block: Block) -> str:
         return "".join(self.lines[block.start : block.end])
 
-    def _build(self) -> None:
-        path, number = [self.root], 0
-        while number < len(self.lines):
-            if not self.lines[number].strip():
-                number += 1
-                continue
-            block = self._block_at(number)
+
+class _Parser:
+    def __init__(self, lines: list[str], hidden: dict[int, str]) -> None:
+        self.lines = lines
+        self.hidden = hidden
+
+    def tree(self) -> Block:
+        root = Block("section", 0, len(self.lines))
+        path = [root]
+        for block in self._blocks():
             while len(path) > 1 and not self._holds(path[-1], block):
                 path.pop()
             path[-1].children.append(block)
-            number = block.end
             for parent in path[1:]:
-                parent.end = number
-            if (block.kind in ("section", "bullet") or block.priority) and len(path) < _MAX_DEPTH:
+                parent.end = block.end
+            can_hold = block.kind in ("section", "bullet") or block.priority
+            if can_hold and len(path) < _MAX_DEPTH:
                 path.append(block)
+        return root
+
+    def _blocks(self) -> Iterator[Block]:
+        number = 0
+        while number < len(self.lines):
+            if self.lines[number].strip():
+                block = self._block_at(number)
+                number = block.end
+                yield block
+            else:
+                number += 1
 
     def _holds(self, parent: Block, block: Block) -> bool:
-        level = heading(self.lines[block.start])[0] if block.kind in ("section", "managed") else 0
+        if block.kind == "section" or block.title:
+            return parent.kind == "section" and block.depth > parent.depth
         if parent.kind == "section":
-            return not level or level > parent.depth
-        runs_on = block.kind == "text" and block.start == parent.end and not block.priority
-        separate = is_rule(self.lines[block.start]) or self.lines[block.start].startswith(("|", ">", "*", "_"))
-        return not level and block.kind != "managed" and (block.depth > parent.depth or (runs_on and not separate))
+            return True
+        if block.kind == "managed":
+            return False
+        return block.depth > parent.depth or self._runs_on(parent, block)
+
+    def _runs_on(self, parent: Block, block: Block) -> bool:
+        if block.kind != "text" or block.start != parent.end:
+            return False
+        if re.match(_TAG, self.lines[block.start]):
+            return False
+        line = self.lines[block.start]
+        return not is_rule(line.replace(" ", "")) and not line.startswith(("|", ">", "*", "_", "#", "<"))
 
     def _block_at(self, number: int) -> Block:
         line = self.lines[number]
         indent = len(line[: len(line) - len(line.lstrip())].expandtabs(4))
-        end = self._managed_end(number)
-        if end:
-            return self._spanning("managed", number, end, 0)
-        if number in self._hidden:
-            return self._spanning(self._hidden[number], number, self._run_end(number), indent)
-        level, title = heading(line)
+        managed_end = self._managed_end(number)
+        if managed_end:
+            block = Block("managed", number, min(managed_end, len(self.lines)))
+            block.depth, block.title = heading(line)
+            return block
+        if number in self.hidden:
+            return Block(self.hidden[number], number, self._hidden_end(number), indent)
+        return self._section_at(number) or _item(line, number, indent)
+
+    def _section_at(self, number: int) -> Block | None:
+        level, title = heading(self.lines[number])
         if level:
-            return _tagged(Block("section", number, level), re.search(_TAG, title), _KEEP_HEADING, title)
-        bullet = None if is_rule(line) else re.match(_BULLET, line)
-        # Four spaces in front of plain text make it a code sample.
-        content = line[bullet.end() :] if bullet else line if indent < 4 else ""
-        block = Block("bullet" if bullet else "text", number, indent)
-        return _tagged(block, re.match(_TAG, content.lstrip("*_ ")), _KEEP_LINE, content)
+            section = Block("section", number, number + 1, level)
+        else:
+            title = self.lines[number].strip()
+            level = self._underlined_level(number)
+            if not level:
+                return None
+            section = Block("section", number, number + 2, level)
+        section.title = title
+        _read_tag(section, re.search(_TAG, title), title)
+        return section
 
-    def _spanning(self, kind: str, start: int, end: int, depth: int) -> Block:
-        block = Block(kind, start, depth)
-        block.end = min(end, len(self.lines))
-        return block
+    def _underlined_level(self, number: int) -> int:
+        """The level of a title with `===` or `---` under it; 0 for any other line."""
+        underline = self._line(number + 1)
+        if len(underline) < 3 or underline.strip(underline[0]) or underline[0] not in "=-":
+            return 0
+        line = self.lines[number]
+        stands_alone = number == 0 or not self._line(number - 1)
+        # People also put a rule straight under a bullet or a tagged line, which then heads nothing.
+        is_title = not (line[0].isspace() or re.match(_BULLET, line) or find_day(line) and re.search(_TAG, line))
+        if not stands_alone or not is_title or len(line) > _MAX_UNDERLINED_TITLE:
+            return 0
+        return {"=": 1, "-": 2}[underline[0]]
 
-    def _run_end(self, number: int) -> int:
+    def _line(self, number: int) -> str:
+        if number < len(self.lines):
+            return self.lines[number].strip()
+        return ""
+
+    def _hidden_end(self, number: int) -> int:
         end = number + 1
-        while self._hidden.get(end) == self._hidden[number] and not self._managed_end(end):
+        while self.hidden.get(end) == self.hidden[number] and not self._managed_end(end):
             end += 1
-        return end
+        return min(end, len(self.lines))
 
     def _managed_end(self, number: int) -> int:
         """Where a run that is not the user's to expire or move ends; 0 if none starts here."""
-        line = self.lines[number].strip() if number < len(self.lines) else ""
+        line = self._line(number)
         if number == 0 and line == "---":
             return self._after(number, "---")
-        if self._hidden.get(number) == "comment":
-            if line.endswith(":start -->"):
-                return self._after(number, line.replace(":start -->", ":end -->"))
-            return self._promotion_end(number) if line.startswith("<!-- openclaw-memory-") else 0
-        level, title = heading(line)
-        if number in self._hidden or not title.startswith(_HOST_TITLES):
+        if number not in self.hidden:
+            return self._host_section_end(number)
+        if self.hidden[number] != "comment":
             return 0
-        ends = (at for at in range(number + 1, len(self.lines)) if 0 < heading(self.lines[at])[0] <= level)
-        return next(ends, len(self.lines))
+        if line.endswith(":start -->"):
+            return self._after(number, line.replace(":start -->", ":end -->"))
+        if line.startswith(_HOST_MARK):
+            return self._host_bullet_end(number)
+        return 0
 
     def _after(self, number: int, closer: str) -> int:
-        lines = range(number + 1, min(len(self.lines), number + 2000))
-        return next((at + 1 for at in lines if self.lines[at].strip() == closer), 0)
+        for later in range(number + 1, min(len(self.lines), number + _MAX_MARKED_LINES)):
+            if self._line(later) == closer:
+                return later + 1
+        return 0
 
-    def _promotion_end(self, number: int) -> int:
+    def _host_section_end(self, number: int) -> int:
+        level, title = heading(self._line(number))
+        if not title.startswith(_HOST_TITLES):
+            return 0
+        for later in range(number + 1, len(self.lines)):
+            if 0 < heading(self.lines[later])[0] <= level:
+                return later
+        return len(self.lines)
+
+    def _host_bullet_end(self, number: int) -> int:
         """OpenClaw finds its bullets by the comments directly above them."""
-        while number < len(self.lines) and self.lines[number].startswith("<!-- openclaw-memory-"):
+        while self._line(number).startswith(_HOST_MARK):
             number += 1
         return number + 1
 
 
-def _tagged(block: Block, tag: re.Match[str] | None, keep: str, text: str) -> Block:
-    if tag:
-        block.priority, block.day = "P" + tag[1], find_day(tag[2] or "")
-    elif "P0" in text and re.search(keep, text):
-        block.priority = "P0"
+def _item(line: str, number: int, indent: int) -> Block:
+    bullet = re.match(_BULLET, line)
+    if bullet and not is_rule(line.replace(" ", "")):
+        block = Block("bullet", number, number + 1, indent)
+        content = line[bullet.end() :]
+    else:
+        block = Block("text", number, number + 1, indent)
+        content = line
+    is_code_sample = block.kind == "text" and indent >= _CODE_INDENT
+    if not is_code_sample:
+        _read_tag(block, re.match(_TAG, content.lstrip("*_ ")), content)
     return block
+
+
+def _read_tag(block: Block, tag: re.Match[str] | None, text: str) -> None:
+    if tag:
+        block.priority = "P" + tag[1]
+        block.day = find_day(tag[2] or "")
+    if block.priority != "P0" and "p0" in text.lower() and re.search(_PERMANENT, text):
+        block.priority = "P0"
+        block.day = ""
 
 
 def without(notes: Notes, leaving: set[int]) -> list[str]:
@@ -149,9 +233,9 @@ def without(notes: Notes, leaving: set[int]) -> list[str]:
     kept: list[str] = []
     in_gap = False
     for number, line in enumerate(notes.lines):
-        if number in leaving or (in_gap and not line.strip() and not (kept and kept[-1].strip())):
-            in_gap = True
-        else:
+        follows_text = bool(kept and kept[-1].strip())
+        doubled = in_gap and not line.strip() and not follows_text
+        in_gap = number in leaving or doubled
+        if not in_gap:
             kept.append(line)
-            in_gap = False
     return kept
