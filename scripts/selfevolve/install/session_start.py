@@ -31,6 +31,11 @@ def plugin_stamp() -> bytes:
     return encode(f"{__version__} {skill_root()}")
 
 
+def has_own_hooks(host: Host, settings: str) -> bool:
+    """Whether a file in the host's home runs our hook already, so that with a plugin's it would fire twice."""
+    return encode(f" hook --host {host.name}") in (read_bytes(os.path.join(host.home(), settings)) or b"")
+
+
 def is_plugin_ready(host: Host) -> bool:
     """Whether this version of the plugin has set up what it needs."""
     has_store = os.path.isdir(os.path.join(home_store(host), ".learnings"))

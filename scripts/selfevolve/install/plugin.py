@@ -1,0 +1,53 @@
+"""What a plugin's first hook sets up, and again after each upgrade. It changes none of the host's settings."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..base.assets import command, skill_root
+from ..base.errors import Refusal
+from ..base.files import write_atomic
+from ..base.lock import Lock
+from ..hosts.homes import config_dir
+from ..hosts.host import Host
+from . import copies, stores
+from .installer import carry_out, plan_skill
+from .plan import Plan
+from .receipt import Receipt
+from .session_start import plugin_stamp, plugin_stamp_path
+from .target import Choices
+from .targets import TARGETS
+
+_PATIENCE_SECONDS = 5  # for a session that started at the same moment
+
+
+def set_up(host: Host) -> str:
+    """Returns what the agent should pass on to the user, the first time."""
+    is_first = not os.path.exists(plugin_stamp_path(host))
+    os.makedirs(config_dir(), exist_ok=True)
+    with Lock(plugin_stamp_path(host) + ".lock", _PATIENCE_SECONDS):
+        receipt = Receipt.load()
+        plans = _plans(receipt, host)
+        carry_out(receipt, plans)
+        for plan in plans:
+            if plan.problems:
+                raise Refusal(plan.problems[0])
+        write_atomic(plugin_stamp_path(host), plugin_stamp())
+    if not is_first or receipt.schedule.by:
+        return ""
+    return (
+        "self-evolve has just set up its memory. Tell the user once that running this in a terminal lets you record "
+        f"lessons without asking, also from a sandbox, and learns from their past sessions: {command('install')}"
+    )
+
+
+def _plans(receipt: Receipt, host: Host) -> list[Plan]:
+    target = TARGETS[host.name]
+    choices = Choices(store=receipt.named)
+    memory = Plan("Store", receipt)
+    stores.put(memory, target.stores(choices), choices, time.strftime("%Y-%m-%d"))
+    copy = Plan(target.title, receipt)
+    if "plugins" in skill_root() or copies.is_copy(target.plugin_copy):
+        plan_skill(copy, target.name, target.plugin_copy)
+    return [memory, copy]
