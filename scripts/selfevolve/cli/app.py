@@ -10,12 +10,14 @@ import sys
 from .. import __version__
 from ..base.errors import Refusal, describe
 from ..store.locate import locate
-from .commands import COMMANDS
+from .commands import COMMANDS, GROUPS
 from .reply import Reply, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
+
+_NEED_NO_STORE = ("env", "install", "demo", "habits")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,25 +39,30 @@ def main(words: list[str]) -> int:
 
 
 def _run(words: list[str]) -> int:
-    if words[:1] in (["-h"], ["--help"], ["help"], ["--version"]):
-        write(__version__ if words[0] == "--version" else _overview())
+    first = "".join(words[:1])
+    if first in ("-h", "--help", "help"):
+        write(_overview())
         return 0
-    name, words = ("status", words) if not words or words[0].startswith("-") else (words[0], words[1:])
-    if name not in COMMANDS:
-        raise Refusal(f"{name!r} is not a command; see `evolve.py --help`")
+    if first == "--version":
+        write(__version__)
+        return 0
+    if not words or first.startswith("-"):
+        return _run_command("status", words)
+    if first not in COMMANDS:
+        raise Refusal(f"{first!r} is not a command; see `evolve.py --help`")
+    return _run_command(first, words[1:])
+
+
+def _run_command(name: str, words: list[str]) -> int:
     module = __import__(f"{__package__}.{name.replace('-', '_')}", fromlist=["run"])
     parser = _parser(name)
     module.add_arguments(parser)
-    args = parser.parse_args(words)
+    args = _parse(parser, words)
     workspace = locate(args.workspace, args.today)
-    if workspace.kind == "named" and not os.path.isdir(workspace.root) and name not in ("env", "install", "demo"):
+    if workspace.kind == "named" and not os.path.isdir(workspace.root) and name not in _NEED_NO_STORE:
         raise Refusal(f"the workspace {workspace.root} is not a folder; check the path, or run `env_detect.py --init`")
     reply: Reply = module.run(args, workspace)
-    dry_run = getattr(args, "dry_run", False)
-    if args.json:
-        write(json.dumps({**reply.data, "dry_run": True} if dry_run else reply.data, ensure_ascii=False))
-    elif reply.lines:
-        write("\n".join([*reply.lines, "Dry run: nothing was changed."] if dry_run else reply.lines))
+    _print(reply, args)
     return reply.code
 
 
@@ -73,8 +80,30 @@ def _parser(name: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    args, unknown = parser.parse_known_args(words)
+    if "unknown_words" in args:  # a command whose text may look like an option
+        args.unknown_words = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return args
+
+
+def _print(reply: Reply, args: argparse.Namespace) -> None:
+    data = dict(reply.data)
+    lines = list(reply.lines)
+    if getattr(args, "dry_run", False):
+        data["dry_run"] = True
+        lines.append("Dry run: nothing was changed.")
+    if args.json:
+        write(json.dumps(data, ensure_ascii=False))
+    elif reply.lines:
+        write("\n".join(lines))
+
+
 def _overview() -> str:
-    commands = [f"  {name:13} {purpose}" for name, purpose in COMMANDS.items()]
-    return "\n".join(
-        ["usage: evolve.py COMMAND [--workspace DIR] [--today YYYY-MM-DD] [--json] [--help]", "", *commands]
-    )
+    lines = ["usage: evolve.py COMMAND [--workspace DIR] [--today YYYY-MM-DD] [--json] [--help]"]
+    for task, commands in GROUPS.items():
+        lines += ["", f"{task}:"]
+        lines += [f"  {name:13} {purpose}" for name, purpose in commands.items()]
+    return "\n".join(lines)

@@ -47,4 +47,6 @@ def add_dry_run(parser: ArgumentParser) -> None:
 
 def first(lines: Sequence[str], limit: int, rest: str) -> list[str]:
     """The first lines, since an agent pays for each; `rest` says how to see the others."""
-    return list(lines) if len(lines) <= limit else [*lines[:limit], f"… and {len(lines) - limit} more ({rest})"]
+    if len(lines) <= limit:
+        return list(lines)
+    return [*lines[:limit], f"… and {len(lines) - limit} more ({rest})"]
