@@ -6,14 +6,24 @@ import os
 import sys
 
 ANY_COMMAND = "--evolve"  # as its first word, it makes any bundled script act as evolve.py
+PYTHON = "python" if sys.platform == "win32" else "python3"
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 
 
 def skill_root() -> str:
     """The folder that holds SKILL.md, scripts/ and templates/."""
     clone = os.path.dirname(os.path.dirname(_PACKAGE))
-    is_clone = os.path.basename(os.path.dirname(_PACKAGE)) == "scripts" and os.path.exists(f"{clone}/SKILL.md")
-    return clone if is_clone else os.path.join(_PACKAGE, "skill")
+    if os.path.basename(os.path.dirname(_PACKAGE)) == "scripts" and os.path.exists(f"{clone}/SKILL.md"):
+        return clone
+    return os.path.join(_PACKAGE, "skill")
+
+
+def plugin_copy() -> str:
+    """Where a lasting copy is kept if this code runs from a host's plugin cache, which moves with each version."""
+    home, found, _ = skill_root().rpartition(os.path.join(os.sep, "plugins", "cache", ""))
+    if not found:
+        return ""
+    return os.path.join(home, "self-evolve")
 
 
 def template(name: str) -> str:
@@ -27,11 +37,16 @@ def launcher() -> list[str]:
     bundle = os.path.dirname(_PACKAGE)
     if os.path.isfile(bundle):
         return [bundle, ANY_COMMAND]
-    return [os.path.join(skill_root(), "scripts", "evolve.py")]
+    root = plugin_copy()
+    if not os.path.isdir(root):
+        root = skill_root()
+    return [os.path.join(root, "scripts", "evolve.py")]
 
 
 def command(*words: str) -> str:
     """A shell line that runs `evolve.py` with these arguments from any folder."""
     import shlex
 
-    return shlex.join(["python" if sys.platform == "win32" else "python3", *launcher(), *words])
+    # Forward slashes read the same in Git Bash and in PowerShell.
+    script = [word.replace(os.sep, "/") for word in launcher()]
+    return shlex.join([PYTHON, *script, *words])

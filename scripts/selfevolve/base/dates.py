@@ -27,13 +27,19 @@ def find_day(text: str) -> str:
     match = re.search(r"(?<!\d)((?:19|20)\d\d)(?:[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)|(\d\d)(\d\d))(?!\d)", text)
     if match:
         return _day(int(match[1]), int(match[2] or match[4]), int(match[3] or match[5]))
-    return _day_with_month_name(text.lower()) if "20" in text else ""
+    if "20" not in text:
+        return ""
+    return _day_with_month_name(text.lower())
 
 
 def _day_with_month_name(text: str) -> str:
     match = re.search(r"\b(?:(\d\d?)\w{0,2}[ -]([a-z]{3,9})|([a-z]{3,9})\.? (\d\d?)\w{0,2}),?[ -](20\d\d)", text)
-    months = [at for at, name in enumerate(MONTHS, 1) if match and name.startswith(match[2] or match[3])]
-    return _day(int(match[5]), months[0], int(match[1] or match[4])) if match and months else ""
+    if match is None:
+        return ""
+    for month, name in enumerate(MONTHS, 1):
+        if name.startswith(match[2] or match[3]):
+            return _day(int(match[5]), month, int(match[1] or match[4]))
+    return ""
 
 
 def _day(year: int, month: int, day: int) -> str:

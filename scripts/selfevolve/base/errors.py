@@ -17,9 +17,12 @@ class Changed(Exception):
 
 def describe(error: Exception) -> str:
     """One line for a Refusal or an operating system error."""
-    if isinstance(error, OSError) and error.strerror:
-        path = str(error.filename or "")
-        path = os.path.dirname(path) if path.endswith((".staged", ".tmp")) else path  # the user knows no such file
-        place = f"{path}: " if path else ""
-        return f"{place}{error.strerror}; check the path, its permissions and free disk space"
-    return " ".join(str(error).split())
+    if not isinstance(error, OSError) or not error.strerror:
+        return " ".join(str(error).split())
+    problem = f"{error.strerror}; check the path, its permissions and free disk space"
+    path = str(error.filename or "")
+    if not path:
+        return problem
+    if path.endswith((".staged", ".tmp")):
+        path = os.path.dirname(path)  # the user knows no such file
+    return f"{path}: {problem}"

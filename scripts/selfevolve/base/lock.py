@@ -7,6 +7,7 @@ import sys
 import time
 
 from .errors import Busy
+from .files import copy_owner
 
 if sys.platform == "win32":
     import msvcrt
@@ -33,6 +34,7 @@ class Lock:
 
     def __enter__(self) -> None:
         self.handle = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
+        copy_owner(os.path.dirname(self.path), self.path)
         deadline = time.monotonic() + self.patience
         while True:
             try:

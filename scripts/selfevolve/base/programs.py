@@ -21,8 +21,10 @@ class Finished:
     @property
     def complaint(self) -> str:
         lines = (self.err.strip() or self.out.strip()).splitlines()
-        reason = lines[-1:] if "Traceback (most recent call last):" in lines else lines
-        return " ".join(" ".join(reason).split())[:300] or f"exit {self.code}"
+        if "Traceback (most recent call last):" in lines:
+            lines = lines[-1:]
+        reason = " ".join(" ".join(lines).split())
+        return reason[:300] or f"exit {self.code}"
 
 
 def run(

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 _LANGUAGES = ("auto", "en", "zh")
+_WANTED = {
+    tuple: "a list of strings",
+    str: f"one of {', '.join(_LANGUAGES)}",
+    bool: "true or false",
+    int: "a whole number without quotes",
+}
 
 
 class Settings:
@@ -43,12 +49,11 @@ class Settings:
 
     def nonsense(self) -> list[str]:
         """What is well-formed but makes no sense."""
-        ranges = {name: _range(name) for name, value in vars(self).items() if type(value) is int}
-        found = [
-            f"{name} must be from {low} to {high}"
-            for name, (low, high) in ranges.items()
-            if not low <= getattr(self, name) <= high
-        ]
+        found = []
+        for name, value in vars(self).items():
+            low, high = _range(name)
+            if type(value) is int and not low <= value <= high:
+                found.append(f"{name} must be from {low} to {high}")
         if self.p2_days > self.p1_days:
             found.append("p2_days must not exceed p1_days")
         return found
@@ -57,7 +62,9 @@ class Settings:
 def _range(name: str) -> tuple[int, int]:
     if name.endswith("_days"):
         return 1, 3650
-    return (20, 1_000_000) if name.endswith(("_lines", "_chars")) else (1, 100)
+    if name.endswith(("_lines", "_chars")):
+        return 20, 1_000_000
+    return 1, 100
 
 
 def read_object(path: str) -> dict[str, Any]:
@@ -79,18 +86,15 @@ def load_settings(path: str) -> Settings:
             raise Refusal(f"{path}: {name!r} is not a setting; references/policy.md lists them")
         if type(default) is int and isinstance(value, float) and value.is_integer():
             value = int(value)
-        wanted = _wanted(default, value)
-        if wanted:
-            raise Refusal(f"{path}: {name} is {json.dumps(value)[:40]}; write {wanted}")
+        if not _is_like(default, value):
+            raise Refusal(f"{path}: {name} is {json.dumps(value)[:40]}; write {_WANTED[type(default)]}")
         setattr(settings, name, value)
     return settings
 
 
-def _wanted(default: object, value: object) -> str:
+def _is_like(default: object, value: object) -> bool:
     if isinstance(default, tuple):
-        return "" if isinstance(value, list) and all(isinstance(tag, str) for tag in value) else "a list of strings"
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if isinstance(default, str):
-        return "" if value in _LANGUAGES else f"one of {', '.join(_LANGUAGES)}"
-    if type(value) is type(default):
-        return ""
-    return "true or false" if isinstance(default, bool) else "a whole number without quotes"
+        return value in _LANGUAGES
+    return type(value) is type(default)

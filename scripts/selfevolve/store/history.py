@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..base import patch
 from ..base.errors import Refusal
 from . import journal
+from .file_change import FileChange, checksum_of
 from .transaction import Transaction, transact
 from .workspace import Workspace
 
@@ -58,9 +59,9 @@ def _pick(changes: list[dict[str, Any]], number: int | None) -> dict[str, Any]:
     return change
 
 
-def _reverse(transaction: Transaction, file: journal.FileChange, like: str) -> None:
+def _reverse(transaction: Transaction, file: FileChange, like: str) -> None:
     data, hunks = transaction.read(file.name), patch.reverse(file.hunks)
-    if file.before is None and journal.checksum(data) == file.after:
+    if file.before is None and checksum_of(data) == file.after:
         transaction.write(file.name, None)
     else:
         transaction.edit(file.name, patch.place(data or b"", hunks), like if data is None else "")

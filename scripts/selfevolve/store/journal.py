@@ -1,135 +1,125 @@
 """The record of every change, which makes a commit survive a kill and lets it be undone.
 
 A change is `staging` while its new files are written beside their targets. Renaming it to `pending` commits it.
-Once the staged files have replaced their targets it takes its number.
+Once every file is in place it takes its number. A record is two lines of JSON: its header, and its hunks.
 """
 
 from __future__ import annotations
 
 import json
 import os
-import zlib
 
-from ..base import patch
 from ..base.errors import Refusal
-from ..base.files import decode, encode, names_in, read_bytes, remove, sync_folder, write_atomic, write_synced
+from ..base.files import (
+    decode,
+    encode,
+    make_folder,
+    names_in,
+    remove,
+    replace_file,
+    sync_folder,
+    write_atomic,
+    write_synced,
+)
 from ..base.lock import PATIENCE, Lock
+from ..base.patch import Hunk
+from . import displaced, file_change
+from .file_change import FileChange
 from .workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no way of writing at the end of a file's row
+FOLDER = "journal"
 MAX_CHANGES = 300
 MAX_BYTES = 20 << 20
-
-
-class FileChange:
-    """What one change does to one file. A checksum of None stands for a file that does not exist."""
-
-    def __init__(self, name: str, before: int | None, after: int | None, hunks: list[patch.Hunk]) -> None:
-        self.name = name
-        self.before = before
-        self.after = after
-        self.hunks = hunks
-
-
-def checksum(data: bytes | None) -> int | None:
-    return None if data is None else zlib.crc32(data)
-
-
-def staged_path(target: str) -> str:
-    folder, name = os.path.split(target)
-    return os.path.join(folder, f".{name}.staged")
+_STAGING = "staging"
+_PENDING = "pending"
 
 
 def begin(workspace: Workspace, header: dict[str, Any], changes: list[FileChange]) -> None:
-    os.makedirs(workspace.state("journal"), exist_ok=True)
-    rows = [[c.name, c.before, c.after, [[h[0], *map(decode, h[1:])] for h in c.hunks]] for c in changes]
+    make_folder(workspace.state(FOLDER))
     header = {"format": FORMAT, **header, "files": [change.name for change in changes]}
-    write_synced(workspace.state("journal", "staging"), f"{json.dumps(header)}\n{json.dumps(rows)}\n".encode())
-
-
-def abandon(workspace: Workspace) -> None:
-    staging = workspace.state("journal", "staging")
-    with open(staging, "rb") as file:
-        line = file.readline()
-    # A header that was cut short means that nothing had been staged yet.
-    for name in json.loads(line)["files"] if line.endswith(b"\n") else []:
-        remove(staged_path(os.path.realpath(workspace.path(name))))
-    os.remove(staging)
+    write_synced(workspace.state(FOLDER, _STAGING), _record(header, changes))
 
 
 def commit(workspace: Workspace, changes: list[FileChange]) -> None:
-    os.replace(workspace.state("journal", "staging"), workspace.state("journal", "pending"))
-    sync_folder(workspace.state("journal"))
-    _finish(workspace, changes)
-
-
-def _finish(workspace: Workspace, changes: list[FileChange]) -> None:
-    for change in changes:
-        target = os.path.realpath(workspace.path(change.name))
-        if os.path.exists(staged_path(target)):
-            if change.after is None:
-                remove(target)
-                os.remove(staged_path(target))
-            else:
-                os.replace(staged_path(target), target)
-            sync_folder(os.path.dirname(target))
-    number = max(numbers(workspace), default=0) + 1
-    os.replace(workspace.state("journal", "pending"), _path(workspace, number))
-    _prune(workspace)
+    """Appends come first, since only they can still fail for want of room, and only they can be taken back."""
+    staging = workspace.state(FOLDER, _STAGING)
+    pending = workspace.state(FOLDER, _PENDING)
+    appends = [change for change in changes if change.appends]
+    replace_file(staging, pending)
+    try:
+        sync_folder(workspace.state(FOLDER))
+        for change in appends:
+            file_change.append(workspace, change, resumed=False)
+    except OSError:
+        for change in appends:
+            file_change.take_back(workspace, change)
+        replace_file(pending, staging)
+        _abandon(workspace)
+        raise
+    _finish(workspace, changes, resumed=False)
 
 
 def recover(workspace: Workspace) -> None:
-    """With the lock held, drop a change that was never committed and finish one that was."""
-    if os.path.exists(workspace.state("journal", "staging")):
-        abandon(workspace)
-    if os.path.exists(workspace.state("journal", "pending")):
-        changes = _read_changes(workspace.state("journal", "pending"))
+    """With the lock held: drop a change that was never committed, finish one that was, and rescue late writes."""
+    if os.path.exists(workspace.state(FOLDER, _STAGING)):
+        _abandon(workspace)
+    if os.path.exists(workspace.state(FOLDER, _PENDING)):
+        changes = _read_changes(workspace.state(FOLDER, _PENDING))
         for change in changes:
-            _restage(os.path.realpath(workspace.path(change.name)), change)
-        _finish(workspace, changes)
+            if change.appends:
+                file_change.append(workspace, change, resumed=True)
+        _finish(workspace, changes, resumed=True)
+    displaced.carry_late_writes(workspace)
 
 
 def settle(workspace: Workspace, patience: float = PATIENCE) -> None:
     """For readers: wait out a change that is half applied, and finish it if its writer died."""
-    if os.path.exists(workspace.state("journal", "pending")):
+    if os.path.exists(workspace.state(FOLDER, _PENDING)) or displaced.written_to(workspace):
         with Lock(workspace.state("lock"), patience):
             recover(workspace)
 
 
-def _restage(target: str, change: FileChange) -> None:
-    """Keep what someone wrote to a file between the crash and now."""
-    if not os.path.exists(staged_path(target)):
-        return
-    data = read_bytes(target)
-    if checksum(data) == change.before:
-        return
-    if change.after is None:
-        os.remove(staged_path(target))
-        return
-    edits: list[patch.Edit] = []
-    for hunk in change.hunks:
-        try:
-            edits += patch.place(data or b"", [hunk])
-        except patch.Conflict:
-            continue  # the person's version of these lines stands
-    write_atomic(staged_path(target), patch.apply(data or b"", sorted(edits, key=lambda edit: edit[:2])))
+def _abandon(workspace: Workspace) -> None:
+    staging = workspace.state(FOLDER, _STAGING)
+    # A header that was cut short names no files, and then nothing had been staged yet.
+    for name in _read_header(staging)["files"]:
+        staged, _ = file_change.paths_of(workspace, name)
+        remove(staged)
+    os.remove(staging)
+    displaced.prune(workspace)
+
+
+def _finish(workspace: Workspace, changes: list[FileChange], resumed: bool) -> None:
+    for change in changes:
+        file_change.finish(workspace, change, resumed)
+    number = max(numbers(workspace), default=0) + 1
+    replace_file(workspace.state(FOLDER, _PENDING), _path(workspace, number))
+    _prune(workspace)
+    if not all(change.appends for change in changes):
+        displaced.carry_late_writes(workspace)
+        displaced.prune(workspace)
+
+
+def _prune(workspace: Workspace) -> None:
+    """The newest record is kept whatever its size."""
+    total = 0
+    for age, number in enumerate(reversed(numbers(workspace))):
+        total += os.path.getsize(_path(workspace, number))
+        if age and (age >= MAX_CHANGES or total > MAX_BYTES):
+            os.remove(_path(workspace, number))
 
 
 def numbers(workspace: Workspace) -> list[int]:
-    return sorted(int(name) for name in names_in(workspace.state("journal")) if name.isdecimal())
+    return sorted(int(name) for name in names_in(workspace.state(FOLDER)) if name.isdecimal())
 
 
 def header(workspace: Workspace, number: int) -> dict[str, Any]:
-    with open(_path(workspace, number), "rb") as file:
-        line = file.readline()
-    try:
-        return {"id": number, **json.loads(line)}
-    except (ValueError, TypeError):
-        return {"id": number, "day": "", "reason": "(damaged record)", "notes": [], "files": []}
+    return {"id": number, **_read_header(_path(workspace, number))}
 
 
 def changes_of(workspace: Workspace, number: int) -> list[FileChange]:
@@ -137,18 +127,36 @@ def changes_of(workspace: Workspace, number: int) -> list[FileChange]:
 
 
 def erase(workspace: Workspace, phrases: list[str]) -> None:
-    """Empty every record that holds one of the phrases. Such a change can no longer be undone."""
-    needles = [json.dumps(phrase)[1:-1].encode() for phrase in phrases]
+    """With the lock held, take the phrases out of the journal. A change that wrote one can no longer be undone."""
     for number in numbers(workspace):
-        with open(_path(workspace, number), "rb") as file:
-            data = file.read()
-        if any(needle in data for needle in needles):
-            stub = {**header(workspace, number), "reason": "(erased by forget)", "notes": [], "files": []}
-            write_atomic(_path(workspace, number), f"{json.dumps(stub)}\n[]\n".encode())
+        path = _path(workspace, number)
+        with open(path, "rb") as file:
+            record = file.read()
+        if any(json.dumps(phrase)[1:-1].encode() in record for phrase in phrases):
+            stub = {**_read_header(path), "reason": "(erased by forget)", "notes": [], "files": []}
+            write_atomic(path, _record(stub, []))
+    displaced.blank_all(workspace)
 
 
 def _path(workspace: Workspace, number: int) -> str:
-    return workspace.state("journal", f"{number:06}")
+    return workspace.state(FOLDER, f"{number:06}")
+
+
+def _record(header: dict[str, Any], changes: list[FileChange]) -> bytes:
+    rows = []
+    for change in changes:
+        hunks = [[hunk.start, *map(decode, (hunk.old, hunk.new, hunk.before, hunk.after))] for hunk in change.hunks]
+        rows.append([change.name, change.before, change.after, hunks, change.way])
+    return f"{json.dumps(header)}\n{json.dumps(rows)}\n".encode()
+
+
+def _read_header(path: str) -> dict[str, Any]:
+    with open(path, "rb") as file:
+        line = file.readline()
+    try:
+        return dict(json.loads(line))
+    except (ValueError, TypeError):
+        return {"day": "", "reason": "(damaged record)", "notes": [], "files": []}
 
 
 def _read_changes(path: str) -> list[FileChange]:
@@ -156,19 +164,14 @@ def _read_changes(path: str) -> list[FileChange]:
         file.readline()
         body = file.readline()
     try:
-        return [
-            FileChange(
-                name, before, after, [(at, encode(a), encode(b), encode(c), encode(d)) for at, a, b, c, d in rows]
-            )
-            for name, before, after, rows in json.loads(body)
-        ]
+        return [_read_change(*row) for row in json.loads(body)]
     except (ValueError, TypeError):
         raise Refusal(f"{path} is damaged; delete it") from None
 
 
-def _prune(workspace: Workspace) -> None:
-    total = 0
-    for age, number in enumerate(reversed(numbers(workspace))):
-        total += os.path.getsize(_path(workspace, number))
-        if age and (age >= MAX_CHANGES or total > MAX_BYTES):
-            os.remove(_path(workspace, number))
+def _read_change(name: str, before: int | None, after: int | None, rows: list[list[Any]], way: str = "") -> FileChange:
+    hunks = [Hunk(start, *map(encode, texts)) for start, *texts in rows]
+    way = way or displaced.new_label(removed=after is None)
+    if not way.replace("-", "").isalnum():
+        raise ValueError(way)
+    return FileChange(name, before, after, hunks, way)

@@ -1,4 +1,4 @@
-"""The one way to change a store: lock, read, plan, journal, replace."""
+"""The one way to change a store: lock, read, plan, journal, write."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import os
 
 from ..base import patch
 from ..base.errors import Changed, Refusal
-from ..base.files import MAX_BYTES, backdate, decode, encode, read_bytes, read_document, require_writable, write_synced
+from ..base.files import MAX_BYTES, decode, encode, read_bytes, read_document, read_span, require_writable, size_of
 from ..base.lock import PATIENCE, Lock
-from . import journal
+from . import displaced, file_change, journal
+from .file_change import APPEND, FileChange, checksum_of
 from .workspace import Workspace
 
 TYPE_CHECKING = False
@@ -19,6 +20,80 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _ATTEMPTS = 5
+
+
+class _File:
+    """One file, as it was found and as it is planned. It is read only if the plan needs more than its ends."""
+
+    def __init__(self, name: str, path: str) -> None:
+        self.name = name
+        self.path = path
+        self.look = _look(path)
+        self.size = size_of(path)
+        self.is_read = False
+        self.old: bytes | None = None
+        self.new: bytes | None = None
+        self.added = b""  # to the end of a file that has not been read
+        self.edits: list[patch.Edit] = []  # from old to new, if the caller knew them
+        self.like = ""
+
+    def read(self) -> bytes | None:
+        if not self.is_read:
+            self.old = read_document(self.path)
+            self.size = None if self.old is None else len(self.old)
+            self.new = self.old
+            if self.added:
+                self.new = (self.old or b"") + self.added
+            self.is_read = True
+            self.added = b""
+        return self.new
+
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.added) or self.new != self.old
+
+    @property
+    def growth(self) -> int:
+        return len(self.added) + len(self.new or b"") - len(self.old or b"")
+
+    def describe(self) -> FileChange:
+        require_writable(self.path)
+        size = self.size or 0
+        if size + self.growth > MAX_BYTES:
+            raise Refusal(f"{self.name} would pass the limit of {MAX_BYTES >> 20} MB; split it")
+        old = self.old or b""
+        if not self.is_read:
+            return self._appending(self.added, read_span(self.path, max(0, size - patch.CONTEXT), size))
+        if self.new is not None and self.new.startswith(old):
+            return self._appending(self.new[size:], old[-patch.CONTEXT :])
+        hunks = patch.hunks(old, self.edits or patch.difference(old, self.new or b""))
+        label = displaced.new_label(removed=self.new is None)
+        return FileChange(self.name, checksum_of(old), checksum_of(self.new), hunks, label)
+
+    def _appending(self, text: bytes, context: bytes) -> FileChange:
+        hunk = patch.Hunk(self.size or 0, b"", text, context, b"")
+        if self.size is None:
+            return FileChange(self.name, None, checksum_of(text), [hunk], APPEND)
+        return FileChange(self.name, 0, 0, [hunk], APPEND)
+
+    def still_fits(self) -> bool:
+        """Whether the plan holds. What another program has only appended is kept, and needs no new plan."""
+        if _look(self.path) == self.look:
+            return True
+        if self.old is None:
+            return False
+        now = read_bytes(self.path)
+        if now is None or self.new is None:
+            return now == self.old
+        return now.startswith(self.old)
+
+
+def _look(path: str) -> tuple[int, ...]:
+    try:
+        info = os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return ()
+    return info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
 
 
 class Transaction:
@@ -32,91 +107,97 @@ class Transaction:
 
     def restart(self) -> None:
         self.notes: list[str] = []  # what `history` shows under the reason
-        self._old: dict[str, bytes | None] = {}
-        self._new: dict[str, bytes | None] = {}
-        self._edits: dict[str, list[patch.Edit]] = {}
-        self._like: dict[str, str] = {}
-        self._names: dict[str, str] = {}
+        self._by_name: dict[str, _File] = {}
+        self._by_path: dict[str, _File] = {}
 
-    def _name(self, name: str) -> str:
-        """One name for a file that has two, as when CLAUDE.md is a link to AGENTS.md."""
-        if name in self._old:
-            return name
-        return self._names.setdefault(os.path.realpath(self.workspace.path(name)), name)
+    def _file(self, name: str) -> _File:
+        """A file may have two names, as when CLAUDE.md is a link to AGENTS.md."""
+        if name not in self._by_name:
+            path = self.workspace.path(name)
+            self._by_name[name] = self._by_path.setdefault(os.path.realpath(path), _File(name, path))
+        return self._by_name[name]
 
     def read(self, name: str) -> bytes | None:
-        name = self._name(name)
-        if name not in self._old:
-            self._old[name] = read_document(self.workspace.path(name))
-        return self._new.get(name, self._old[name])
+        return self._file(name).read()
 
     def text(self, name: str) -> str:
         return decode(self.read(name) or b"")
 
+    def size(self, name: str) -> int:
+        file = self._file(name)
+        return (file.size or 0) + file.growth
+
+    def span(self, name: str, start: int, end: int) -> bytes:
+        """Like `read(name)[start:end]`, without reading the rest."""
+        file = self._file(name)
+        if file.is_read:
+            return (file.new or b"")[start:end]
+        size = file.size or 0
+        on_disk = read_span(file.path, min(start, size), min(end, size))
+        return on_disk + file.added[max(0, start - size) : max(0, end - size)]
+
     def write(self, name: str, content: str | bytes | None, like: str = "") -> None:
         """None removes the file. A new file takes the mode of the file `like`, so private text stays private."""
-        name = self._name(name)
-        self.read(name)
-        self._new[name] = encode(content) if isinstance(content, str) else content
-        self._edits.pop(name, None)
-        if like:
-            self._like.setdefault(name, like)
+        file = self._file(name)
+        file.read()
+        file.new = encode(content) if isinstance(content, str) else content
+        file.edits = []
+        file.like = file.like or like
 
     def edit(self, name: str, edits: list[patch.Edit], like: str = "") -> None:
         """Like write, for a caller that knows which spans change, so that a large file need not be compared."""
-        name = self._name(name)
-        first = name not in self._new
-        self.write(name, patch.apply(self.read(name) or b"", edits), like)
-        if first:
-            self._edits[name] = edits
+        file = self._file(name)
+        data = file.read()
+        self.write(name, patch.apply(data or b"", edits), like)
+        if data is file.old:
+            file.edits = edits
+
+    def extend(self, name: str, data: bytes, like: str = "") -> None:
+        """Add these very bytes at the end. The file is not read, so the caller must know that it is sound."""
+        file = self._file(name)
+        if file.is_read:
+            self.write(name, (file.new or b"") + data, like)
+        else:
+            file.added += data
+            file.like = file.like or like
 
     def append(self, name: str, text: str, like: str = "") -> None:
         """Add whole lines, with the file's own line ends."""
         data = self.read(name) or b""
         ending = line_end(data)
-        gap = ending if data and not data.endswith(b"\n") else b""
-        self.write(name, data + gap + encode(text).replace(b"\n", ending), like)
+        if data and not data.endswith(b"\n"):
+            text = "\n" + text
+        self.extend(name, encode(text).replace(b"\n", ending), like)
 
     def changed(self) -> list[str]:
         """Files that grow come first, so that text on the move is never absent from both places."""
-        names = [name for name, data in self._new.items() if data != self._old[name]]
-        return sorted(names, key=lambda name: len(self._old[name] or b"") - len(self._new[name] or b""))
+        files = [file for file in self._by_path.values() if file.is_changed]
+        return [file.name for file in sorted(files, key=lambda file: -file.growth)]
 
     def commit(self) -> None:
-        names = self.changed()
-        if not names:
+        files = [self._file(name) for name in self.changed()]
+        if not files:
             return
-        workspace, changes = self.workspace, [self._describe(name) for name in names]
+        workspace = self.workspace
+        changes = [file.describe() for file in files]
         header = {"day": workspace.today, "reason": self.reason, "notes": self.notes, "undoes": self.undoes}
         try:
             journal.begin(workspace, header, changes)
-            for name in names:
-                self._stage(name)
-            if any(read_bytes(workspace.path(name)) != self._old[name] for name in names):
+            for file, change in zip(files, changes):
+                like = file.like and workspace.path(file.like)
+                file_change.stage(workspace, change, file.old or b"", file.new or b"", like)
+            if not all(file.still_fits() for file in files):
                 raise Changed
         except BaseException:
             journal.recover(workspace)
             raise
         journal.commit(workspace, changes)
 
-    def _describe(self, name: str) -> journal.FileChange:
-        old, new = self._old[name], self._new[name]
-        require_writable(self.workspace.path(name))
-        if len(new or b"") > MAX_BYTES:
-            raise Refusal(f"{name} would pass the limit of {MAX_BYTES >> 20} MB; split it")
-        edits = self._edits.get(name) or patch.difference(old or b"", new or b"")
-        return journal.FileChange(name, journal.checksum(old), journal.checksum(new), patch.hunks(old or b"", edits))
-
-    def _stage(self, name: str) -> None:
-        target = os.path.realpath(self.workspace.path(name))
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        like = self.workspace.path(self._like[name]) if name in self._like and self._old[name] is None else target
-        write_synced(journal.staged_path(target), self._new[name] or b"", like)
-        backdate(journal.staged_path(target))
-
 
 def line_end(data: bytes) -> bytes:
-    return b"\r\n" if data[: data.find(b"\n") + 1].endswith(b"\r\n") else b"\n"
+    """That of the first line."""
+    first_line = data[: data.find(b"\n") + 1]
+    return b"\r\n" if first_line.endswith(b"\r\n") else b"\n"
 
 
 def transact(

@@ -6,7 +6,7 @@ import os
 
 from ..base.digest import digest
 from ..base.errors import Refusal
-from ..base.files import is_within, names_in, write_atomic
+from ..base.files import is_within, make_folder, names_in, write_atomic
 from ..base.project import Project, find_project, folders_up, user_home
 from ..base.settings import Settings, load_settings
 from ..hosts.homes import adopt, adopted_stores, has_flat_layout
@@ -62,7 +62,7 @@ class Workspace:
 
     def make_state(self) -> None:
         if not os.path.exists(self.state(".gitignore")):
-            os.makedirs(self.state(), mode=0o700, exist_ok=True)
+            make_folder(self.state(), mode=0o700)
             write_atomic(self.state(".gitignore"), b"*\n")
 
     def files(self, folder: str, suffix: str = ".md") -> list[str]:
