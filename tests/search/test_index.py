@@ -36,13 +36,13 @@ def test_a_hand_edit_of_the_same_size_and_time_shows_at_once(store):
 
 def test_a_write_leaves_the_next_reader_nothing_to_read_again(home, monkeypatch):
     assert main(["record", "learning", "--summary", "Walruses eat clams."]) == 0
-    monkeypatch.delattr("selfevolve.search.index.read_document")
+    monkeypatch.delattr("selfevolve.search.refresh.read_document")
     assert "clams" in answer(home)
 
 
 def test_a_lesson_reads_the_same_whatever_the_order_of_its_keys(home):
     home.write("memory/lessons/a.jsonl", '{"id": "w1", "solution": "Feed it.", "title": "Hungry walrus"}')
-    assert "Hungry walrus · Feed it. · w1" in answer(home)
+    assert "Hungry walrus → Feed it." in answer(home)
 
 
 def test_lines_follow_an_insertion_and_a_deleted_file_is_gone(store):

@@ -73,4 +73,4 @@ def test_lessons_files_are_delivered_and_diaries_are_not(home):
     home.write("memory/2027-03-01.md", "- Redis keys, Redis keys.\n")
     home.write("memory/lessons/ops.jsonl", json.dumps({"title": REDIS["summary"], "solution": REDIS["action"]}))
     (found,) = relevant_lessons(home.workspace(), "List the Redis keys")
-    assert REDIS["action"] in found.summary
+    assert found.action == REDIS["action"]

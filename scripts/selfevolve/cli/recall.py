@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -14,7 +13,7 @@ from .reply import Reply, write
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("query", nargs="+", metavar="QUERY", help="plain text, in any language")
+    parser.add_argument("query", nargs="*", metavar="QUERY", help="plain text, in any language")
     parser.add_argument("--limit", type=int, default=10, help="most results (10)")
     parser.add_argument("--kind", action="append", choices=KINDS, help="may be given more than once")
     parser.add_argument("--area", default="")
@@ -22,18 +21,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--until", default="", metavar="YYYY-MM-DD")
     parser.add_argument("--budget", type=int, metavar="CHARS", help=f"most characters ({BUDGET_EACH} times the limit)")
     parser.add_argument("--format", choices=FORMS, default=FORMS[0])
-    # argparse takes what this matches for a value and not an unknown option, so `--force-with-lease` can be a query.
-    parser._negative_number_matcher = re.compile("-")
+    parser.set_defaults(unknown_words=[])  # so that `--force-with-lease` can be a query
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    for word in args.query if len(args.query) > 1 else ():
-        if word.startswith("--"):
-            raise Refusal(f"{word!r} is not an option; to search for it, put the whole query in quotes")
-    form = "json" if args.json else args.format
-    filters = {name: getattr(args, name) for name in ("area", "since", "until", "budget")}
-    found = recall(workspace, " ".join(args.query), args.limit, kinds=args.kind or (), form=form, **filters)
+    found = recall(
+        workspace,
+        _query(args),
+        args.limit,
+        kinds=args.kind or (),
+        area=args.area,
+        since=args.since,
+        until=args.until,
+        budget=args.budget,
+        form="json" if args.json else args.format,
+    )
     for reason in found.skipped:
         write(f"self-evolve: not searched: {reason}", sys.stderr)
     data = {"results": [result.data() for result in found.results]}
     return Reply(data, [found.text or "Nothing found. The search is by words, so try others."])
+
+
+def _query(args: Namespace) -> str:
+    """Beside other words, an unknown option is more likely a slip than something to search for."""
+    words = [*args.query, *args.unknown_words]
+    for word in args.unknown_words:
+        if word.startswith("--") and len(words) > 1:
+            raise Refusal(f"{word!r} is not an option; to search for it, put the whole query in quotes")
+    return " ".join(words)

@@ -1,121 +1,224 @@
-"""How each file is cut into pieces: entries, lessons and passages."""
+"""What the index keeps of each entry, lesson, skill and passage."""
 
 from __future__ import annotations
 
-from itertools import accumulate
 
 from ..base.dates import find_day
+from ..base.digest import checksum
 from ..base.files import decode, encode
-from ..base.markdown import is_rule
-from ..store import ledger, lessons
+from ..base.private import without_private
+from ..store import lessons
 from ..store.entry import Entry
-from ..store.entry_reader import is_project_scope, read_entry
-from ..store.layout import Layout
-from ..store.notes import Notes
+from ..store.entry_reader import read_entry
 from ..store.workspace import GLOBAL, MEMORY
+from . import database
+from .command_wording import command_lines
 from .commands import ADVISED, commands_advised, commands_named
-from .render import lesson_line
+from .sources import LEDGER, LESSON_FILE, SKILL
 from .tokens import terms
+from .worded import worded_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Iterator
+
+    from .passages import Passage
 
 
-class Piece:
-    """What the index keeps of one span. It depends only on the file's name and the span's bytes.
+class Source:
+    """A file that is being indexed."""
 
-    `terms` has a tab between fields. A passage has one; an entry or lesson has occasion, summary, action and rest.
-    """
-
-    def __init__(self, kind: str, day: str, text: str, fields: list[str], entry: Entry | None = None) -> None:
+    def __init__(self, name: str, kind: str, only_lessons: bool = False) -> None:
+        self.name = name
         self.kind = kind
-        self.day = day
+        self.only_lessons = only_lessons
+        self.is_json = name.lower().endswith(".jsonl")
+        self.day = ""
+        if name != MEMORY:
+            self.day = find_day(name.rpartition("/")[2])
+
+
+class Chunk:
+    """A passage has one field to be searched. An entry has five: occasion, summary, action, examples and the rest."""
+
+    def __init__(self, form: str, kind: str, text: str, fields: list[str]) -> None:
+        self.form = form
+        self.kind = kind
         self.text = text
-        self.terms = "\t".join([" ".join(terms(field)) for field in fields])
-        self.entry = entry
+        self.fields = fields
+        self.answer = ""
+        self.line = 0
+        self.day = ""
         self.area = ""
-        self.scope = entry.scope if entry else GLOBAL
-        self.advises = bool(entry and _advises(entry))
-        self.commands = commands_named(entry) if entry and self.advises else []
-        if entry and entry.promoted_on:
-            self.commands += [ADVISED + command for command in commands_advised(entry)]
+        self.scope = GLOBAL
+        self.entry: Entry | None = None
+        self.advises = False  # it may be put before an agent unasked
+        self.marks: dict[str, str] = {}
+
+    def terms(self) -> str:
+        """With a tab between fields, and a line feed between examples."""
+        return "\t".join(map(_field_terms, self.fields))
+
+    def digest(self) -> int:
+        content = encode("\t".join([self.day, self.text, self.answer, *self.fields]))
+        return checksum(content) << 30 | len(content)
+
+
+def _field_terms(field: str) -> str:
+    return "\n".join([" ".join(terms(part)) for part in field.split("\0")])
 
 
 def spans(kind: str, data: bytes) -> list[tuple[int, int]]:
-    if kind == "ledger":
-        return ledger.split(data)
-    if kind == "skill":
-        return [(0, len(data))] if data else []
-    return lessons.split(data) if kind == "lesson" else _passages(data)
+    """Where each passage of a note starts and ends."""
+    from itertools import accumulate
 
+    from ..store.notes import Notes
+    from .passages import passages_in
 
-def read_piece(name: str, kind: str, data: bytes) -> Piece:
-    text = decode(data)
-    if kind == "ledger":
-        entry = read_entry(text, name)
-        return Piece(entry.kind, entry.last_seen, lesson_line(entry), _fields(entry, text), entry)
-    if kind == "lesson":
-        return _lesson(lessons.read_lesson(data))
-    if kind == "skill":
-        return _skill(name.split("/")[-2], lessons.read_lesson(data))
-    return Piece(kind, "" if name == MEMORY else find_day(name), text.strip(), [text])
-
-
-def _advises(entry: Entry) -> bool:
-    """Whether it may be put before an agent unasked. A learning's summary is often its advice."""
-    if entry.kind == "feature" or entry.status == "wont_fix":
-        return False
-    return bool(entry.action) or (entry.kind == "learning" and bool(entry.summary))
-
-
-def _fields(entry: Entry, text: str) -> list[str]:
-    """Its prose and what it is filed under, without the labels and counts that every entry has."""
-    layout = Layout(text)
-    bodies = (body for name, body in layout.bodies.items() if name not in ("summary", "action"))
-    rest = [entry.id, entry.title, *(layout.lines[number] for body in bodies for number in body)]
-    rest += [value for name in ("files", "where", "why") for value in layout.values(name)]
-    occasion = [entry.apply_when, entry.tags, entry.area, entry.key.replace(".", " ").replace("-", " ")]
-    return [" ".join(occasion), entry.summary, entry.action, " ".join([entry.key, *rest])]
-
-
-def _lesson(lesson: dict[str, Any]) -> Piece:
-    named = [("apply_when", "tags", "category"), ("title", "problem"), ("solution",)]
-    rest = [name for name in lesson if not any(name in names for names in named)]
-    fields = [lessons.lesson_text({name: lesson.get(name) for name in names}) for names in (*named, rest)]
-    piece = Piece("lesson", find_day(str(lesson.get("date", ""))), lessons.lesson_text(lesson), fields)
-    piece.area = str(lesson.get("area") or lesson.get("category") or "").lower()
-    piece.scope = str(lesson["scope"]) if is_project_scope(str(lesson.get("scope"))) else GLOBAL
-    piece.advises = bool(lesson.get("solution"))
-    return piece
-
-
-def _skill(name: str, facts: dict[str, Any]) -> Piece:
-    """Only an approved skill is found, and only by its summary."""
-    summary = lessons.lesson_text([name, *map(facts.get, ("description", "domain", "triggers"))])
-    text = f"Skill {name}: {facts.get('description', '')} (load it with `skills show {name}`)"
-    piece = Piece("skill", "", text, [summary if facts.get("status") == "approved" else ""])
-    piece.area, piece.scope = str(facts.get("domain", "")).lower(), str(facts.get("scope", GLOBAL))
-    return piece
-
-
-def _passages(data: bytes) -> list[tuple[int, int]]:
-    """A heading, a bullet, a paragraph or a fence each. Our own summaries are left out."""
     notes = Notes(decode(data))
     offsets = list(accumulate((len(encode(line)) for line in notes.lines), initial=len(encode(notes.bom))))
-    found: list[list[int]] = []
-    for block in list(notes.root.walk())[1:]:
-        first = notes.lines[block.start]
-        if block.kind == "comment" or is_rule(first) or "self-evolve:daily" in first:
-            continue
-        if block.kind == "managed":
-            found += [[at, at + 1] for at in range(block.start, block.end) if not notes.lines[at].startswith("<!--")]
-        elif block.kind == "text" and found and _continues(notes, found[-1], block.start):
-            found[-1][1] += 1
+    return [(offsets[passage.start], offsets[passage.end]) for passage in passages_in(notes)]
+
+
+def read_span(source: Source, data: bytes) -> Chunk:
+    """An entry of a ledger, a line of a JSON lessons file, or a whole skill."""
+    if source.kind == SKILL:
+        return _skill(source.name, data)
+    if source.kind == LEDGER:
+        text = decode(data)
+        entry = read_entry(text, source.name)
+        chunk = _of_entry(database.LEDGER_ENTRY, entry, _rest_of(entry, text))
+    else:
+        entry = lessons.read_lesson_entry(data, source.name)
+        chunk = _of_entry(database.JSON_LINE, entry, lessons.lesson_text(lessons.read_lesson(data)))
+    chunk.marks = _marks(entry, chunk.advises)
+    return chunk
+
+
+def in_markdown(source: Source, data: bytes) -> Iterator[Chunk]:
+    """A note's passages, or only the lessons that it states."""
+    from ..store.notes import Notes
+    from .passages import passages_in
+
+    notes = Notes(public_text(data))
+    if not source.only_lessons:
+        for passage in passages_in(notes):
+            yield _of_passage(source, source.kind, passage, 1)
+        return
+    from .stated import stated_lessons
+
+    for lesson in stated_lessons(notes, source.kind):
+        chunk = _of_entry(database.MARKDOWN, lesson.as_entry(source.name, source.day), "")
+        chunk.line = lesson.start + 1
+        yield chunk
+
+
+def outside_entries(source: Source, data: bytes, first_line: int) -> list[Chunk]:
+    """What a ledger says between its entries: tables, plain bullets and prose. Those that advise are lessons."""
+    if not any(line.strip(b"-\r \t") and not line.startswith(b"# ") for line in data.split(b"\n")):
+        return []
+    from ..store.notes import Notes
+    from .passages import passages_in
+    from .stated import stated_lessons
+
+    notes = Notes(public_text(data))
+    found = []
+    taken: set[int] = set()
+    for lesson in stated_lessons(notes, LESSON_FILE):
+        text = "".join(notes.lines[lesson.start : lesson.end])
+        chunk = _of_entry(database.MARKDOWN, lesson.as_entry(source.name, ""), text)
+        chunk.line = first_line + lesson.start
+        found.append(chunk)
+        taken.update(range(lesson.start, lesson.end))
+    for passage in passages_in(notes):
+        if passage.start not in taken and not passage.text.startswith("# "):
+            found.append(_of_passage(source, "memory", passage, first_line))
+    return sorted(found, key=lambda chunk: chunk.line)
+
+
+def public_text(data: bytes) -> str:
+    """A note without what stands between `<private>` tags. Every line keeps its number."""
+    text = decode(data)
+    public = without_private(text)
+    if public == text:
+        return text
+    kept = set(public.split("\n"))
+    lines = []
+    for line in text.split("\n"):
+        if line in kept:
+            lines.append(line)
+        elif without_private(line) != line:
+            lines.append(without_private(line))
         else:
-            found.append([block.start, block.end if block.kind == "fence" else block.start + 1])
-    return [(offsets[start], offsets[end]) for start, end in found if notes.lines[start].strip()]
+            lines.append("")
+    return "\n".join(lines)
 
 
-def _continues(notes: Notes, passage: list[int], line: int) -> bool:
-    return passage[1] == line and line - passage[0] < 12 and not notes.lines[passage[0]].startswith(("#", "|", "```"))
+def _of_passage(source: Source, kind: str, passage: Passage, first_line: int) -> Chunk:
+    chunk = Chunk(database.MARKDOWN, kind, passage.text, [passage.text.replace("\0", " ")])
+    chunk.answer = passage.answer
+    chunk.line = first_line + passage.start
+    chunk.day = source.day
+    return chunk
+
+
+def _of_entry(form: str, entry: Entry, rest: str) -> Chunk:
+    key_words = entry.key.replace(".", " ").replace("-", " ")
+    occasion = " ".join([entry.apply_when, entry.tags, entry.area, key_words])
+    fields = [occasion, entry.summary, entry.action, "\0".join([*entry.examples, *entry.also_said]), rest]
+    chunk = Chunk(form, entry.kind, entry.summary, fields)
+    chunk.entry = entry
+    chunk.day = entry.last_seen
+    chunk.area = entry.area
+    chunk.scope = entry.scope
+    chunk.advises = entry.in_force and _has_advice(entry)
+    return chunk
+
+
+def _has_advice(entry: Entry) -> bool:
+    """A learning's summary is often its advice. An error's is only the mistake."""
+    if entry.action:
+        return True
+    return entry.kind != "error" and bool(entry.summary)
+
+
+def _marks(entry: Entry, advises: bool) -> dict[str, str]:
+    marks = {}
+    if entry.imported_from:
+        marks[database.IMPORTED] = ""
+    if entry.retired:
+        return marks
+    lines = command_lines(entry)
+    if entry.checks or entry.files or lines:
+        marks[database.CHECKED] = "\n".join(lines)
+    if entry.by_owner and entry.advice and entry.in_force:
+        marks[database.OWNERS] = f"{entry.scope}\t{entry.last_seen}"
+    commands = []
+    if advises:
+        commands += commands_named(entry)
+    if entry.promoted_on:
+        commands += [ADVISED + command for command in commands_advised(entry)]
+    if commands:
+        marks[database.COMMANDS] = "\n".join(commands)
+    return marks
+
+
+def _rest_of(entry: Entry, text: str) -> str:
+    """Every word that the other fields lack, without the labels and counts that every entry has."""
+    said = {line.strip() for line in f"{entry.summary}\n{entry.action}".split("\n")}
+    lines = [line for line in worded_lines(text) if line not in said]
+    return "\n".join([entry.key, entry.id, entry.title, *lines])
+
+
+def _skill(path: str, data: bytes) -> Chunk:
+    """Only an approved skill is found, and only by its summary."""
+    name = path.split("/")[-2]
+    facts = lessons.read_lesson(data)
+    summary = ""
+    if facts.get("status") == "approved":
+        summary = lessons.lesson_text([name, *map(facts.get, ("description", "domain", "triggers"))])
+    text = f"Skill {name}: {facts.get('description', '')} (load it with `skills show {name}`)"
+    chunk = Chunk(database.JSON_LINE, SKILL, text, [summary])
+    chunk.area = str(facts.get("domain", "")).lower()
+    chunk.scope = str(facts.get("scope", GLOBAL))
+    return chunk

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import zlib
-
+from ..base.digest import digest
 from ..base.errors import Refusal
 from ..base.files import decode, encode, read_bytes, write_atomic
 from ..store.workspace import Workspace
-from .sources import ENTRIES, signature_of, sources, stamp_of
+from .sources import ENTRIES, entry_files, signatures_of, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def extract(store: Workspace, name: str, build: Callable[[Index], str], patience
 def _saved(store: Workspace, path: str) -> str | None:
     try:
         seal, _, text = decode(read_bytes(path) or b"").partition("\n")
-        if seal == _seal(store, _signatures(store), text):
+        if seal == _seal(store, signatures_of(store, entry_files(store)), text):
             return text
     except OSError:
         pass  # the index will meet the same fault and report it
@@ -50,16 +49,6 @@ def _rebuilt(store: Workspace, path: str, build: Callable[[Index], str], patienc
     return text
 
 
-def _signatures(store: Workspace) -> dict[str, str]:
-    found = {}
-    for name in sources(store, ENTRIES):
-        signature = signature_of(store.path(name))
-        if signature:
-            found[name] = signature
-    return found
-
-
 def _seal(store: Workspace, signatures: dict[str, str], text: str) -> str:
     """It changes with any ledger, and if the saved text is damaged."""
-    sealed = f"{stamp_of(store)} {sorted(signatures.items())} {text}"
-    return f"{zlib.crc32(encode(sealed)):08x}"
+    return digest(f"{stamp_of(store)} {sorted(signatures.items())} {text}")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..store.entry import Entry
 
-MOST_FAVOUR, LEAST_FAVOUR = 1.2, 0.4
+MOST_FAVOUR = 1.2
+LEAST_FAVOUR = 0.4
 
 
 def favour(entry: Entry) -> float:
@@ -13,5 +14,4 @@ def favour(entry: Entry) -> float:
 
 
 def does_harm(entry: Entry) -> bool:
-    """It can still be recalled, but is not put before an agent unasked."""
-    return entry.harmful > entry.helped + 1
+    return entry.does_harm

@@ -6,6 +6,7 @@ import re
 
 from ..base.dates import MONTHS, days_between, find_day, shift
 
+# How many days ago each began and ended.
 _RELATIVE = {
     "today": (0, 0),
     "yesterday": (1, 1),
@@ -24,32 +25,50 @@ WRITTEN_UP_WITHIN = 10  # days; a diary often tells of something a little after 
 class Period:
     """Either `first` to `last`, or a `month` of any year, or nothing."""
 
-    def __init__(self, query: str, today: str) -> None:
-        query = query.lower()
-        self.first = self.last = find_day(query) if "20" in query else ""
-        self.month = 0
-        for words, (most, least) in _RELATIVE.items():
-            if words in query and not self.first:
-                self.first, self.last = shift(today, -most), shift(today, -least)
-        if not self.first and any(hint in query for hint in (*MONTHS, "月", "20")):
-            self._month_and_year(query)
-
-    def _month_and_year(self, query: str) -> None:
-        words = re.findall(r"[a-z]+|[0-9]+月?", query)
-        year = next((word for word in words if len(word) == 4 and word.startswith("20") and word.isdigit()), "")
-        for before, word in zip(["", *words], words):
-            if word in MONTHS and (word != "may" or year or before in ("in", "of")):
-                self.month = MONTHS.index(word) + 1
-            elif word[-1] == "月" and len(word) <= 3 and 1 <= int(word[:-1]) <= 12:
-                self.month = int(word[:-1])
-        if year:
-            self.first, self.last = f"{year}-{self.month or 1:02}-01", f"{year}-{self.month or 12:02}-28"
-            self.last = shift(shift(self.last, 4)[:8] + "01", -1)
+    def __init__(self, first: str = "", last: str = "", month: int = 0) -> None:
+        self.first = first
+        self.last = last
+        self.month = month
 
     def closeness(self, day: str) -> float:
         """1 inside the period, falling to 0 soon after it and at once before it."""
-        if not day or not self.first:
-            return float(bool(day) and int(day[5:7]) == self.month)
-        if day < self.first:
-            return 0.5 * (days_between(day, self.first) <= 1)
-        return min(1.0, max(0.0, 1 - days_between(self.last, day) / WRITTEN_UP_WITHIN))
+        if not day:
+            return 0
+        if not self.first:
+            return float(int(day[5:7]) == self.month)
+        if day >= self.first:
+            return min(1.0, max(0.0, 1 - days_between(self.last, day) / WRITTEN_UP_WITHIN))
+        if days_between(day, self.first) <= 1:
+            return 0.5
+        return 0
+
+
+def period_in(query: str, today: str) -> Period:
+    query = query.lower()
+    day = "20" in query and find_day(query)
+    if day:
+        return Period(day, day)
+    for words, (began, ended) in _RELATIVE.items():
+        if words in query:
+            return Period(shift(today, -began), shift(today, -ended))
+    # Most queries name no time, and are spared compiling a pattern.
+    if not any(hint in query for hint in (*MONTHS, "月", "20")):
+        return Period()
+    return _month_or_year(re.findall(r"[a-z]+|[0-9]+月?", query))
+
+
+def _month_or_year(words: list[str]) -> Period:
+    year = next((word for word in words if len(word) == 4 and word.startswith("20") and word.isdigit()), "")
+    month = 0
+    for before, word in zip(["", *words], words):
+        if word in MONTHS and (word != "may" or year or before in ("in", "of")):
+            month = MONTHS.index(word) + 1
+        elif word.endswith("月") and len(word) <= 3 and 1 <= int(word[:-1]) <= 12:
+            month = int(word[:-1])
+    if not year:
+        return Period(month=month)
+    if not month:
+        return Period(f"{year}-01-01", f"{year}-12-31")
+    first = f"{year}-{month:02}-01"
+    in_next_month = shift(first, 31)
+    return Period(first, shift(f"{in_next_month[:8]}01", -1))

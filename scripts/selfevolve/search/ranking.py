@@ -6,24 +6,28 @@ import math
 
 from ..base.dates import shift
 from ..base.files import decode, printable
+from .database import among
 from .feedback import favour
-from .index import WIDTH, Index, among
-from .periods import WRITTEN_UP_WITHIN, Period
+from .index import Index
+from .matching import Condition, best_rows, frequencies, in_scope, one_of, summed, totals
+from .periods import WRITTEN_UP_WITHIN, Period, period_in
 from .sources import ENTRIES
 from .tokens import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Mapping, Sequence
+    from collections.abc import Iterable, Mapping, Sequence
 
     from ..store.entry import Entry
 
-K1, B = 0.9, 0.25
+K1 = 0.9
+B = 0.25
 NEIGHBOURS = {-2: 0.15, -1: 0.4, 1: 0.25, 2: 0.15}
 LEAD_IN = 1.5  # for the passage before, if it is a question or a heading
 FILE_WEIGHT = 0.3
+FILE_LENGTH = 1.5
 PERIOD_WEIGHT = 4.0
-SUBJECT_WEIGHT = 0.3  # for a passage that opens with a word of the query
+SUBJECT = 1.3  # for an entry, or a passage that opens with a word of the query
 LENGTH_WEIGHT = 0.1
 QUESTION = 0.9
 _CANDIDATES = 40
@@ -34,136 +38,189 @@ class Filter:
     """What a result must be. Empty means any."""
 
     def __init__(self, kinds: Sequence[str] = (), area: str = "", since: str = "", until: str = "") -> None:
-        tests = {"area = ?": printable(area.lower()), "day >= ?": since, "day BETWEEN '0' AND ?": until}
-        self._conditions = [test for test, value in tests.items() if value]
-        self._conditions += [f"kind IN ({','.join('?' * len(kinds))})"] if kinds else []
-        self._values = [*filter(None, tests.values()), *kinds]
+        self.kinds = kinds
+        self.area = area
+        self.since = since
+        self.until = until
 
-    def within(self, index: Index) -> tuple[str, list[str]]:
-        """An SQL condition on `pieces`, and its values."""
-        in_scope, scopes = index.in_scope()
-        return " AND ".join([*self._conditions, in_scope]), [*self._values, *scopes]
+    def within(self, index: Index) -> Condition:
+        condition = in_scope(index)
+        if self.kinds:
+            condition &= one_of("kind", self.kinds)
+        if self.area:
+            condition &= Condition("area = ?", printable(self.area.lower()))
+        if self.since:
+            condition &= Condition("day >= ?", self.since)
+        if self.until:
+            condition &= _between("0", self.until)
+        return condition
 
 
 class Hit:
-    def __init__(self, index: Index, row: int, path: bytes, kind: str, day: str, fields: str, text: str) -> None:
+    def __init__(self, index: Index, row: int, path: str, fields: str) -> None:
         self.index = index
         self.row = row
-        self.path = decode(path)
-        self.kind = kind
-        self.day = day
-        # An entry's occasion, summary and action count twice.
-        self.words = fields.split() + fields.rpartition("\t")[0].split()
-        self.text = text
-        self.position = index.position(self.path, row)
-        self.score = 0.0
+        self.path = path
+        self.layout, self.position = index.locate(path, row)
+        self.line = self.layout.lines[self.position]
+        # An entry's own fields count twice, and the rest of its text once.
+        self.own_words = fields.rpartition("\t")[0].split()
+        self.words = fields.split() + self.own_words
+        self.kind = ""
+        self.day = ""
+        self.text = ""
+        self.answer = ""
         self.entry: Entry | None = None
-        self.counts: dict[str, int] = {}
-        self.around: dict[int, Hit] = {}
-
-    @property
-    def line(self) -> int:
-        return self.index.layout(self.path)[self.position * WIDTH + 2]
+        self.counts: dict[str, int] = {}  # of the query's terms
+        self.around: dict[int, Hit] = {}  # by offset
+        self.score = 0.0
 
     @property
     def leads_in(self) -> bool:
         return self.text.startswith("#") or "?" in self.text or "？" in self.text
 
+    def neighbours(self) -> dict[int, int]:
+        """The rows beside it, by offset."""
+        rows = self.layout.rows
+        return {
+            offset: rows[self.position + offset] for offset in NEIGHBOURS if 0 <= self.position + offset < len(rows)
+        }
+
 
 def search(indexes: list[Index], query: str, limit: int, wanted: Filter) -> list[Hit]:
-    """The best pieces of all the indexes, as one collection; of equals, the newest first."""
+    """The best chunks of all the indexes, as one collection; of equals, the newest first."""
     asked = set(terms(query))
-    found = [index.frequencies(asked) for index in indexes]
-    pieces, words = map(sum, zip(*(index.totals() for index in indexes)))
-    counts = {term: sum(frequencies.get(term, 0) for frequencies in found) for term in asked}
-    weights = {term: math.log(1 + (pieces - count + 0.5) / (count + 0.5)) for term, count in counts.items() if count}
-    period = Period(query, indexes[0].workspace.today)
-    hits = [hit for pair in zip(indexes, found) for hit in _candidates(*pair, max(_CANDIDATES, limit), wanted, period)]
-    _score(hits, weights, max(1, words) / max(1, pieces), period)
-    hits.sort(key=lambda hit: (hit.path, hit.position))
-    return sorted(hits, key=lambda hit: (round(hit.score, 9), hit.day), reverse=True)[:limit]
+    found = [frequencies(index, asked) for index in indexes]
+    chunks, words = totals(indexes)
+    weights = {term: math.log(1 + (chunks - count + 0.5) / (count + 0.5)) for term, count in summed(found).items()}
+    period = period_in(query, indexes[0].workspace.today)
+    hits = []
+    for index, counts in zip(indexes, found):
+        rows = _proposed(index, counts, max(_CANDIDATES, limit), wanted, period)
+        hits += _candidates(index, rows, counts)
+    _score(hits, weights, max(1, words) / max(1, chunks), period)
+    hits.sort(key=lambda hit: (hit.path, hit.line))
+    hits.sort(key=lambda hit: (round(hit.score, 9), hit.day), reverse=True)
+    return _distinct(hits, limit)
 
 
-def _candidates(index: Index, frequencies: dict[str, int], limit: int, wanted: Filter, period: Period) -> list[Hit]:
-    condition, values = wanted.within(index)
-    rows = index.best_rows(frequencies, limit, condition, *values)
-    if period.first:
-        condition += " AND day BETWEEN ? AND ?"
-        days = (period.first, shift(period.last, WRITTEN_UP_WITHIN))
-        rows += index.best_rows(frequencies, limit // 2, condition, *values, *days) or _written_in(
-            index, period, wanted
-        )
-    hits = _load(index, rows, frequencies)
-    if index.shelf != ENTRIES:
-        return _with_neighbours(index, hits, frequencies)
-    for entry in index.unplaced(among(hits)):
+def _proposed(index: Index, counts: dict[str, int], limit: int, wanted: Filter, period: Period) -> list[int]:
+    condition = wanted.within(index)
+    rows = best_rows(index, counts, limit, condition)
+    if not period.first:
+        return rows
+    written_up = _between(period.first, shift(period.last, WRITTEN_UP_WITHIN))
+    in_period = best_rows(index, counts, limit // 2, condition & written_up)
+    return rows + (in_period or _passages(index, condition & _between(period.first, period.last)))
+
+
+def _between(first: str, last: str) -> Condition:
+    return Condition("day BETWEEN ? AND ?", first, last)
+
+
+def _passages(index: Index, condition: Condition) -> list[int]:
+    """For a query such as "what happened yesterday", whose words say nothing."""
+    query = f"SELECT id FROM chunks WHERE facts IS NULL AND {condition.text} LIMIT {_CANDIDATES}"
+    return [row for (row,) in index.db.execute(query, condition.values)]
+
+
+def _candidates(index: Index, rows: list[int], asked: dict[str, int]) -> list[Hit]:
+    hits = _load(index, rows, asked)
+    if index.group != ENTRIES:
+        return _with_neighbours(index, hits, asked)
+    for entry in index.at_rows(hits):
+        entry.line = hits[entry.row].line
         hits[entry.row].entry = entry
     return list(hits.values())
-
-
-def _written_in(index: Index, period: Period, wanted: Filter) -> list[int]:
-    """For a query such as "what happened yesterday", whose words say nothing."""
-    condition, values = wanted.within(index)
-    query = f"SELECT id FROM pieces WHERE facts IS NULL AND day BETWEEN ? AND ? AND {condition} LIMIT {_CANDIDATES}"
-    return [row for (row,) in index.db.execute(query, (period.first, period.last, *values))]
 
 
 def _with_neighbours(index: Index, hits: dict[int, Hit], asked: dict[str, int]) -> list[Hit]:
     """A passage that has no word of the query is a result only if it follows a question or heading that has."""
     proposed = set(hits)
-    hits.update(_load(index, {row for hit in hits.values() for row in _neighbours(hit).values()} - proposed, asked))
+    beside = {row for hit in hits.values() for row in hit.neighbours().values()}
+    hits.update(_load(index, beside - proposed, asked))
     results = []
     for hit in hits.values():
-        hit.around = {offset: hits[row] for offset, row in _neighbours(hit).items() if row in hits}
+        hit.around = {offset: hits[row] for offset, row in hit.neighbours().items() if row in hits}
         before = hit.around.get(-1)
         if hit.row in proposed or hit.counts or (before and before.counts and before.leads_in):
             results.append(hit)
     return results
 
 
-def _load(index: Index, rows: Collection[int], asked: dict[str, int]) -> dict[int, Hit]:
+def _load(index: Index, rows: Iterable[int], asked: dict[str, int]) -> dict[int, Hit]:
     hits = {}
-    for row, *facts in index.db.execute(f"SELECT id, file, kind, day, terms, text FROM pieces WHERE {among(rows)}"):
-        hits[row] = hit = Hit(index, row, *facts)
+    query = f"SELECT id, file, terms, kind, day, text, answer FROM chunks WHERE {among(rows)}"
+    for row, file, fields, kind, day, text, answer in index.db.execute(query):
+        hit = Hit(index, row, decode(file), fields)
+        hit.kind = kind
+        hit.day = day
+        hit.text = text
+        hit.answer = answer
         hit.counts = {term: hit.words.count(term) for term in asked.keys() & hit.words}
+        hits[row] = hit
     return hits
 
 
-def _neighbours(hit: Hit) -> dict[int, int]:
-    rows, at = hit.index.rows(hit.path), hit.position
-    return {offset: rows[at + offset] for offset in NEIGHBOURS if 0 <= at + offset < len(rows)}
+def _distinct(hits: list[Hit], limit: int) -> list[Hit]:
+    """Without the passages that a better result shows as part of its answer."""
+    kept: list[Hit] = []
+    answers: dict[str, list[Hit]] = {}
+    for hit in hits:
+        shown = hit.answer or hit.text
+        if any(other.line < hit.line and shown in other.answer for other in answers.get(hit.path, ())):
+            continue
+        kept.append(hit)
+        if hit.answer:
+            answers.setdefault(hit.path, []).append(hit)
+        if len(kept) == limit:
+            break
+    return kept
 
 
 def _score(hits: list[Hit], weights: dict[str, float], usual_length: float, period: Period) -> None:
-    # Entries share a ledger by chance, so each stands for a file of its own.
-    places = [hit.path if hit.index.shelf != ENTRIES else hit for hit in hits]
-    in_place: dict[object, dict[str, int]] = {}
-    for place, hit in zip(places, hits):
-        counts = in_place.setdefault(place, {})
-        for term, count in hit.counts.items():
-            counts[term] = counts.get(term, 0) + count
-    file_scores = {place: _bm25(counts, weights, 1.5) for place, counts in in_place.items()}
-    for place, hit in zip(places, hits):
-        score = _bm25(_with_context(hit), weights, 1 - B + B * min(len(hit.words) / usual_length, _LONG))
-        score += FILE_WEIGHT * file_scores[place] + PERIOD_WEIGHT * period.closeness(hit.day)
-        hit.score = score * _promise(hit, weights)
+    for together in _by_file(hits):
+        file_score = _bm25(summed(hit.counts for hit in together), weights, FILE_LENGTH)
+        for hit in together:
+            length = 1 - B + B * min(len(hit.words) / usual_length, _LONG)
+            score = _bm25(_with_context(hit), weights, length)
+            score += FILE_WEIGHT * file_score
+            score += PERIOD_WEIGHT * period.closeness(hit.day)
+            hit.score = score * _promise(hit, weights)
+
+
+def _by_file(hits: list[Hit]) -> Iterable[list[Hit]]:
+    """Entries share a ledger by chance, so each stands for a file of its own."""
+    files: dict[str, list[Hit]] = {}
+    for hit in hits:
+        if hit.index.group == ENTRIES:
+            yield [hit]
+        else:
+            files.setdefault(hit.path, []).append(hit)
+    yield from files.values()
 
 
 def _with_context(hit: Hit) -> dict[str, float]:
     mixed: dict[str, float] = dict(hit.counts)
     for offset, other in hit.around.items():
-        weight = NEIGHBOURS[offset] * (LEAD_IN if offset == -1 and other.leads_in else 1)
+        weight = NEIGHBOURS[offset]
+        if offset == -1 and other.leads_in:
+            weight *= LEAD_IN
         for term, count in other.counts.items():
             mixed[term] = mixed.get(term, 0) + count * weight
     return mixed
 
 
 def _promise(hit: Hit, weights: dict[str, float]) -> float:
-    """How likely a piece of this shape is to hold an answer."""
-    subject = SUBJECT_WEIGHT if hit.entry or (hit.words and hit.words[0] in weights) else 0
-    shape = QUESTION if hit.text.endswith(("?", "？")) else 1
-    length = math.pow(1 + min(len(hit.words), 100), LENGTH_WEIGHT)
-    return (1 + subject) * shape * length * (favour(hit.entry) if hit.entry else 1)
+    """How likely a chunk of this shape is to hold an answer."""
+    promise = math.pow(1 + min(len(hit.words), 100), LENGTH_WEIGHT)
+    if hit.entry:
+        return promise * SUBJECT * favour(hit.entry)
+    if hit.words and hit.words[0] in weights:
+        promise *= SUBJECT
+    if hit.text.endswith(("?", "？")):
+        promise *= QUESTION
+    return promise
 
 
 def _bm25(counts: Mapping[str, float], weights: dict[str, float], length: float) -> float:

@@ -1,14 +1,14 @@
-"""Finding memories: on request, for a prompt, and for a command.
+"""Finding memories: on request, and for a prompt.
 
-Imports are inside the functions, since each hook can afford only what its own path uses.
+Imports are inside the functions, since every hook loads this module and few of them search.
 """
 
 from __future__ import annotations
 
 from ..base.errors import Refusal
-from ..store.locate import home_of
+from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
-from .sources import ENTRIES, NOTES
+from .sources import ENTRIES, LESSONS, NOTES, OUTSIDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
     from ..store.entry import Entry
     from .index import Index
-    from .ranking import Hit
     from .render import Result
 
-KINDS = ("learning", "error", "feature", "lesson", "memory", "diary", "narrative", "archive", "skill")
-MAX_QUERY, MAX_LIMIT = 20_000, 1000
+KINDS = ("learning", "error", "feature", "lesson", "instructions", "memory", "diary", "narrative", "archive", "skill")
+MAX_QUERY = 20_000
+MAX_LIMIT = 1000
 BUDGET_EACH = 600
-_USED = 0.5  # of the best score; a weaker match is listed, but goes on decaying
+_LEAST_BUDGET = 200
 
 
 class Recalled:
@@ -49,34 +49,36 @@ def recall(
     from .index import consult_all
     from .ranking import Filter, search
     from .render import FORMS, fit, render
+    from .results import log_hits, result_of
 
     _check(query, limit, budget)
-    for value, known in [(form, FORMS), *((kind, KINDS) for kind in kinds)]:
-        if value not in known:
-            raise Refusal(f"{value!r} is not known; use one of {', '.join(known)}")
+    _check_choices([form], FORMS)
+    _check_choices(kinds, KINDS)
     wanted = Filter(kinds, area, since and parse_day(since, "--since"), until and parse_day(until, "--until"))
 
-    def ask(indexes: list[Index]) -> tuple[list[Hit], list[str]]:
-        return search(indexes, query, limit, wanted), [reason for index in indexes for reason in index.skipped]
+    def ask(indexes: list[Index]) -> Recalled:
+        hits = search(indexes, query, limit, wanted)
+        results = fit([result_of(hit, workspace) for hit in hits], budget or BUDGET_EACH * limit, form)
+        log_hits(hits[: len(results)])
+        return Recalled(results, render(results, form), [reason for index in indexes for reason in index.skipped])
 
-    hits, skipped = consult_all([(workspace, NOTES), *_entry_shelves(workspace)], ask)
-    results = fit([_result(hit, workspace) for hit in hits], budget or BUDGET_EACH * limit, form)
-    _log_use(hits[: len(results)])
-    return Recalled(results, render(results, form), skipped)
+    return consult_all([(workspace, NOTES), (workspace, OUTSIDE), *_entry_groups(workspace)], ask)
 
 
 def relevant_lessons(
     workspace: Workspace, text: str, limit: int = 3, skip: Collection[str] = (), patience: float = 0
 ) -> list[Entry]:
-    """The lessons that apply to a prompt or a task, best first, and usually none. They have no `line`.
+    """The lessons that apply to a prompt or a task, best first, and usually none.
 
+    They are for showing: they have no `line`, and the summary of one whose file is gone says so.
     The caller logs their use. `skip` has the tags already shown.
     With `patience`, indexing stops after that many seconds.
     """
     from .index import consult_all
     from .relevance import relevant
 
-    return consult_all(_entry_shelves(workspace), lambda indexes: relevant(indexes, text, limit, skip), patience)
+    groups = [*_entry_groups(workspace), (workspace, LESSONS)]
+    return consult_all(groups, lambda indexes: relevant(indexes, text, limit, skip), patience)
 
 
 def lessons_for_command(
@@ -93,13 +95,13 @@ def lessons_for_command(
     steps = [step for step in parse(command) if step.words and not step.is_own]
     commands = [step.words[at:] for step in steps for at in range(len(step.launch) + (step.family == "sh"))]
     commands = list(filter(None, commands))
-    stores = [store for store, _ in _entry_shelves(workspace) if commands and store.exists]
+    stores = [store for store in stores_in_view(workspace) if commands and store.exists]
     found = [lessons_about(store, commands, skip, patience) for store in stores]
     return [entry for entries, _ in found for entry in entries][:limit], [key for _, keys in found for key in keys]
 
 
-def _entry_shelves(workspace: Workspace) -> list[tuple[Workspace, str]]:
-    return [(store, ENTRIES) for store in (workspace, home_of(workspace)) if store]
+def _entry_groups(workspace: Workspace) -> list[tuple[Workspace, str]]:
+    return [(store, ENTRIES) for store in stores_in_view(workspace)]
 
 
 def _check(query: str, limit: int, budget: int | None) -> None:
@@ -109,24 +111,11 @@ def _check(query: str, limit: int, budget: int | None) -> None:
         raise Refusal(f"the query is over the limit of {MAX_QUERY:,} characters; keep the words that matter")
     if not 1 <= limit <= MAX_LIMIT:
         raise Refusal(f"the limit is {limit}; give a number from 1 to {MAX_LIMIT}")
-    if budget is not None and budget < 200:
-        raise Refusal(f"a budget of {budget} characters holds no result; give at least 200")
+    if budget is not None and budget < _LEAST_BUDGET:
+        raise Refusal(f"a budget of {budget} characters holds no result; give at least {_LEAST_BUDGET}")
 
 
-def _result(hit: Hit, workspace: Workspace) -> Result:
-    from .render import Result
-
-    store = hit.index.workspace
-    result = Result(hit.kind, hit.path if store is workspace else store.path(hit.path), hit.line, hit.text, hit.entry)
-    if hit.entry:
-        hit.entry.line = hit.line
-    result.day, result.score, result.matched = hit.day, hit.score, hit.counts
-    return result
-
-
-def _log_use(hits: list[Hit]) -> None:
-    from ..store.usage import log_use
-
-    used = [(hit.index.workspace, hit.entry.tag) for hit in hits if hit.entry and hit.score >= _USED * hits[0].score]
-    for store in {store for store, _ in used}:
-        log_use(store, [tag for owner, tag in used if owner is store])
+def _check_choices(values: Sequence[str], known: Sequence[str]) -> None:
+    for value in values:
+        if value not in known:
+            raise Refusal(f"{value!r} is not known; use one of {', '.join(known)}")

@@ -1,84 +1,192 @@
-"""Bringing the index up to date with changed files, reading only the pieces that are new."""
+"""Bringing an index up to date with changed files, reading only the chunks that are new."""
 
 from __future__ import annotations
 
-import json
-import sys
-import time
-import zlib
+import os
+import sqlite3
 from array import array
-from collections import Counter
+from bisect import bisect_left
 
-from ..base.files import encode, printable
-from .chunks import read_piece, spans
-from .index import WIDTH
+from ..base.digest import checksum
+from ..base.errors import Refusal
+from ..base.files import encode, read_document
+from ..store import ledger, lessons
+from ..store.workspace import Workspace
+from . import chunks, database
+from .layouts import FileLayout, IndexedFile
+from .sources import ENTRIES, LEDGER, LESSONS, SKILL, is_settled, signature_of, signatures_of
+from .writer import Writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
+    from collections.abc import Iterable
 
-_PROGRESS_EVERY = 2000
+    Span = tuple[int, int]
 
-
-class Writer:
-    def __init__(self, db: sqlite3.Connection, deadline: float) -> None:
-        self.db = db
-        self.deadline = deadline
-        self.vocabulary: Counter[str] = Counter()
-        self.pieces = self.terms = self.read = 0
-
-    def reindex(self, name: str, kind: str, data: bytes, old: memoryview) -> tuple[memoryview, bool]:
-        """The file's new layout, and whether it was finished before the deadline."""
-        unclaimed = dict(zip(old[0::WIDTH], old[1::WIDTH]))
-        numbers: list[int] = []
-        view, line, counted, finished = memoryview(data), 1, 0, True
-        for start, end in spans(kind, data):
-            line += data.count(b"\n", counted, start)
-            counted, digest = start, zlib.crc32(view[start:end]) << 30 | end - start
-            row = unclaimed.pop(digest, 0) or self._insert(name, kind, data[start:end])
-            if row:
-                numbers += (digest, row, line, start, end)
-            else:
-                finished = False
-        for row in set(old[1::WIDTH]).difference(numbers[1::WIDTH]):
-            self._delete(row)
-        return memoryview(array("q", numbers)), finished
-
-    def finish(self) -> None:
-        changes = sorted(self.vocabulary.items())
-        self.db.executemany("INSERT OR IGNORE INTO vocabulary VALUES (?, 0)", [change[:1] for change in changes])
-        self.db.executemany("UPDATE vocabulary SET pieces = pieces + ? WHERE term = ?", [row[::-1] for row in changes])
-        self.db.execute("UPDATE totals SET pieces = pieces + ?, terms = terms + ?", (self.pieces, self.terms))
-        if self.read >= _PROGRESS_EVERY:
-            _show_progress(" " * 40 + "\r")
-
-    def _insert(self, name: str, kind: str, data: bytes) -> int:
-        """The new piece's row; 0 once the deadline has passed."""
-        if time.monotonic() > self.deadline:
-            return 0
-        piece = read_piece(name, kind, data)
-        entry, terms = piece.entry, piece.terms.split()
-        labels = (entry.area, entry.key.lower(), entry.id.upper(), entry.tag) if entry else (piece.area, "", "", "")
-        texts = map(printable, (piece.kind, piece.day, piece.scope, *labels))
-        facts = entry and json.dumps(vars(entry), separators=(",", ":"))
-        flags = (bool(entry and entry.retired), piece.advises, printable("\n".join(piece.commands)) or None)
-        values = (encode(name), *texts, *flags, facts, piece.terms, printable(piece.text))
-        row = self.db.execute(f"INSERT INTO pieces VALUES (NULL{', ?' * len(values)})", values).lastrowid
-        self.db.execute("INSERT INTO words(rowid, terms) VALUES (?, ?)", (row, piece.terms))
-        self.vocabulary.update(set(terms))
-        self.pieces, self.terms, self.read = self.pieces + 1, self.terms + len(terms), self.read + 1
-        if not self.read % _PROGRESS_EVERY:
-            _show_progress(f"Indexing: {self.read:,} read")
-        return row or 0
-
-    def _delete(self, row: int) -> None:
-        for (terms,) in self.db.execute("SELECT terms FROM pieces WHERE id = ?", (row,)).fetchall():
-            self.db.execute("INSERT INTO words(words, rowid, terms) VALUES ('delete', ?, ?)", (row, terms))
-            self.db.execute("DELETE FROM pieces WHERE id = ?", (row,))
-            self.vocabulary.subtract(set(terms.split()))
-            self.pieces, self.terms = self.pieces - 1, self.terms - len(terms.split())
+_UNFINISHED = -1  # as a checksum, it matches no file
+_FAR_REACHING = (b"```", b"~~~", b"<!--", b"-->")  # each may pair with a mark anywhere in the file
+_OPENS_AN_ENTRY = (b"## [LRN-2", b"## [ERR-2", b"## [FEAT-2")  # whatever came before it
 
 
-def _show_progress(text: str) -> None:
-    if sys.stderr and sys.stderr.isatty():
-        print(f"\r{text}", end="", file=sys.stderr, flush=True)
+def refresh(
+    db: sqlite3.Connection, workspace: Workspace, group: str, kinds: dict[str, str], deadline: float
+) -> list[str]:
+    """Returns why some notes could not be read. A ledger that cannot be read stops everything."""
+    writer = Writer(db, deadline)
+    known = database.known_signatures(db)
+    current = signatures_of(workspace, kinds)
+    skipped = []
+    for name in known.keys() - current.keys():
+        _drop(writer, name)
+    for name, signature in current.items():
+        if signature == known.get(name):
+            continue
+        try:
+            _refresh_file(writer, chunks.Source(name, kinds[name], only_lessons=group == LESSONS), workspace.root)
+        except (OSError, Refusal) as error:
+            if group == ENTRIES:
+                raise
+            _drop(writer, name)
+            skipped.append(str(error))
+    writer.finish()
+    return skipped
+
+
+def _drop(writer: Writer, name: str) -> None:
+    file = database.load_file(writer.db, name)
+    for row in (*file.layout.rows, *file.loose.rows):
+        writer.delete(row)
+    writer.db.execute("DELETE FROM files WHERE name = ?", (encode(name),))
+
+
+def _refresh_file(writer: Writer, source: chunks.Source, root: str) -> None:
+    if writer.is_late:
+        writer.db.execute("UPDATE files SET signature = '' WHERE name = ?", (encode(source.name),))
+        return
+    path = os.path.join(root, source.name)
+    signature = signature_of(path)
+    if not is_settled(path):
+        signature = ""
+    file = _reindexed(writer, source, read_document(path) or b"", database.load_file(writer.db, source.name))
+    if writer.is_late:
+        signature = ""
+        file.checksum = _UNFINISHED
+    database.save_file(writer.db, source.name, signature, file)
+
+
+def _reindexed(writer: Writer, source: chunks.Source, data: bytes, old: IndexedFile) -> IndexedFile:
+    view = memoryview(data)
+    head_checksum = checksum(view[: old.size])
+    has_only_grown = head_checksum == old.checksum and len(data) >= old.size
+    if has_only_grown and len(data) == old.size:
+        return old
+    new = IndexedFile(checksum(view[old.size :], head_checksum), len(data))
+    if source.kind == LEDGER:
+        position = _restart_position(data, old.layout) if has_only_grown else 0
+        _index_ledger(writer, source, data, old, new, position)
+        return new
+    new.lines = _line_count(data)
+    if source.kind == SKILL:
+        new.layout = _index_spans(writer, source, data, [(0, len(data))], old.layout)
+    elif source.is_json:
+        new.layout = _index_spans(writer, source, data, lessons.split(data), old.layout)
+    else:
+        new.layout = _index_chunks(writer, source, chunks.in_markdown(source, data), old.layout)
+    return new
+
+
+def _restart_position(data: bytes, layout: FileLayout) -> int:
+    """From which entry a ledger that has only grown is split again; 0 if the new text might change earlier ones."""
+    position = len(layout) - 2
+    if position <= 0:
+        return 0
+    tail = data[layout.starts[position] :]
+    if tail.startswith(_OPENS_AN_ENTRY) and not any(mark in tail for mark in _FAR_REACHING):
+        return position
+    return 0
+
+
+def _index_ledger(
+    writer: Writer, source: chunks.Source, data: bytes, old: IndexedFile, new: IndexedFile, position: int
+) -> None:
+    """Fills in `new`. Everything before the entry at `position` is as it was."""
+    start = 0
+    line = 1
+    if position:
+        start = old.layout.starts[position]
+        line = old.layout.lines[position]
+    tail = data[start:]
+    spans = ledger.split(tail)
+    kept, changed = old.layout.cut(position)
+    fresh = _index_spans(writer, source, tail, spans, changed, start, line)
+    new.layout = FileLayout(kept.packed + fresh.packed)
+    new.lines = line - 1 + _line_count(tail)
+
+    kept, changed = old.loose.cut(bisect_left(old.loose.lines, line))
+    loose = _index_chunks(writer, source, _between_entries(source, tail, spans, line), changed)
+    new.loose = FileLayout(kept.packed + loose.packed)
+
+
+def _between_entries(source: chunks.Source, data: bytes, spans: list[Span], line: int) -> Iterable[chunks.Chunk]:
+    gap_start = 0
+    counted = 0
+    for start, end in [*spans, (len(data), len(data))]:
+        if start > gap_start:
+            line += data.count(b"\n", counted, gap_start)
+            counted = gap_start
+            yield from chunks.outside_entries(source, data[gap_start:start], line)
+        gap_start = end
+
+
+def _index_spans(
+    writer: Writer,
+    source: chunks.Source,
+    data: bytes,
+    spans: list[Span],
+    old: FileLayout,
+    offset: int = 0,
+    line: int = 1,
+) -> FileLayout:
+    """For chunks that depend on their own bytes alone. `data` is the file from `offset`, which is on `line`."""
+    unclaimed = old.rows_by_digest()
+    view = memoryview(data)
+    numbers: list[int] = []
+    counted = 0
+    for start, end in spans:
+        line += data.count(b"\n", counted, start)
+        counted = start
+        digest = checksum(view[start:end]) << 30 | end - start
+        row = unclaimed.pop(digest, 0)
+        if not row and not writer.is_late:
+            row = writer.insert(source.name, chunks.read_span(source, data[start:end]))
+        if row:
+            numbers += (digest, row, line, offset + start, offset + end)
+    return _replace(writer, old, numbers)
+
+
+def _index_chunks(writer: Writer, source: chunks.Source, found: Iterable[chunks.Chunk], old: FileLayout) -> FileLayout:
+    """For Markdown, where a chunk depends on the headings above it too."""
+    unclaimed = old.rows_by_digest()
+    numbers: list[int] = []
+    for chunk in found:
+        digest = chunk.digest()
+        row = unclaimed.pop(digest, 0)
+        if not row and not writer.is_late:
+            row = writer.insert(source.name, chunk)
+        if row:
+            numbers += (digest, row, chunk.line, 0, 0)
+    return _replace(writer, old, numbers)
+
+
+def _replace(writer: Writer, old: FileLayout, numbers: list[int]) -> FileLayout:
+    new = FileLayout(array("q", numbers).tobytes())
+    for row in set(old.rows).difference(new.rows):
+        writer.delete(row)
+    return new
+
+
+def _line_count(data: bytes) -> int:
+    count = data.count(b"\n")
+    if data and not data.endswith(b"\n"):
+        count += 1
+    return count

@@ -7,12 +7,12 @@ rises with the number of lessons, since each gives chance another try.
 from __future__ import annotations
 
 import math
-import zlib
 
-from ..base.files import decode, encode
 from ..store.entry import Entry
-from .feedback import MOST_FAVOUR, does_harm, favour
-from .index import Index, among
+from .database import among
+from .feedback import MOST_FAVOUR, favour
+from .index import Index
+from .matching import Condition, best_rows, frequencies, in_scope, summed, totals
 from .lexicon import is_name, related, usual_share
 from .requests import CURIOSITY, HELP, TASK, purpose_of, requests_in
 from .tokens import terms
@@ -51,7 +51,7 @@ class _Lesson:
     """`held` gives each sought term that it holds the weight of its best field."""
 
     def __init__(self, fields: str, sought: set[str]) -> None:
-        occasion, summary, action, _ = map(str.split, fields.split("\t"))
+        occasion, summary, action, _, _ = map(str.split, fields.split("\t"))
         # With no Apply-When, tags or key to speak of, the summary says when it applies.
         occasion += summary if len(occasion) < _FEW else []
         parts = reversed(list(zip(FIELDS, (occasion, summary, action))))
@@ -104,13 +104,13 @@ def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str
     """The lessons that pass, best first. One that was already shown still counts as the best match."""
     requests = [_Request(text) for text in requests_in(prompt)]
     sought = set().union(*(request.sought for request in requests))
-    found = [index.frequencies(sought) for index in indexes]
-    counts = {term: sum(frequencies.get(term, 0) for frequencies in found) for term in set().union(*found)}
-    total = sum(index.totals()[0] for index in indexes)
+    found = [frequencies(index, sought) for index in indexes]
+    counts = summed(found)
+    total, _ = totals(indexes)
     scales = [_Scale(request, counts, total) for request in requests]
     scored = []
-    for index, frequencies in zip(indexes, found):
-        searches = [{term: frequencies[term] for term in scale.telling() & frequencies.keys()} for scale in scales]
+    for index, known in zip(indexes, found):
+        searches = [{term: known[term] for term in scale.telling() & known.keys()} for scale in scales]
         for row, fields in _candidates(index, searches):
             lesson = _Lesson(fields, sought)
             margin = max(scale.margin(lesson) for scale in scales)
@@ -125,15 +125,14 @@ def _weight(count: int, total: int, usual: float) -> float:
 
 
 def _candidates(index: Index, searches: list[dict[str, int]]) -> list[tuple[int, str]]:
-    condition, scopes = index.in_scope()
     each = max(8, _CANDIDATES // len(searches))
-    rows = {row for found in searches for row in index.best_rows(found, each, f"advises AND {condition}", *scopes)}
-    return index.db.execute(f"SELECT id, terms FROM pieces WHERE {among(rows)}").fetchall()
+    rows = {row for found in searches for row in best_rows(index, found, each, Condition("advises") & in_scope(index))}
+    return index.db.execute(f"SELECT id, terms FROM chunks WHERE {among(rows)}").fetchall()
 
 
 def _chosen(scored: list[tuple[float, Index, int]], limit: int, skip: Collection[str]) -> list[Entry]:
-    entries = [(margin, _entry(index, row)) for margin, index, row in scored]
-    ranked = [(margin * favour(entry), entry) for margin, entry in entries if not does_harm(entry)]
+    entries = [(margin, index.at_rows([row])[0]) for margin, index, row in scored]
+    ranked = [(margin * favour(entry), entry) for margin, entry in entries]
     ranked.sort(key=lambda pair: (round(pair[0], 9), pair[1].last_seen, pair[1].tag), reverse=True)
     # Entries that share a key are one lesson.
     lessons: dict[str, list[Entry]] = {}
@@ -142,12 +141,3 @@ def _chosen(scored: list[tuple[float, Index, int]], limit: int, skip: Collection
             lessons.setdefault(entry.key.lower() or entry.summary, []).append(entry)
     fresh = [same for same in lessons.values() if not any(entry.tag in skip for entry in same)]
     return [max(same, key=lambda entry: (bool(entry.action), entry.last_seen)) for same in fresh[:limit]]
-
-
-def _entry(index: Index, row: int) -> Entry:
-    """A line of a lessons file is no ledger entry, so it is given the form of one."""
-    for entry in index.unplaced("id = ?", row):
-        return entry
-    name, day, text = index.db.execute("SELECT file, day, text FROM pieces WHERE id = ?", (row,)).fetchone()
-    tag = f"{zlib.crc32(encode(text)):08x}"
-    return Entry({"kind": "lesson", "summary": text, "last_seen": day, "path": decode(name), "tag": tag})

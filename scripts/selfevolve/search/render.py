@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from ..base.text import clean, one_line
-from ..store.entry import Entry
+from ..store.entry import LESSON, Entry
 from .tokens import terms
 
 TYPE_CHECKING = False
@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 FORMS = ("markdown", "xml", "json")
 _SHORTEST = 100  # characters; a result is dropped rather than cut to fewer
 _LEAD = 60  # characters kept before the first match
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\ufffe": "", "\uffff": ""})
+_IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\ufffe": "", "\uffff": ""})
 
 
 class Result:
-    """One thing found. `path` is relative to the store, or absolute for the home store's entries."""
+    """One thing found. `path` is relative to the store, or absolute for a file outside it."""
 
     def __init__(self, kind: str, path: str, line: int, text: str, entry: Entry | None = None) -> None:
         self.kind = kind
@@ -28,33 +28,64 @@ class Result:
         self.line = line
         self.text = clean(text)
         self.entry = entry
-        self.day = entry.last_seen if entry else ""
+        self.day = ""
         self.score = 0.0
         self.matched: Collection[str] = ()  # the terms that it shares with the query
+        self.ending = ""  # the last part of `text`, which is the last to be cut
+        if entry:
+            self.day = entry.last_seen
+            action = f" → {clean(entry.action)}"
+            if entry.action and action in self.text:
+                self.ending = self.text[self.text.rindex(action) :]
+
+    @property
+    def name(self) -> str:
+        """What commands call it. A lesson that a note states has no name, since it is changed in its file."""
+        if not self.entry or (self.entry.kind == LESSON and not self.entry.path.endswith(".jsonl")):
+            return ""
+        return self.entry.name
 
     def data(self) -> dict[str, Any]:
-        facts = {"path": self.path, "line": self.line, "text": self.text, "score": round(self.score, 3)}
-        return {**facts, "kind": self.kind, "id": self.entry.name if self.entry else None, "date": self.day or None}
+        return {
+            "path": self.path,
+            "line": self.line,
+            "text": self.text,
+            "score": round(self.score, 3),
+            "kind": self.kind,
+            "id": self.name or None,
+            "date": self.day or None,
+        }
 
     def shorten(self, length: int) -> None:
         """An entry gives up its summary before its action, and a passage what comes before its match."""
-        excess = len(self.text) - length
-        action = f" → {clean(self.entry.action)}" if self.entry else ""
-        if action and self.text.endswith(action):
-            self.text = one_line(self.text[: -len(action)], max(1, length - len(action))) + action
-        elif not self.entry and (cut := min(self._first_match() - _LEAD, excess + 1)) > 1:
-            self.text = "…" + self.text[cut:]
-        self.text = self.text if len(self.text) <= length else self.text[: length - 1] + "…"
+        if self.ending and self.text.endswith(self.ending):
+            summary = self.text[: -len(self.ending)]
+            self.text = one_line(summary, max(1, length - len(self.ending))) + self.ending
+        elif not self.entry:
+            excess = len(self.text) - length
+            cut = min(self._first_match() - _LEAD, excess + 1)
+            if cut > 1:
+                self.text = "…" + self.text[cut:]
+        if len(self.text) > length:
+            self.text = self.text[: length - 1] + "…"
 
     def _first_match(self) -> int:
+        """Roughly where it is."""
         telling = {term for term in self.matched if len(term) > 1}
-        starts = range(0, len(self.text) if telling else 0, _LEAD // 2)
-        return next((at for at in starts if telling.intersection(terms(self.text[at : at + _LEAD]))), 0) + _LEAD // 2
+        if telling:
+            for start in range(0, len(self.text), _LEAD // 2):
+                if telling.intersection(terms(self.text[start : start + _LEAD])):
+                    return start + _LEAD // 2
+        return 0
 
 
 def lesson_line(entry: Entry) -> str:
     """What an entry has to say now; advice that was replaced is no part of it."""
-    return entry.summary + (f" → {entry.action}" if entry.action else f" — {entry.note}" if entry.note else "")
+    if entry.action and entry.action != entry.summary:
+        return f"{entry.summary} → {entry.action}"
+    if entry.note:
+        return f"{entry.summary} — {entry.note}"
+    return entry.summary
 
 
 def render(results: Sequence[Result], form: str = "markdown") -> str:
@@ -65,21 +96,33 @@ def render(results: Sequence[Result], form: str = "markdown") -> str:
     return "\n".join(map(_bullet, results))
 
 
+def render_lessons(entries: Sequence[Entry], budget: int, form: str = "markdown") -> tuple[str, list[Entry]]:
+    """The text, which is '' if no lesson fits, and the entries that it shows."""
+    results = fit([lesson_result(entry) for entry in entries], budget, form)
+    if not results:
+        return "", []
+    return render(results, form), list(entries[: len(results)])
+
+
+def lesson_result(entry: Entry) -> Result:
+    """A lesson as it is put before an agent: under its name, or else its file's."""
+    result = Result(entry.kind, "", 0, lesson_line(entry), entry)
+    if not result.name:
+        result.path = entry.path
+    return result
+
+
 def fit(results: Sequence[Result], budget: int, form: str = "markdown") -> list[Result]:
     """The first results that can be rendered in `budget` characters. The longest texts are shortened in place."""
-    kept: list[Result] = []
-    room = budget - len(render([], form))
-    for result in results:
-        if len(result.text) > budget:
-            result.shorten(budget)
-        cost = len(render([result], form)) - len(render([], form)) + 2
-        room -= cost - max(0, len(result.text) - _least(result, budget))
-        if room < 0 and kept:
+    kept = _that_could_fit(results, budget, form)
+    while kept:
+        excess = len(render(kept, form)) - budget
+        if excess <= 0:
             break
-        kept.append(result)
-    while kept and (excess := len(render(kept, form)) - budget) > 0:
-        longest = max(kept, key=lambda result: len(result.text) - _least(result, budget))
-        spare = len(longest.text) - (_least(longest, budget) if len(kept) > 1 else _SHORTEST // 2)
+        longest = max(kept, key=lambda result: _spare(result, budget))
+        spare = _spare(longest, budget)
+        if len(kept) == 1:
+            spare = len(longest.text) - _SHORTEST // 2
         if spare > 0:
             longest.shorten(len(longest.text) - min(excess, spare, max(20, spare // 4)))
         else:
@@ -87,26 +130,46 @@ def fit(results: Sequence[Result], budget: int, form: str = "markdown") -> list[
     return kept
 
 
-def render_lessons(entries: Sequence[Entry], budget: int, form: str = "markdown") -> tuple[str, list[Entry]]:
-    """The text, which is '' if no lesson fits, and the entries that it shows."""
-    results = fit([Result(entry.kind, "", 0, lesson_line(entry), entry) for entry in entries], budget, form)
-    return render(results, form) if results else "", list(entries[: len(results)])
+def _that_could_fit(results: Sequence[Result], budget: int, form: str) -> list[Result]:
+    """If each were cut as far as it may be."""
+    kept: list[Result] = []
+    frame = len(render([], form))
+    room = budget - frame
+    for result in results:
+        if len(result.text) > budget:
+            result.shorten(budget)
+        cost = len(render([result], form)) - frame + len(", ")
+        room -= cost - max(0, _spare(result, budget))
+        if room < 0 and kept:
+            break
+        kept.append(result)
+    return kept
 
 
-def _least(result: Result, budget: int) -> int:
+def _spare(result: Result, budget: int) -> int:
     """A later result is dropped before an earlier one's action is cut, unless that would take half the budget."""
-    action = len(result.entry.action) if result.entry else 0
-    return max(_SHORTEST, min(action + _SHORTEST // 2, budget // 2))
+    least = max(_SHORTEST, min(len(result.ending) + _SHORTEST // 2, budget // 2))
+    return len(result.text) - least
 
 
 def _bullet(result: Result) -> str:
-    name = result.entry.name if result.entry and result.entry.kind != "lesson" else ""
-    source = " ".join(filter(None, [name, result.path and f"{result.path}:{result.line}"]))
-    text = result.text[2:] if result.text.startswith(("- ", "* ")) else result.text
-    return "- " + (f"[{one_line(source)}] " if source else "") + text.replace("\n", "\n  ")
+    place = result.path
+    if result.line:
+        place += f":{result.line}"
+    source = one_line(f"{result.name} {place}")
+    text = result.text.replace("\n", "\n  ")
+    if text.startswith(("- ", "* ")):
+        text = text[2:]
+    if source:
+        return f"- [{source}] {text}"
+    return f"- {text}"
 
 
 def _element(result: Result) -> str:
     facts = {name: value for name, value in result.data().items() if value and name not in ("text", "score")}
-    attributes = " ".join(f'{name}="{one_line(str(value)).translate(_ENTITIES)}"' for name, value in facts.items())
-    return f"<memory {attributes}>{result.text.translate(_ENTITIES).replace('&quot;', chr(34))}</memory>"
+    attributes = " ".join(f'{name}="{_quoted(str(value))}"' for name, value in facts.items())
+    return f"<memory {attributes}>{result.text.translate(_IN_TEXT)}</memory>"
+
+
+def _quoted(value: str) -> str:
+    return one_line(value).translate(_IN_TEXT).replace('"', "&quot;")
