@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 from ..base.dates import find_day
 from ..base.digest import checksum
 from ..base.files import decode, encode

@@ -12,8 +12,8 @@ from ..store.entry import Entry
 from .database import among
 from .feedback import MOST_FAVOUR, favour
 from .index import Index
-from .matching import Condition, best_rows, frequencies, in_scope, summed, totals
 from .lexicon import is_name, related, usual_share
+from .matching import Condition, best_rows, frequencies, in_scope, summed, totals
 from .requests import CURIOSITY, HELP, TASK, purpose_of, requests_in
 from .tokens import terms
 
