@@ -21,8 +21,8 @@ from ..store.entry import Entry
 from ..store.entry_writer import set_field
 from ..store.locate import every_store
 from ..store.workspace import GLOBAL, Workspace
+from .item import Item
 from .verdicts import FAILING, is_due_for_review, verdict
-from .worksheet import Item
 
 _TELLING_WORD = 5  # letters
 
@@ -122,7 +122,7 @@ def review_items(records: list[RuleRecord]) -> Iterator[Item]:
         entry = record.entry
         text = f'Retire this rule? {record.review.capitalize()}: "{excerpt(entry.action or entry.summary)}"'
         command = ("update", f"{entry.id}@{entry.tag}", "--status", "resolved")
-        yield Item("review", entry.tag + record.review, text, *command).within(entry.scope)
+        yield Item("review", entry.tag + record.review, text, command, entry.scope)
 
 
 def _occasions(workspace: Workspace) -> Iterator[dict[str, Any]]:
