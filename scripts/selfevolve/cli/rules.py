@@ -1,4 +1,4 @@
-"""`rules`: whether each promoted rule works."""
+"""`rules`: whether each rule, check and habit's briefing works."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ from argparse import ArgumentParser, Namespace
 
 from ..base.text import excerpt
 from ..entries.ledgers import read_ledgers
-from ..store.locate import home_of
+from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
-from ..upkeep.rules import Period, RuleRecord, rule_records
+from ..upkeep.rules import rule_records
+from ..upkeep.rules_record import RuleRecord
 from ..upkeep.verdicts import FAILING, UNTESTED, WORKING
-from .reply import Reply
+from .reply import Reply, first
 
-_ORDER = (FAILING, UNTESTED, WORKING)
+_ORDER = (FAILING, WORKING, UNTESTED)
+_MAX_LINES = 60
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,23 +22,37 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    home = home_of(workspace)
-    inherited = (
-        [record for record in read_ledgers(home, rule_records) if record.entry.scope in home.scopes] if home else []
-    )
-    records = sorted(read_ledgers(workspace, rule_records) + inherited, key=lambda record: _ORDER.index(record.verdict))
-    lines = [line for record in records for line in _lines(record)]
-    return Reply({"rules": [record.as_json() for record in records]}, lines or ["No rule has been promoted yet."])
+    records = []
+    elsewhere = 0
+    for store in stores_in_view(workspace):
+        for record in read_ledgers(store, rule_records):
+            if record.entry.scope in store.scopes:
+                records.append(record)
+            else:
+                elsewhere += 1
+    records.sort(key=lambda record: (_ORDER.index(record.verdict), not record.is_promoted))
+    data = {
+        "rules": [record.as_json() for record in records if record.is_promoted],
+        "lessons": [record.as_json() for record in records if not record.is_promoted],
+        "in_other_projects": elsewhere,
+    }
+    lines = first([line for record in records for line in _lines(record)], _MAX_LINES, "use --json")
+    lines = lines or ["No rule has been promoted here yet, and no lesson has a check."]
+    if elsewhere:
+        lines.append(f"Other projects have {elsewhere} more; run `rules` there.")
+    return Reply(data, lines)
 
 
 def _lines(record: RuleRecord) -> list[str]:
     entry = record.entry
-    counts = f"went wrong in {_share(record.before)} tasks before {entry.promoted_on}, {_share(record.after)} after"
-    lines = [f"{record.verdict} {entry.key}: {excerpt(entry.action or entry.summary)}", f"  {counts}"]
-    if record.verdict == FAILING:
-        lines.append(f"  rewrite it: update {entry.name} --action … --workspace {record.workspace.root}")
-    return lines + ([f"  review it: {record.review}"] if record.review else [])
-
-
-def _share(period: Period) -> str:
-    return f"{len(period.relapses)} of {len(period.occasions)}"
+    lines = [
+        f"{record.verdict} {entry.key or entry.name}: {excerpt(entry.action or entry.summary)}",
+        f"  since {record.since}: {record.sentence}",
+    ]
+    if record.verdict == FAILING and not record.observable:
+        lines.append(f"  give it a check (check add {entry.name} …), or rewrite it (update {entry.name} --action …)")
+    elif record.verdict == FAILING and record.after.complied != set(record.after.relapses):
+        lines.append(f"  change its check (check list {entry.name}), or rewrite it (update {entry.name} --action …)")
+    if record.review:
+        lines.append(f"  review it: {record.review}")
+    return lines

@@ -1,0 +1,155 @@
+"""The checks that a lesson has: those written in it, and those that follow from its words and files."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import suppress
+
+from ..base.digest import digest
+from ..base.errors import Refusal
+from ..base.text import excerpt
+from ..search.command_wording import ADVISED, BANNED, BANNED_SOMETIMES, NAMED
+from ..shell.command_pattern import command_pattern
+from ..shell.wildcards import alternatives, is_literal, path_segments
+from ..store.check_format import BLOCK, ON_COMMAND, ON_EDIT, ON_STOP, REMIND, Check, read_check
+from ..store.entry import CAPTURED, Entry
+from .lesson_check import ANY, FILES, HISTORY, MENTION, WORDING, WRITTEN, LessonCheck
+from .needles import needles_of
+
+NONE = "none"  # the Check line of a lesson whose free checks were removed
+_ADVICE_CHARS = 400
+_FORBIDS = (
+    r"(?i)\b(?:never|not|no|avoid|stop|instead|rather|forbidden)\b|n['’]t\b|不要|不能|不得|不准|不许|禁止|别|勿|避免"
+)
+
+
+def checks_of(entry: Entry, command_lines: list[str]) -> list[LessonCheck]:
+    """`command_lines` are those of `command_wording`. A written check replaces the free ones of its moment."""
+    if not entry.in_force:
+        return []
+    found = _written(entry)
+    if NONE not in entry.checks:
+        taken = {held.check.on for held in found}
+        found += [held for held in _free(entry, command_lines) if held.check.on not in taken]
+    for held in found:
+        _describe(held, entry, _marked(command_lines, ADVISED))
+    return found
+
+
+def unreadable_checks(entry: Entry) -> list[str]:
+    """What is wrong with each Check line that a hand has spoilt. Such a line holds nothing."""
+    problems = []
+    for line in entry.checks:
+        try:
+            if line != NONE:
+                read_check(line)
+        except Refusal as error:
+            problems.append(str(error))
+    return problems
+
+
+def listing_text(lessons: list[tuple[Entry, list[str]]]) -> str:
+    """The latest lesson comes first, so that its advice is the one given where a key has several."""
+    oldest_first = sorted(lessons, key=lambda lesson: lesson[0].last_seen)
+    checks = [held for entry, lines in reversed(oldest_first) for held in checks_of(entry, lines)]
+    return "".join(held.to_line(triggers_of(held)) for held in checks)
+
+
+def draft(check: Check) -> LessonCheck:
+    """A check that has no lesson yet."""
+    held = LessonCheck(check, WRITTEN)
+    held.needles = needles_of(check.adds or check.text)
+    return held
+
+
+def triggers_of(held: LessonCheck) -> list[str]:
+    check = held.check
+    patterns = [*check.command, *check.unless_ran]
+    if held.judged:
+        patterns += held.advised
+    triggers = {f"run {_literal(command_pattern(pattern).program)}" for pattern in patterns}
+    if check.on == ON_COMMAND and not check.command:
+        triggers.add(f"run {ANY}")
+    if check.on == ON_EDIT:
+        globs = [glob for pattern in check.path or [ANY] for glob in alternatives(pattern)]
+        triggers.update(f"file {_last_literal(glob)}" for glob in globs)
+    if check.if_edited or check.unless_edited or check.on == ON_STOP:
+        triggers.add(HISTORY)
+    return [check.on, *sorted(triggers)]
+
+
+def _written(entry: Entry) -> list[LessonCheck]:
+    found = []
+    for line in entry.checks:
+        with suppress(Refusal):
+            found.append(LessonCheck(read_check(line), WRITTEN))
+    for held in found:
+        held.judged = _shows_breach(held.check, entry)
+    return found
+
+
+def _shows_breach(check: Check, entry: Entry) -> bool:
+    """A bare reminder on `git commit` marks a moment, and tells nothing of whether the lesson was followed."""
+    if check.effect != REMIND or check.unless_ran or check.unless_edited or check.text or check.branch:
+        return True
+    return check.on != ON_STOP and bool(re.search(_FORBIDS, entry.advice) or check.adds)
+
+
+def _free(entry: Entry, command_lines: list[str]) -> list[LessonCheck]:
+    if entry.source == CAPTURED and entry.key.startswith("habit."):
+        return []  # a habit has its own briefing and guard
+    effect = REMIND
+    if entry.by_owner:
+        effect = BLOCK
+    found = []
+    for command in _marked(command_lines, BANNED):
+        found.append(LessonCheck(Check({"on": ON_COMMAND, "command": [command], "effect": effect}), WORDING))
+        found[-1].judged = True
+    for command in _marked(command_lines, BANNED_SOMETIMES):
+        found.append(LessonCheck(Check({"on": ON_COMMAND, "command": [command]}), WORDING))
+    named = _marked(command_lines, NAMED)
+    if named and not found:
+        found.append(LessonCheck(Check({"on": ON_COMMAND, "command": named}), MENTION))
+    paths = [re.sub(r":\d+(?:[-:]\d+)?$", "", name.strip("`")) for name in entry.files]
+    paths = [path for path in paths if path_segments(path)]
+    if paths:
+        found.append(LessonCheck(Check({"on": ON_EDIT, "path": paths}), FILES))
+    return found
+
+
+def _describe(held: LessonCheck, entry: Entry, advised: list[str]) -> None:
+    moment = {**held.check.as_json(), "effect": ""}
+    held.key = entry.key or entry.name
+    held.id = digest(json.dumps([held.key, entry.scope, moment], sort_keys=True))
+    held.tag = entry.tag
+    held.scope = entry.scope
+    held.advice = excerpt(_advice(held, entry), _ADVICE_CHARS)
+    held.advised = advised
+    held.needles = needles_of(held.check.adds or held.check.text)
+
+
+def _advice(held: LessonCheck, entry: Entry) -> str:
+    """If the advice does not show why the lesson came up, its summary is given too."""
+    advice = entry.advice or entry.note
+    if not advice or advice == entry.summary:
+        return entry.summary or entry.title
+    if held.origin in (WRITTEN, FILES) or any(command in advice for command in held.check.command):
+        return advice
+    return f"{excerpt(entry.summary or entry.title, _ADVICE_CHARS // 2)} {advice}"
+
+
+def _marked(command_lines: list[str], mark: str) -> list[str]:
+    return [line[1:] for line in command_lines if line[:1] == mark]
+
+
+def _literal(name: str) -> str:
+    if is_literal(name) and name.isprintable():
+        return name
+    return ANY
+
+
+def _last_literal(glob: str) -> str:
+    """A name that every matching path has among its segments."""
+    names = [_literal(segment) for segment in path_segments(glob) if segment != "~"]
+    return next((name for name in reversed(names) if name != ANY), ANY)

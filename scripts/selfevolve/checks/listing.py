@@ -1,0 +1,62 @@
+"""The checks of a store, kept in a form from which a hook reads only those that an event could fire."""
+
+from __future__ import annotations
+
+from ..search.extracts import extract
+from ..store.locate import stores_in_view
+from ..store.workspace import Workspace
+from .lesson_check import LessonCheck
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..search.index import Index
+
+_NAME = "checks-1"  # raise the number when the lines change
+
+
+class Listing:
+    """The checks of every store in view."""
+
+    def __init__(self, texts: list[tuple[Workspace, str]]) -> None:
+        self._texts = texts
+
+    def __bool__(self) -> bool:
+        return any(text for _, text in self._texts)
+
+    def has(self, trigger: str) -> bool:
+        return any(f"\t{trigger}\t" in text for _, text in self._texts)
+
+    def triggered_by(self, triggers: Iterable[str]) -> list[LessonCheck]:
+        """Those in scope that have one of the triggers."""
+        needles = [f"\t{trigger}\t" for trigger in set(triggers)]
+        found: dict[str, LessonCheck] = {}
+        for store, text in self._texts:
+            for start in sorted({start for needle in needles for start in _lines_with(text, needle)}):
+                held = LessonCheck.from_line(text[start : text.index("\n", start)])
+                held.store = store
+                if held.scope in store.scopes:
+                    found.setdefault(held.id, held)
+        return list(found.values())
+
+
+def load_listing(workspace: Workspace, patience: float = 0) -> Listing:
+    stores = [store for store in stores_in_view(workspace) if store.exists]
+    return Listing([(store, extract(store, _NAME, _build, patience)) for store in stores])
+
+
+def _build(index: Index) -> str:
+    from .lessons import listing_text
+
+    return listing_text(index.with_checks())
+
+
+def _lines_with(text: str, needle: str) -> list[int]:
+    """Where each line that holds the needle starts."""
+    starts = []
+    at = text.find(needle)
+    while at >= 0:
+        starts.append(text.rfind("\n", 0, at) + 1)
+        at = text.find(needle, at + 1)
+    return starts

@@ -1,0 +1,138 @@
+"""Adding, changing, removing and listing the checks of lessons."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..base.errors import Refusal
+from ..entries.ledgers import Ledgers
+from ..entries.stores import edit_entry, holder_of
+from ..search.command_wording import command_lines
+from ..search.index import consult
+from ..search.sources import ENTRIES
+from ..store.check_format import Check, lines_for, make_check
+from ..store.entry import LESSON, Entry
+from ..store.entry_writer import set_values
+from ..store.locate import stores_in_view
+from ..store.workspace import Workspace
+from .lesson_check import MENTION, WRITTEN, LessonCheck
+from .lessons import NONE, checks_of, unreadable_checks
+
+
+class CheckedLesson(NamedTuple):
+    entry: Entry
+    checks: list[LessonCheck]
+    problems: list[str]  # with Check lines that cannot be read
+
+
+def checked_lesson(entry: Entry, lines: list[str] | None = None) -> CheckedLesson:
+    """A lesson that is only shown beside a command has no check to speak of."""
+    if lines is None:
+        lines = command_lines(entry)
+    checks = [held for held in checks_of(entry, lines) if held.origin != MENTION]
+    return CheckedLesson(entry, checks, unreadable_checks(entry))
+
+
+def lessons_with_checks(workspace: Workspace) -> list[CheckedLesson]:
+    """Those that hold here, from every store in view."""
+    found = []
+    for store in stores_in_view(workspace):
+        if not store.exists:
+            continue
+        for entry, lines in consult(store, ENTRIES, lambda index: index.with_checks()):
+            if entry.scope in store.scopes and entry.in_force:
+                found.append(checked_lesson(entry, lines))
+    return [lesson for lesson in found if lesson.checks or lesson.problems]
+
+
+def lesson_named(workspace: Workspace, name: str) -> CheckedLesson:
+    store = holder_of(workspace, name)
+    return edit_entry(store, name, "", lambda ledgers, entry: checked_lesson(entry), dry_run=True)
+
+
+def add_check(
+    workspace: Workspace, name: str, fields: object, replace: bool = False, dry_run: bool = False
+) -> CheckedLesson:
+    """One that differs from an earlier check only in its effect takes that one's place."""
+    check = make_check(fields)
+
+    def with_new(lesson: CheckedLesson) -> list[Check]:
+        written = [held.check for held in lesson.checks if held.origin == WRITTEN and not replace]
+        return [*(other for other in written if _moment(other) != _moment(check)), check]
+
+    return _rewrite(workspace, name, "check add", with_new, dry_run)
+
+
+def set_effect(workspace: Workspace, name: str, effect: str, number: int = 0, dry_run: bool = False) -> CheckedLesson:
+    """Of the lesson's check with this number, or of all its checks. Free ones are written down."""
+
+    def with_effect(lesson: CheckedLesson) -> list[Check]:
+        chosen = _chosen(lesson, number)
+        checks = []
+        for held in lesson.checks:
+            if held in chosen:
+                checks.append(make_check({**held.check.as_json(), "effect": effect}))
+            else:
+                checks.append(held.check)
+        return checks
+
+    return _rewrite(workspace, name, "check add", with_effect, dry_run)
+
+
+def remove_checks(workspace: Workspace, name: str, number: int = 0, dry_run: bool = False) -> CheckedLesson:
+    """The lesson stays. What is removed does not come back as a free check."""
+
+    def without(lesson: CheckedLesson) -> list[Check]:
+        if lesson.problems and not number:
+            return []
+        chosen = _chosen(lesson, number)
+        return [held.check for held in lesson.checks if held not in chosen]
+
+    return _rewrite(workspace, name, "check remove", without, dry_run, only_these=True)
+
+
+def _rewrite(
+    workspace: Workspace,
+    name: str,
+    reason: str,
+    change: Callable[[CheckedLesson], list[Check]],
+    dry_run: bool,
+    only_these: bool = False,
+) -> CheckedLesson:
+    def plan(ledgers: Ledgers, entry: Entry) -> CheckedLesson:
+        _require_open_to_checks(entry)
+        before = checked_lesson(entry)
+        lines = lines_for([check.as_json() for check in change(before)])
+        if before.problems and not only_these:
+            raise Refusal(f"{entry.name} has a Check line that cannot be read; `check remove {name}` clears it")
+        changed = Entry.from_facts({**entry.facts(), "checks": lines})
+        has_free = any(held.origin != WRITTEN for held in checked_lesson(changed).checks)
+        if has_free and (only_these or NONE in entry.checks):
+            changed.checks = [*lines, NONE]
+        ledgers.rewrite(entry, set_values(ledgers.text(entry), "checks", changed.checks))
+        return checked_lesson(changed)
+
+    return edit_entry(workspace, name, f"{reason} {name}", plan, dry_run)
+
+
+def _require_open_to_checks(entry: Entry) -> None:
+    if entry.kind == LESSON:
+        raise Refusal(f"{entry.name} is a line of a JSON lessons file; record it as a learning to give it checks")
+    if not entry.in_force:
+        raise Refusal(f"{entry.name} is not in force, so no check of it would hold; see `show {entry.name}`")
+
+
+def _chosen(lesson: CheckedLesson, number: int) -> list[LessonCheck]:
+    name = lesson.entry.key or lesson.entry.name
+    if not lesson.checks:
+        raise Refusal(f"{name} has no check; add one with `check add {name} --on …`")
+    if not 0 <= number <= len(lesson.checks):
+        raise Refusal(f"{name} has no check number {number}; see `check list {name}`")
+    if number:
+        return [lesson.checks[number - 1]]
+    return lesson.checks
+
+
+def _moment(check: Check) -> dict[str, object]:
+    return {**check.as_json(), "effect": ""}
