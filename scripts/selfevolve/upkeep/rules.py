@@ -100,6 +100,7 @@ def _check_items(ledgers: Ledgers, record: RuleRecord, check: CheckRecord) -> It
     advice = quote(record.entry.advice or record.entry.summary)
     which = (name, "--number", str(check.number))
     effect = check.held.check.effect
+    command: tuple[str, ...]
     if effect == REMIND and check.held.check.on != ON_STOP:
         text = say(
             "A reminder was broken in {count} tasks. Block it once a session? {advice}", count=fired, advice=advice
