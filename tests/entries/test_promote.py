@@ -8,6 +8,10 @@ def keys(home, name="MEMORY.md"):
     return [key_of(rule) for rule in read_rules(home.read(name))]
 
 
+def advice(name):
+    return f"Refresh the {name} token before any batch."
+
+
 def test_a_refusal_makes_a_candidate(home):
     home.record(sighting("a", resolved=False))
     assert "tasks 1 of 2" in home.json("promote", "mcp.token")["missing"]
@@ -43,11 +47,12 @@ def test_rewording_an_entry_rewords_its_rule_where_it_stands(home):
 
 def test_a_full_block_returns_its_weakest_rule_but_never_a_p0(home):
     home.write(".learnings/config.json", json.dumps({"rule_block_chars": 190}))
-    home.record(sighting("a", "asked"), *proven("weak"), *proven("good", "abc"))
+    home.record(sighting("a", "asked", action=advice("asked")))
+    home.record(*proven("weak", action=advice("weak")), *proven("good", "abc", action=advice("good")))
     home.ok("promote", "asked", "--user-asked")
     home.ok("daily")
     assert keys(home) == ["asked", "good", "weak"]
-    home.record(*proven("best", "abcd"))
+    home.record(*proven("best", "abcd", action=advice("best")))
     home.ok("daily")
     assert keys(home) == ["asked", "good", "best"]
     assert [row["status"] for row in home.entries("--key", "weak")] == ["candidate"]
@@ -104,7 +109,7 @@ def test_a_rule_cannot_go_where_upkeep_would_archive_it(home):
 
 def test_two_rules_cannot_be_linked_into_one(home):
     for key in ("a", "b"):
-        home.record(*proven(key))
+        home.record(*proven(key, action=advice(key)))
         home.ok("promote", key)
     assert "each have a rule" in home.refused("update", "b", "--key", "a")
 

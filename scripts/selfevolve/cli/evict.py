@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..base.errors import Refusal
 from ..entries.evict import evict
-from ..entries.eviction import Decision
+from ..entries.eviction import ARCHIVE, EXEMPT, KEEP, Decision
 from ..store.locate import locate
 from ..store.workspace import LEDGERS, Workspace
 from .reply import Reply, add_dry_run, first
@@ -20,7 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    workspace, only = _ledger(workspace, args.file) if args.file else (workspace, "")
+    only = ""
+    if args.file:
+        workspace, only = _ledger(workspace, args.file)
     if not args.dry_run:
         from ..entries.audit import audit, failures
 
@@ -29,25 +31,34 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
             return Reply({"entries": [], "audit": failed}, ["The audit failed, so nothing moved:", *failed], 1)
     decisions = evict(workspace, only, args.dry_run)
     if args.json:
-        rows = [
-            {
-                "id": d.entry.id or None,
-                "name": d.entry.name,
-                "score": round(d.score, 2),
-                "verdict": d.verdict,
-                "reason": d.reason,
-            }
-            for d in decisions
-        ]
-        return Reply({"entries": rows}, [])
-    verdicts = [decision.verdict for decision in decisions]
-    lines = [_line(decision) for decision in decisions if args.verbose or decision.verdict == "archive"]
-    total = f"{verdicts.count('archive')} archived, {verdicts.count('keep')} kept, {verdicts.count('exempt')} exempt"
-    return Reply({}, [*(lines if args.verbose else first(lines, 20, "--verbose has all")), total])
+        return Reply({"entries": [_row(decision) for decision in decisions]}, [])
+    return Reply({}, [*_lines(decisions, args.verbose), _total(decisions)])
+
+
+def _row(decision: Decision) -> dict[str, object]:
+    return {
+        "id": decision.entry.id or None,
+        "name": decision.entry.name,
+        "score": round(decision.score, 2),
+        "verdict": decision.verdict,
+        "reason": decision.reason,
+    }
+
+
+def _lines(decisions: list[Decision], verbose: bool) -> list[str]:
+    if verbose:
+        return [_line(decision) for decision in decisions]
+    archived = [_line(decision) for decision in decisions if decision.verdict == ARCHIVE]
+    return first(archived, 20, "--verbose has all")
 
 
 def _line(decision: Decision) -> str:
     return f"{decision.verdict} {decision.entry.name} (score {decision.score:.1f}): {decision.reason}"
+
+
+def _total(decisions: list[Decision]) -> str:
+    verdicts = [decision.verdict for decision in decisions]
+    return f"{verdicts.count(ARCHIVE)} archived, {verdicts.count(KEEP)} kept, {verdicts.count(EXEMPT)} exempt"
 
 
 def _ledger(workspace: Workspace, file: str) -> tuple[Workspace, str]:
@@ -55,8 +66,10 @@ def _ledger(workspace: Workspace, file: str) -> tuple[Workspace, str]:
     folder, name = os.path.split(os.path.abspath(file))
     if os.path.isfile(file) and os.path.basename(folder) == ".learnings" and workspace.kind != "named":
         workspace = locate(os.path.dirname(folder), workspace.today)
-    path = os.path.realpath(file if os.path.exists(file) else workspace.path(f".learnings/{name}"))
+    path = file
+    if not os.path.exists(path):
+        path = workspace.path(f".learnings/{name}")
     for ledger in map(workspace.ledger, LEDGERS):
-        if os.path.realpath(workspace.path(ledger)) == path and os.path.exists(path):
+        if os.path.exists(path) and os.path.realpath(workspace.path(ledger)) == os.path.realpath(path):
             return workspace, ledger
     raise Refusal(f"{file} is not a ledger of {workspace.root}; name .learnings/{' or '.join(LEDGERS.values())}")

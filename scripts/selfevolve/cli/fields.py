@@ -23,6 +23,7 @@ _HELP = {
     "files": "related files",
     "see_also": "related entries",
     "source": "where it came from; user_feedback is the user's own word",
+    "imported_from": "the rule in another file that it is made from, as `import` names it",
     "scope": "global, project, or a project's remote or path",
 }
 _LESSON_FLAGS = {"summary": "--title", "details": "--problem", "action": "--solution"}
@@ -30,9 +31,14 @@ _LESSON_FLAGS = {"summary": "--title", "details": "--problem", "action": "--solu
 
 def add_fields(parser: ArgumentParser) -> None:
     for name, purpose in _HELP.items():
-        flags = ["--" + name.replace("_", "-"), *([_LESSON_FLAGS[name]] if name in _LESSON_FLAGS else [])]
+        flags = ["--" + name.replace("_", "-")]
+        if name in _LESSON_FLAGS:
+            flags.append(_LESSON_FLAGS[name])
         parser.add_argument(*flags, metavar="TEXT", help=purpose)
+    purpose = "a future request that it is for, in the user's words; give a few"
+    parser.add_argument("--example", dest="examples", action="append", metavar="TEXT", help=purpose)
 
 
 def given_fields(args: Namespace, *more: str) -> dict[str, object]:
-    return {name: getattr(args, name) for name in (*_HELP, *more) if getattr(args, name) is not None}
+    names = (*_HELP, "examples", *more)
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}

@@ -8,16 +8,18 @@ from ..base.dates import parse_day
 from ..base.redact import redact
 from ..base.text import excerpt
 from ..entries.ledgers import Ledgers, read_ledgers
-from ..store.entry import Entry
+from ..store.entry import CAPTURED, Entry
 from ..store.labels import PREFIXES, PRIORITIES, read_status
 from ..store.workspace import Workspace
-from .reply import Reply, first
+from .reply import Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_FILTERS = ("kind", "status", "priority", "area", "key", "where", "why", "scope")
+_CHOICE_FILTERS = ("kind", "status", "priority")
+_TEXT_FILTERS = ("area", "key", "where", "why", "scope")
+_PLAIN_FIELDS = ("id", "kind", "status", "priority", "area", "where", "why", "scope", "first_seen", "last_seen", "path")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,41 +27,59 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--kind", choices=PREFIXES)
     parser.add_argument("--status", type=read_status)
     parser.add_argument("--priority", choices=PRIORITIES)
-    for name in _FILTERS[3:]:
+    for name in _TEXT_FILTERS:
         parser.add_argument(f"--{name}")
     parser.add_argument("--since", type=lambda text: parse_day(text, "--since"), metavar="YYYY-MM-DD")
     parser.add_argument("--limit", type=int, default=50, help="lines of text to print (50); --json has all")
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    wanted = {name: getattr(args, name).lower() for name in _FILTERS if getattr(args, name)}
-    entries = [
-        entry
-        for entry in read_ledgers(workspace, Ledgers.entries)
-        if (args.archived or not entry.archived)
-        and entry.last_seen >= (args.since or "")
-        and all(getattr(entry, name).lower() == value for name, value in wanted.items())
-    ]
+    entries = _chosen(read_ledgers(workspace, Ledgers.entries), args)
     if args.json:
         return Reply({"entries": [entry_json(entry) for entry in entries]}, [])
-    lines = [_line(entry) if number < args.limit else "" for number, entry in enumerate(entries)]
-    return Reply({}, first(lines, max(0, args.limit), "raise --limit") or ["No entries."])
+    if not entries:
+        return Reply({}, ["No entries."])
+    shown = entries[: max(0, args.limit)]
+    lines = [_line(entry) for entry in shown]
+    if len(shown) < len(entries):
+        lines.append(f"… and {len(entries) - len(shown)} more (raise --limit)")
+    lacking = sum(map(lacks_advice, entries))
+    if lacking:
+        lines.append(f"No advice was found in {lacking} of these; `update ID --action TEXT` gives it.")
+    return Reply({}, lines)
 
 
-def _line(entry: Entry) -> str:
-    facts = (entry.name, entry.status, entry.last_seen, f"x{entry.recurrence}", entry.key, excerpt(entry.summary, 80))
-    return " ".join(filter(None, facts))
+def lacks_advice(entry: Entry) -> bool:
+    """Whether an entry that could guide the agent has nothing that says what to do."""
+    return entry.in_force and not entry.advice and entry.source != CAPTURED
 
 
 def entry_json(entry: Entry) -> dict[str, Any]:
-    plain = ("id", "kind", "status", "priority", "area", "where", "why", "scope", "first_seen", "last_seen", "path")
-    return {
-        **{name: getattr(entry, name) or None for name in plain},
-        "name": entry.name,
-        "line": entry.line,
-        "pattern_key": entry.key or None,
-        "recurrence": entry.recurrence,
-        "summary": redact(entry.summary) or None,
-        "action": redact(entry.action) or None,
-        "archived": entry.archived,
-    }
+    data: dict[str, Any] = {name: getattr(entry, name) or None for name in _PLAIN_FIELDS}
+    data["name"] = entry.name
+    data["line"] = entry.line
+    data["pattern_key"] = entry.key or None
+    data["recurrence"] = entry.recurrence
+    data["summary"] = redact(entry.summary) or None
+    data["action"] = redact(entry.action) or None
+    data["archived"] = entry.archived
+    return data
+
+
+def _chosen(entries: list[Entry], args: Namespace) -> list[Entry]:
+    if not args.archived:
+        entries = [entry for entry in entries if not entry.archived]
+    if args.since:
+        entries = [entry for entry in entries if entry.last_seen >= args.since]
+    for name in (*_CHOICE_FILTERS, *_TEXT_FILTERS):
+        wanted = getattr(args, name)
+        if wanted:
+            entries = [entry for entry in entries if getattr(entry, name).lower() == wanted.lower()]
+    return entries
+
+
+def _line(entry: Entry) -> str:
+    facts = [entry.name, entry.status, entry.last_seen, f"x{entry.recurrence}", entry.key, excerpt(entry.summary, 80)]
+    if lacks_advice(entry):
+        facts.append("(no advice)")
+    return " ".join(filter(None, facts))

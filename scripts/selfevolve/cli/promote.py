@@ -24,6 +24,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     data = {"id": entry.name, "key": entry.key, "promoted": not result.missing, "missing": result.missing}
     if result.missing:
         return Reply(data, [f"{entry.key} is not promoted; it needs {'; '.join(result.missing)}"], 1)
-    lines = [f"promoted to {workspace.path(result.file)}", result.rule]
+    lines = [f"promoted to {result.workspace.path(result.file)}", result.rule]
     lines += [f"the block was full, so {key} went back to its ledger" for key in result.displaced]
+    lines += [f"it overrules {other.name}, which says the opposite" for other in result.overruled]
     return Reply({**data, "file": result.file, "rule": result.rule, "displaced": result.displaced}, lines)

@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 
 from ..base.redact import redact
 from ..entries.ledgers import Ledgers, read_ledgers
+from ..entries.stores import holder_of
 from ..store.entry import Entry
-from ..store.locate import home_of
 from ..store.usage import log_use
 from ..store.workspace import Workspace
-from .list import entry_json
+from .list import entry_json, lacks_advice
 from .reply import Reply
 
 
@@ -23,10 +23,10 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         entry = ledgers.find(args.id)
         return entry, redact(ledgers.text(entry)).replace("\r\n", "\n").strip()
 
-    # Recall in a project also finds the home store's entries, so their IDs must open too.
-    home = home_of(workspace)
-    if home and not read_ledgers(workspace, lambda ledgers: ledgers.named(args.id)):
-        workspace = home
-    entry, text = read_ledgers(workspace, open_entry)
-    log_use(workspace, [entry.tag])
-    return Reply({**entry_json(entry), "text": text}, [f"{entry.path}:{entry.line}", text])
+    store = holder_of(workspace, args.id)
+    entry, text = read_ledgers(store, open_entry)
+    log_use(store, [entry.tag])
+    lines = [f"{entry.path}:{entry.line}", text]
+    if lacks_advice(entry):
+        lines.append(f"No advice was found in it; `update {entry.name} --action TEXT` gives it.")
+    return Reply({**entry_json(entry), "text": text}, lines)

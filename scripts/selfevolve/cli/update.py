@@ -21,7 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     entries = update(workspace, args.ids, given_fields(args, "status"), args.keep, args.dry_run)
-    lines = [
-        f"updated {entry.name} ({entry.status}){'; its rule is withdrawn' * lost}" for entry, lost in entries.items()
-    ]
+    lines = []
+    for entry, lost_rule in entries.items():
+        line = f"updated {entry.name} ({entry.status})"
+        if lost_rule:
+            line += "; its rule is withdrawn"
+        lines.append(line)
     return Reply({"entries": [entry_json(entry) for entry in entries]}, lines)

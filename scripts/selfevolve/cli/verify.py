@@ -5,12 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..base.errors import Refusal
-from ..entries.gate import Evidence
+from ..entries.gate import MOST_POINTS, Evidence
 from ..entries.verify import UnknownKey, evidence_json, verify, verify_all
 from ..store.workspace import GLOBAL, Workspace
 from .reply import Reply, first
-
-_MOST = {"recurrence": 30, "tasks": 30, "confirmed": 25, "pathology": 15}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,21 +26,31 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     except UnknownKey as unknown:
         nothing = {"confidence": 0, "recurrence": 0, "tasks": 0, "passed": False, "missing": ["an entry with this key"]}
         return Reply({"key": args.key, **nothing, "near": unknown.near}, [str(unknown)], 1)
-    factors = ", ".join(f"{name} {points}/{_MOST[name]}" for name, points in evidence.factors.items())
-    return Reply(
-        evidence_json(evidence), [_verdict(evidence), f"  {factors}; VFM {evidence.vfm}"], int(not evidence.passed)
-    )
+    factors = ", ".join(f"{name} {points}/{MOST_POINTS[name]}" for name, points in evidence.factors.items())
+    lines = [_verdict(evidence), f"  {factors}; VFM {evidence.vfm}"]
+    return Reply(evidence_json(evidence), lines, int(not evidence.passed))
 
 
 def _all(found: list[Evidence], as_json: bool) -> Reply:
+    if as_json:
+        return Reply({"keys": [evidence_json(evidence) for evidence in found]}, [])
     waiting = [evidence for evidence in found if not evidence.promoted]
     ready = sum(evidence.passed for evidence in waiting)
     total = f"{len(found)} keys: {ready} ready to promote, {len(found) - len(waiting)} promoted"
-    rows = [evidence_json(evidence) for evidence in found] if as_json else []
-    return Reply({"keys": rows}, [*first([_verdict(evidence) for evidence in waiting], 15, "--json has all"), total])
+    verdicts = [_verdict(evidence) for evidence in waiting]
+    return Reply({}, [*first(verdicts, 15, "--json has all"), total])
 
 
 def _verdict(evidence: Evidence) -> str:
-    name = evidence.key if evidence.scope == GLOBAL else f"{evidence.key} ({evidence.lead.name}, {evidence.scope})"
-    state = "passes" if evidence.passed else f"needs {'; '.join(evidence.missing)}"
-    return f"{name}: confidence {evidence.confidence}, {'already promoted' if evidence.promoted else state}"
+    name = evidence.key
+    if evidence.scope != GLOBAL:
+        name += f" ({evidence.lead.name}, {evidence.scope})"
+    return f"{name}: confidence {evidence.confidence}, {_state(evidence)}"
+
+
+def _state(evidence: Evidence) -> str:
+    if evidence.promoted:
+        return "already promoted"
+    if evidence.passed:
+        return "passes"
+    return f"needs {'; '.join(evidence.missing)}"

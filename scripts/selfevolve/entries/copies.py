@@ -10,14 +10,15 @@ def copies(entries: list[Entry]) -> list[list[Entry]]:
     """The entries in their order, each together with its copies. People reuse IDs, so an ID alone proves nothing."""
     groups: list[list[Entry]] = []
     by_birth: dict[str, list[Entry]] = {}
-    by_tag: dict[tuple[str, str], list[Entry]] = {}
+    by_words: dict[tuple[str, str, str], list[Entry]] = {}
     for entry in entries:
-        birth, tag = birth_of(entry), (entry.tag, entry.summary)
-        alike = by_tag.get(tag, [])
-        group = by_birth.get(birth) or (alike if alike and all(entry.path != other.path for other in alike) else [])
-        groups += [] if group else [group]
+        birth = birth_of(entry)
+        words = (entry.tag, entry.summary, entry.first_seen)
+        group = by_birth.get(birth) or _if_moved(entry, by_words.get(words, []))
+        if not group:
+            groups.append(group)
         group.append(entry)
-        by_tag[tag] = group
+        by_words[words] = group
         if birth:
             by_birth[birth] = group
     return groups
@@ -27,24 +28,42 @@ def distinct(entries: list[Entry]) -> list[Entry]:
     """For counting one key: each entry once, and once a task that two clones put in entries of their own."""
     if len(entries) == 1:
         return entries
-    found = [group[0] if len(group) == 1 else _as_one(group) for group in copies(entries)]
+    found = [_as_one(group) for group in copies(entries)]
     twins = [entry for entry in found if was_recorded(entry) and not entry.retired]
     tasks = [task for entry in twins for task in entry.tasks]
     if len({entry.path for entry in twins}) < 2 or len(set(tasks)) == len(tasks):
         return found
-    return [_as_one(twins), *(entry for entry in found if not was_recorded(entry) or entry.retired)]
+    return [_as_one(twins), *(entry for entry in found if entry not in twins)]
 
 
 def recurrence_of(group: list[Entry]) -> int:
-    """Each task once, and the recurrences that no Seen line accounts for once."""
-    sighted = [entry for entry in group if entry.seen]
-    unlisted = max((entry.recurrence - len(entry.tasks) for entry in sighted), default=0)
-    tasks = {task for entry in sighted for task in entry.tasks}
-    return max(unlisted + len(tasks), *(entry.recurrence for entry in group))
+    """For versions of one entry: each task once, and the recurrences that no Seen line accounts for once."""
+    highest = max(entry.recurrence for entry in group)
+    sighted = [entry for entry in group if entry.sightings]
+    if not sighted:
+        return highest
+    fullest = max(sighted, key=lambda entry: (entry.recurrence - len(entry.tasks), entry.unlisted_until))
+    sightings = [sighting for entry in sighted for sighting in entry.sightings]
+    others = {sighting.task for sighting in sightings if not fullest.has_counted(sighting.task, sighting.day)}
+    return max(highest, fullest.recurrence + len(others))
+
+
+def _if_moved(entry: Entry, alike: list[Entry]) -> list[Entry]:
+    """The entries with its heading, summary and first day, if it can be a copy of them; else a new group."""
+    for other in alike:
+        # With neither an ID nor a date, a heading may well be used again for another lesson.
+        told_apart = not (entry.id or entry.first_seen) and (other.action, other.note) != (entry.action, entry.note)
+        if other.path == entry.path or told_apart:
+            return []
+    return alike
 
 
 def _as_one(group: list[Entry]) -> Entry:
+    if len(group) == 1:
+        return group[0]
     lead = max(group, key=lambda entry: (entry.retired, entry.recurrence, entry.last_seen, not entry.archived))
-    seen = list(dict.fromkeys(tuple(sighting) for entry in (lead, *group) for sighting in entry.seen))
-    last_seen = max(entry.last_seen for entry in group)
-    return Entry({**vars(lead), "seen": seen, "recurrence": recurrence_of(group), "last_seen": last_seen})
+    whole = Entry.from_facts(lead.facts())
+    whole.seen = list({tuple(row): None for entry in (lead, *group) for row in entry.seen})
+    whole.recurrence = recurrence_of(group)
+    whole.last_seen = max(entry.last_seen for entry in group)
+    return whole

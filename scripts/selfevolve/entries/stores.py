@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..store.locate import home_of
+from ..store.locate import home_of, stores_in_view
 from ..store.workspace import Workspace
 from .ledgers import Ledgers, edit_ledgers, read_ledgers
 
@@ -36,20 +36,22 @@ def edit_entry(
     return edit_ledgers(store, reason, lambda ledgers: change(ledgers, ledgers.find(name)), dry_run)
 
 
+def widest_store(workspace: Workspace) -> Workspace:
+    """The store for what holds in every project."""
+    return home_of(workspace) or workspace
+
+
 def keys_held_elsewhere(workspace: Workspace, keys: Collection[str]) -> dict[str, Workspace]:
     """Of these keys, those that this store lacks and another in view has. Their repeats are counted there."""
     holders: dict[str, Workspace] = {}
-    others = stores_in_view(workspace)[1:]
-    for store in others if keys else []:
+    for store in stores_in_view(workspace)[1:]:
         for key in _keys_known(store, keys):
             holders.setdefault(key, store)
-    own = _keys_known(workspace, holders) if holders else []
+    own = _keys_known(workspace, holders)
     return {key: store for key, store in holders.items() if key not in own}
 
 
 def _keys_known(store: Workspace, keys: Collection[str]) -> set[str]:
+    if not keys:
+        return set()
     return read_ledgers(store, lambda ledgers: {key for key in keys if ledgers.in_view(key, store.scope)})
-
-
-def stores_in_view(workspace: Workspace) -> list[Workspace]:
-    return [workspace, *filter(None, [home_of(workspace)])]

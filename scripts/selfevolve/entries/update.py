@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from ..base.errors import Refusal
 from ..store.entry import Entry
-from ..store.entry_writer import add_field, remove_field, set_field, set_value
+from ..store.entry_writer import add_field, remove_field, see_also, set_value, set_values
 from ..store.labels import STATUSES
 from ..store.sharing import LINKED, is_shared
-from ..store.workspace import ENTRY_ARCHIVE, Workspace
+from ..store.workspace import GLOBAL, Workspace
 from .ledgers import Ledgers, edit_ledgers
-from .promote import edited_by_hand, reword, rule_is_permanent, withdraw
-from .record import scope_named
-from .values import FIELDS, check_values
+from .overruling import lift
+from .promote import reword
+from .report import scope_named
+from .rules import edited_by_hand, rule_is_permanent, withdraw
+from .stores import holder_of
+from .values import FIELDS, check_examples, check_values
 from .wording import same_advice
 
 TYPE_CHECKING = False
@@ -20,81 +23,139 @@ if TYPE_CHECKING:
 
 EDITABLE = (*(name for name in FIELDS if name not in ("category", "supersedes")), "status")
 SETTABLE_STATUSES = tuple(status for status in STATUSES if status not in ("promoted", "superseded"))
+_PARTS_OF_A_RULE = ("key", "apply_when", "scope")
+
+
+class _Change:
+    def __init__(self, values: dict[str, str], examples: list[str], keep: str) -> None:
+        self.values = values
+        self.examples = examples
+        self.keep = keep
 
 
 def update(
     workspace: Workspace, names: list[str], given: Mapping[str, object], keep: str = "", dry_run: bool = False
 ) -> dict[Entry, bool]:
     """Set fields on each named entry, and say whether it lost its rule. `keep` is "newer" or "earlier" advice."""
+    change = _checked_change(dict(given), keep)
+    batches: dict[str, tuple[Workspace, list[str]]] = {}
+    for name in names:
+        store = holder_of(workspace, name)
+        _, batch = batches.setdefault(store.root, (store, []))
+        batch.append(name)
+    if len(batches) > 1 and not dry_run:
+        # Each store has its own transaction, so a refusal must come before the first of them.
+        update(workspace, names, given, keep, dry_run=True)
+    results: dict[Entry, bool] = {}
+    for store, batch in batches.values():
+        results.update(_update_store(store, batch, change, dry_run))
+    return results
+
+
+def _checked_change(given: dict[str, object], keep: str) -> _Change:
+    examples = check_examples(given.pop("examples", []))
     values = check_values(given, EDITABLE)
-    if not values and not keep:
+    if not (values or examples or keep):
         raise Refusal("nothing to change; give a field such as --status, --action or --key")
     if values.get("status", "pending") not in SETTABLE_STATUSES:
-        raise Refusal(
-            f"status must be one of {', '.join(SETTABLE_STATUSES)}; `promote` and --supersedes set the others"
-        )
+        choices = ", ".join(SETTABLE_STATUSES)
+        raise Refusal(f"status must be one of {choices}; `promote` and --supersedes set the others")
+    return _Change(values, examples, keep)
+
+
+def _update_store(store: Workspace, names: list[str], change: _Change, dry_run: bool) -> dict[Entry, bool]:
+    values = dict(change.values)
     if "scope" in values:
-        values["scope"] = scope_named(workspace, values["scope"]) or "global"
+        values["scope"] = scope_named(store, values["scope"]) or GLOBAL
 
     def plan(ledgers: Ledgers) -> dict[Entry, bool]:
         had_rule = {entry: bool(entry.promoted_on) for entry in map(ledgers.find, names)}
         for entry in had_rule:
-            _update(ledgers, entry, {**_kept_advice(entry, keep), **values})
+            own_values = {**_kept_advice(entry, change.keep), **values}
+            if entry.is_json:
+                ledgers.set_fields(entry, own_values)
+            else:
+                _update_entry(ledgers, entry, own_values)
+            if change.examples:
+                ledgers.set_fields(entry, {"examples": change.examples})
+            ledgers.transaction.notes.append(f"updated {entry.name}: {', '.join(own_values) or 'examples'}")
         return {entry: had and not entry.promoted_on for entry, had in had_rule.items()}
 
-    return edit_ledgers(workspace, "update", plan, dry_run)
+    return edit_ledgers(store, "update", plan, dry_run)
 
 
-def _update(ledgers: Ledgers, entry: Entry, values: dict[str, str]) -> None:
-    new_action = "action" in values and not same_advice(values["action"], entry.action)
-    changed = [name for name in ("key", "apply_when", "scope") if values.get(name) not in (None, getattr(entry, name))]
-    file, permanent = entry.promoted, rule_is_permanent(ledgers, entry)
-    reworded = bool(entry.promoted_on and (new_action or changed or (entry.earlier_advice and "action" in values)))
-    if reworded and not {"action", "status"} & {*values} and edited_by_hand(ledgers, entry):
-        raise Refusal(f"the rule of {entry.name} in {file} is not in the entry's words; give --action too")
-    rivals = ledgers.with_key(values["key"]) if entry.promoted_on and "key" in changed else []
-    for rival in (other for other in rivals if other is not entry and other.promoted_on and other.scope == entry.scope):
-        raise Refusal(f"{entry.name} and {rival.name} each have a rule; first withdraw one with --status candidate")
-    if reworded or "status" in values:
+def _update_entry(ledgers: Ledgers, entry: Entry, values: dict[str, str]) -> None:
+    changed = [name for name in _PARTS_OF_A_RULE if name in values and values[name] != getattr(entry, name)]
+    if "status" in values:
         withdraw(ledgers, entry, "it was updated")
-    text = _settle(ledgers.text(entry), entry, values["action"]) if "action" in values else ledgers.text(entry)
-    for name, value in values.items():
-        text = set_value(text, name, entry.kind, value)
-    if {"key", "scope"} & {*changed} and is_shared(ledgers.workspace):
-        from ..store.entry_writer import see_also
-
-        text = see_also(text, LINKED)
-    ledgers.rewrite(entry, remove_field(text, "rewrite") if new_action else text)
-    if reworded and "status" not in values:
-        file = ledgers.workspace.rules_file(entry.scope) if "scope" in changed else file
-        for lack in reword(ledgers, entry, file, permanent):
-            raise Refusal(f"the rule of {entry.name} needs {lack}; or withdraw it with --status candidate")
+        lift(ledgers, entry)
+    if entry.promoted_on and (changed or _changes_advice(entry, values)):
+        _update_rule(ledgers, entry, values, changed)
+    else:
+        ledgers.rewrite(entry, _updated_text(ledgers, entry, values, changed))
     if "status" in values and not entry.closed:
         ledgers.restore(entry)
-    ledgers.transaction.notes.append(f"updated {entry.name}: {', '.join(values)}")
 
 
-def supersede(ledgers: Ledgers, entry: Entry, successor: str) -> None:
-    withdraw(ledgers, entry, f"{successor} supersedes it")
-    ledgers.rewrite(
-        entry, set_field(set_field(ledgers.text(entry), "status", "superseded"), "superseded_by", successor)
-    )
-    ledgers.move(entry, f"{ENTRY_ARCHIVE}/superseded-{ledgers.workspace.today[:4]}.md")
-    ledgers.transaction.notes.append(f"superseded {entry.name}")
+def _changes_advice(entry: Entry, values: dict[str, str]) -> bool:
+    if "action" not in values:
+        return False
+    return bool(entry.earlier_advice) or not same_advice(values["action"], entry.action)
+
+
+def _update_rule(ledgers: Ledgers, entry: Entry, values: dict[str, str], changed: list[str]) -> None:
+    file = entry.promoted
+    if "action" not in values and "apply_when" in changed and edited_by_hand(ledgers, entry):
+        raise Refusal(f"the rule of {entry.name} in {file} is not in the entry's words; give --action too")
+    if "key" in changed:
+        _refuse_second_rule(ledgers, entry, values["key"])
+    permanent = rule_is_permanent(ledgers, entry)
+    withdraw(ledgers, entry, "it was updated")
+    ledgers.rewrite(entry, _updated_text(ledgers, entry, values, changed))
+    if "scope" in changed:
+        file = ledgers.workspace.rules_file(entry.scope)
+    missing = reword(ledgers, entry, file, permanent)
+    if missing:
+        raise Refusal(f"the rule of {entry.name} needs {missing[0]}; or withdraw it with --status candidate")
+
+
+def _refuse_second_rule(ledgers: Ledgers, entry: Entry, key: str) -> None:
+    for other in ledgers.with_key(key):
+        if other is not entry and other.promoted_on and other.scope == entry.scope:
+            raise Refusal(f"{entry.name} and {other.name} each have a rule; first withdraw one with --status candidate")
+
+
+def _updated_text(ledgers: Ledgers, entry: Entry, values: dict[str, str], changed: list[str]) -> str:
+    text = ledgers.text(entry)
+    if "action" in values:
+        text = _settle(text, entry, values["action"])
+    for name, value in values.items():
+        text = set_value(text, name, entry.kind, value)
+    if ("key" in changed or "scope" in changed) and is_shared(ledgers.workspace):
+        text = see_also(text, LINKED)
+    return text
 
 
 def _kept_advice(entry: Entry, keep: str) -> dict[str, str]:
-    if keep and not entry.earlier_advice:
+    if not keep:
+        return {}
+    if not entry.earlier_advice:
         raise Refusal(f"{entry.name} has only one piece of advice; use --action to change it")
-    return {"action": entry.action if keep == "newer" else entry.earlier_advice[-1]} if keep else {}
+    if keep == "newer":
+        return {"action": entry.action}
+    return {"action": entry.earlier_advice[-1]}
 
 
 def _settle(text: str, entry: Entry, action: str) -> str:
-    """The advice that lost a dispute stays in the entry, but is no longer delivered or in the way."""
-    if not entry.earlier_advice:
-        return text
-    text = remove_field(text, "earlier_advice")
-    for advice in dict.fromkeys([*entry.earlier_advice, entry.action]):
+    """The advice that lost stays in the entry, but is no longer delivered or in the way."""
+    losers = list(entry.earlier_advice)
+    if losers:
+        losers.append(entry.action)
+        text = remove_field(text, "earlier_advice")
+    if not same_advice(action, entry.action):
+        losers += entry.also_said
+        text = remove_field(set_values(text, "also_said", []), "rewrite")
+    for advice in dict.fromkeys(losers):
         if not same_advice(advice, action):
             text = add_field(text, "dropped_advice", advice)
     return text

@@ -15,6 +15,10 @@ OWNER_CATEGORIES = ("correction", "preference")
 OWNER_SOURCES = ("user", "user_feedback", "user_correction")
 HARMFUL_VOTES = 2
 _VFM_BY_PRIORITY = {"low": 30, "medium": 50, "high": 70, "critical": 90}
+_FOR_EVICTION = (
+    *("path", "size", "tag", "id", "kind", "title", "status", "priority", "vfm", "source", "by_owner"),
+    *("recurrence", "last_seen", "last_used"),
+)
 
 
 class Sighting:
@@ -92,6 +96,7 @@ class Entry:
 
     # Its rule.
     promoted = ""  # the file that holds it
+    same_rule_as = ""  # the key under which an equal rule stands, so that it needs no line of its own
     promoted_on = ""
     promoted_at = 0.0  # seconds since 1970; 0 if only the day is known
     promoted_after = 0  # how many of `sightings` came before the promotion
@@ -107,6 +112,26 @@ class Entry:
     def facts(self) -> dict[str, Any]:
         """The fields that differ from their defaults, fit for JSON."""
         return {name: value for name, value in vars(self).items() if value and value != getattr(Entry, name)}
+
+    def brief_facts(self) -> dict[str, Any]:
+        """Enough of `facts` to decide on eviction, which must read every entry."""
+        facts = {name: value for name, value in self.facts().items() if name in _FOR_EVICTION}
+        if self.action:
+            facts["action"] = "…"
+        if len(self.seen) > 1:
+            facts["seen"] = self.seen
+        return facts
+
+    def become(self, other: Entry) -> None:
+        """Take on what a rewritten text says, and stay in place."""
+        other.row = self.row
+        other.line = self.line
+        vars(self).clear()
+        vars(self).update(vars(other))
+
+    @property
+    def is_json(self) -> bool:
+        return self.path.lower().endswith(".jsonl")
 
     @property
     def sightings(self) -> Sequence[Sighting]:
@@ -147,6 +172,11 @@ class Entry:
         if self.action or self.note or self.kind in ("error", "feature") or self.source == CAPTURED:
             return self.action
         return self.summary
+
+    @property
+    def is_owners_word(self) -> bool:
+        """A standing instruction. A correction without advice only says what once went wrong."""
+        return self.by_owner and (bool(self.action) or self.title.lower() == "preference")
 
     @property
     def worth(self) -> int:

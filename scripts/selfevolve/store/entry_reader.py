@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import zlib
 from datetime import datetime
 
 from ..base.dates import find_day
-from ..base.files import encode
+from ..base.digest import digest
 from ..base.markdown import heading
 from ..base.text import one_line
 from .entry import OWNER_CATEGORIES, OWNER_SOURCES, Entry, Sighting
@@ -36,7 +35,7 @@ def read_entry(text: str, path: str) -> Entry:
     _read_evidence(entry, layout)
     _read_standing(entry, layout)
     entry.kind = read_kind(entry.id, path)
-    entry.tag = f"{zlib.crc32(encode(layout.lines[0].strip() + entry.summary)):08x}"
+    entry.tag = digest(layout.lines[0].strip() + entry.summary)
     return Entry.from_facts(entry.facts())
 
 
@@ -119,6 +118,7 @@ def _read_standing(entry: Entry, layout: Layout) -> None:
     entry.rewrite = layout.value("rewrite")
     entry.overruled_by = _word(layout.value("overruled_by"))
     entry.promoted = _word(layout.value("promoted"))
+    entry.same_rule_as = layout.value("same_rule_as")
     promotion = layout.value("promoted_on")
     if promotion:
         entry.promoted_on = find_day(promotion)

@@ -11,6 +11,9 @@ WHY = (
 ).split()
 PRIORITIES = ("low", "medium", "high", "critical")
 PREFIXES = {"learning": "LRN", "error": "ERR", "feature": "FEAT"}
+ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # of which `record` draws an ID's suffix
+ID_SUFFIX_LENGTH = 4
+NO_CHECKS = "none"  # a value of Check: not even the one that its words imply
 BY_OWNER = "by the owner"  # a value of Confirmed
 _KINDS_BY_PREFIX = {
     **dict.fromkeys(("L", "LRN", "LEARN"), "learning"),
@@ -31,6 +34,8 @@ FIELDS = {
     "promoted": ("Promoted", "提升到", "Promoted To"),
     "promoted_on": ("Promoted-On",),
     "promoted_at": ("Promoted-At",),
+    "same_rule_as": ("Same-Rule-As",),
+    "edited_rule": ("Edited-Rule",),
     "checks": ("Check",),
     "examples": ("Example-Request",),
     "imported_from": ("Imported-From",),

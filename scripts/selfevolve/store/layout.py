@@ -14,7 +14,7 @@ _BOOKKEEPING = ("", "metadata", "pathology")
 class Field:
     """A field whose value is `lines[line][start:end]`."""
 
-    __slots__ = ("end", "label", "line", "name", "start", "value")
+    __slots__ = ("end", "label", "line", "more", "name", "start", "value")
 
     def __init__(self, name: str, label: str, line: int, start: int, value: str) -> None:
         self.name = name
@@ -23,6 +23,7 @@ class Field:
         self.start = start
         self.end = start + len(value)
         self.value = value
+        self.more: list[int] = []  # the lines below it over which its value runs on
 
 
 class Layout:
@@ -30,6 +31,7 @@ class Layout:
 
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
+        self.level, _ = heading(self.lines[0])  # 0 for an entry that is a line, and not a section
         self.fields: dict[str, list[Field]] = {}
         self.headings: dict[str, int] = {}  # the line that opens each known section
         self.bodies: dict[str, list[int]] = {"": []}  # its lines of prose; "" is what precedes the sections

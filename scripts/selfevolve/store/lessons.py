@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import zlib
 
 from ..base.dates import find_day
-from ..base.files import decode
+from ..base.digest import digest
+from ..base.files import decode, encode, printable
 from .entry import LESSON, OWNER_CATEGORIES, OWNER_SOURCES, Entry
 from .entry_reader import is_project_scope
 from .labels import read_status
@@ -62,7 +62,7 @@ def read_lesson_entry(line: bytes, path: str) -> Entry:
     details = _first(lesson, *KEYS["details"])
     if details != entry.summary:
         entry.note = details
-    entry.tag = f"{zlib.crc32(f'{entry.id} {entry.summary}'.encode(errors='replace')):08x}"
+    entry.tag = digest(printable(f"{entry.id} {entry.summary}"))
     entry.apply_when = _first(lesson, *KEYS["apply_when"])
     entry.checks = _texts(lesson.get("checks"))
     entry.examples = _texts(lesson.get("examples"))
@@ -71,16 +71,16 @@ def read_lesson_entry(line: bytes, path: str) -> Entry:
     return entry
 
 
-def with_values(text: str, values: dict[str, object]) -> str:
-    """The line with these fields set, under the keys that it already uses for them."""
-    lesson = read_lesson(text.encode(errors="replace"))
-    for name, value in values.items():
-        keys = KEYS.get(name, (name,))
-        if name not in ("summary", "details"):  # those two share keys, so ours are written
-            keys = (*(key for key in keys if key in lesson), *keys)
-        lesson[keys[0]] = value
+def with_value(text: str, name: str, value: object) -> str:
+    """The line with a field set, under the key that it is read from."""
+    lesson = read_lesson(encode(text))
+    keys = KEYS.get(name, (name,))
+    key = keys[0]
+    if name not in ("summary", "details"):  # these two share keys, so ours are written
+        key = next((other for other in keys if other in lesson), key)
+    lesson[key] = value
     ending = text[len(text.rstrip("\r\n")) :]
-    return json.dumps(lesson, ensure_ascii=False) + ending
+    return printable(json.dumps(lesson, ensure_ascii=False)) + ending
 
 
 def _read_filing(entry: Entry, lesson: dict[str, Any]) -> None:

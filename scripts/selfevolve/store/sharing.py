@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import zlib
-
+from ..base.digest import long_digest
 from ..base.files import encode, read_bytes, read_text
 from .entry import Entry
+from .labels import ID_LETTERS, ID_SUFFIX_LENGTH
 from .workspace import Workspace
 
 DRIVER = "self-evolve"
@@ -21,13 +21,23 @@ def is_shared(workspace: Workspace) -> bool:
 
 
 def birth_of(entry: Entry) -> str:
-    """What stays the same through every edit: the ID and the first task. '' for an entry that lacks either."""
-    return f"{entry.id} {entry.seen[0][1]}" if entry.id and entry.seen else ""
+    """What stays the same through every edit: the ID and the first task. '' unless `record` drew that ID by lot.
+
+    People number their entries, and reuse the numbers, so such an ID says nothing of which entry it is.
+    """
+    suffix = entry.id.rpartition("-")[2]
+    if len(suffix) != ID_SUFFIX_LENGTH or suffix.strip(ID_LETTERS) or not entry.sightings:
+        return ""
+    first = entry.sightings[0]
+    # Four digits may also be a time of day. An entry written by hand gets its own day as its first task.
+    if suffix.isdigit() and first.task == first.day:
+        return ""
+    return f"{entry.id} {first.task}"
 
 
 def was_recorded(entry: Entry) -> bool:
     """Whether `record` made it, which on one machine never gives a key a second entry."""
-    return bool(entry.key and birth_of(entry)) and len(entry.id.rpartition("-")[2]) == 4
+    return bool(entry.key and birth_of(entry))
 
 
 def tombstone(entry: Entry) -> str:
@@ -40,7 +50,14 @@ def tombstones(workspace: Workspace) -> set[str]:
 
 
 def is_forgotten(entry: Entry, digests: set[str]) -> bool:
-    return bool(digests) and not digests.isdisjoint(_digests(entry))
+    """Only the very entry. One that has its ID, its heading or its summary is somebody's other note."""
+    if not digests:
+        return False
+    if not digests.isdisjoint(_digests(entry)):
+        return True
+    # The first release knew an entry by its heading, summary and key.
+    earlier_digests = {long_digest(f"{entry.tag} {entry.id} {entry.title}"), key_digest(entry.key)}
+    return bool(entry.id or entry.first_seen) and earlier_digests <= digests
 
 
 def remembered(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
@@ -50,14 +67,9 @@ def remembered(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
 
 
 def key_digest(key: str) -> str:
-    return _digest(f"key {key.lower()}")
+    return long_digest(f"key {key.lower()}")
 
 
 def _digests(entry: Entry) -> list[str]:
-    return [_digest(text) for text in (f"{entry.tag} {entry.id} {entry.title}", birth_of(entry)) if text]
-
-
-def _digest(text: str) -> str:
-    # Two checksums, since with one a large store would sooner or later lose an entry to chance.
-    data = encode(text)
-    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
+    words = "\n".join([entry.tag, entry.id, entry.summary, entry.action, entry.note, entry.first_seen])
+    return [long_digest(text) for text in (words, birth_of(entry)) if text]

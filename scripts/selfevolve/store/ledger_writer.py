@@ -1,0 +1,64 @@
+"""Writing a ledger's changed entries in place and its new ones at the end, so that each still reads as one entry."""
+
+from __future__ import annotations
+
+from ..base.errors import Refusal
+from ..base.files import encode
+from ..base.markdown import heading
+from . import ledger
+from .transaction import Transaction, line_end
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..base.patch import Edit
+
+
+def write_ledger(
+    transaction: Transaction, path: str, spans: ledger.Spans, edits: list[Edit], arrivals: list[str], like: str
+) -> None:
+    """`spans` are the file's entries as it stands. An edit without text takes its entry out."""
+    old = transaction.read(path) or b""
+    expected = len(spans) + len(arrivals) - sum(not text for _, _, text in edits)
+    if arrivals:
+        appendix = _appendix(path, _tail(old, edits), line_end(old), arrivals)
+        edits = [*edits, (len(old), len(old), appendix)]
+    transaction.edit(path, edits, like=like)
+    first_change, _, _ = edits[0]
+    _, last_change, _ = edits[-1]
+    found = ledger.split_changed(transaction.read(path) or b"", old, spans, first_change, last_change)
+    if len(found) < expected:
+        raise Refusal(f"an unclosed ``` or <!-- would hide entries in {path}; close it and try again")
+
+
+def _tail(old: bytes, edits: list[Edit]) -> bytes:
+    """Enough of the file's end, once it is edited, to tell how many line ends it has there."""
+    for _, end, text in edits[-1:]:
+        if end == len(old):
+            return text or b"\n\n"
+    return old[-4:]
+
+
+def _appendix(path: str, tail: bytes, ending: bytes, arrivals: list[str]) -> bytes:
+    parts = []
+    if not tail:
+        tail = encode(f"# {_title(path)}") + ending
+        parts.append(tail)
+    level = 2
+    for text in arrivals:
+        line_ends = tail[len(tail.rstrip()) :].count(b"\n")
+        parts.append(ending * max(0, 2 - line_ends))
+        # A deeper heading or a line would read as part of the entry above it.
+        own_level, _ = heading(text.partition("\n")[0])
+        if own_level not in (1, 2, level):
+            parts.append(b"## Moved here" + ending * 2)
+        level = own_level
+        tail = encode(text)
+        parts.append(tail)
+    if not tail.endswith(b"\n"):
+        parts.append(ending)
+    return b"".join(parts)
+
+
+def _title(path: str) -> str:
+    name = path.rpartition("/")[2][: -len(".md")]
+    return name.replace("_", " ").replace("-", " ").capitalize()
