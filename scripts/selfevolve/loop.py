@@ -7,29 +7,18 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from .base.errors import Refusal
-from .skills import review as skill_review
-from .skills.briefing import Briefed
+from .skills import review
+from .skills.briefing import Briefing, brief
 from .skills.feedback import give_feedback
 from .skills.finding import list_skills, load_skill
 from .skills.learning import record_episode
 from .skills.lesson_guard import Limits
-from .skills.task_input import Task
+from .skills.task_input import read_task
 from .store.locate import locate
 from .store.workspace import Workspace
 from .upkeep import stats
 
 __all__ = ["Briefing", "Limits", "Loop", "Outcome", "Refusal"]
-
-
-class Briefing(NamedTuple):
-    prompt: str  # to put before the task; '' if nothing applies
-    lessons: list[dict[str, str]]  # id, key and text of each lesson in the prompt
-    skills: list[dict[str, str]]  # name and description of each; `Loop.load_skill` gives the rest
-
-    @property
-    def names(self) -> list[str]:
-        """For an episode's `used`."""
-        return [lesson["id"] for lesson in self.lessons] + [skill["name"] for skill in self.skills]
 
 
 class Outcome(NamedTuple):
@@ -59,7 +48,9 @@ class Loop:
         project: str | os.PathLike[str] | None = None,
         limits: Limits | None = None,
     ) -> None:
-        self._named = None if workspace is None else os.path.abspath(os.path.expanduser(workspace))
+        self._named = None
+        if workspace is not None:
+            self._named = os.path.abspath(os.path.expanduser(workspace))
         self._folder = os.path.abspath(os.path.expanduser(project or "."))
         self._llm = llm
         self._limits = limits
@@ -74,9 +65,7 @@ class Loop:
         The prompt has at most `limit` lessons and `budget` characters, as markdown, xml or json.
         """
         _require(int, limit=limit, budget=budget)
-        briefed = Briefed(self._store(), Task(task), limit, budget, form)
-        lessons = [{"id": entry.name, "key": entry.key, "text": text} for entry, text in briefed.lessons]
-        return Briefing(briefed.prompt, lessons, briefed.skills)
+        return brief(self._store(), read_task(task), limit, budget, form)
 
     def after_run(self, episode: Mapping[str, Any]) -> Outcome:
         """`episode` has `task` and `status`, and any of `steps`, `corrections`, `result`, `used` and `feedback`."""
@@ -94,7 +83,7 @@ class Loop:
     def approve(self, name: str, with_patch: bool = False) -> dict[str, Any]:
         """The same as `skills approve`. It stands for a person's review, so do not hand it to the agent."""
         _require(str, name=name)
-        return skill_review.approve(self._store(), name, with_patch)[0].as_json()
+        return review.approve(self._store(), name, with_patch).skill.as_json()
 
     def feedback(self, name: str, outcome: str, note: str = "") -> dict[str, Any]:
         """Say that a lesson or a skill "helped" or was "harmful"."""

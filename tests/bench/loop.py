@@ -16,7 +16,7 @@ from selfevolve import Loop
 from selfevolve.entries.ledgers import edit_ledgers
 from selfevolve.skills import episodes
 from selfevolve.skills.drafts import draft_skills
-from selfevolve.skills.episode_input import Submission
+from selfevolve.skills.episode_input import read_submission
 from support import SCRIPTS
 
 KINDS, APPROVED = 100, 20  # every kind of task has a draft
@@ -34,7 +34,7 @@ def user_with_episodes(folder, args, count):
 
     def fill(ledgers):
         for number in range(count):
-            episodes.save(ledgers.transaction, Submission(workspace, episode(prose, number % kinds)).episode)
+            episodes.save(ledgers.transaction, read_submission(workspace, episode(prose, number % kinds)).episode)
         return draft_skills(ledgers, [])
 
     loop = Loop(home.store, project=home.dir)

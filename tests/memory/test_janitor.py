@@ -85,7 +85,7 @@ def test_compaction_keeps_what_matters_and_loses_nothing(home):
         and report["tokens"] < 0.3 * report["before"]["tokens"]
     )
     assert all(text in hot for text in ("回复要简短", "tea shop", "Never reboot", "Ship the catalogue", HOST_SECTION))
-    assert all(move["path"] in hot for move in report["moved"])
+    assert all(move["path"] in home.read("memory/archive/memory-index.md") for move in report["moved"])
     everything = b"".join(home.markdown().values()).decode()
     assert not Counter(filter(None, original.splitlines())) - Counter(everything.splitlines())
     assert home.json("recall", "crate59x3")["results"][0]["path"].startswith("memory/archive/")

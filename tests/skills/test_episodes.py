@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from episode_samples import CORRECTION, lesson, model, release, run
 from selfevolve.base.errors import Refusal
 from selfevolve.entries.verify import verify
-from selfevolve.skills.episodes import WINDOW
+from selfevolve.skills.episodes import WINDOW, Step
 from selfevolve.skills.feedback import give_feedback
-from selfevolve.skills.learning import files_naming, list_episodes
+from selfevolve.skills.past_episodes import files_naming, list_episodes
 
 LEARNINGS = ".learnings/LEARNINGS.md"
 PNPM = "Install packages with pnpm instead of npm."
@@ -169,7 +169,7 @@ def test_the_files_that_quote_a_lesson_can_be_named(home):
 
 def test_an_error_on_one_huge_line_still_marks_its_step(home):
     run(home, release(steps=[{"action": "build", "error": "bad input " * 50_000}]))
-    assert recorded(home)[0].steps[0]["error"].startswith("bad input")
+    assert recorded(home)[0].steps[0].error.startswith("bad input")
 
 
 def test_secrets_reach_neither_the_store_nor_the_model(home):
@@ -187,7 +187,7 @@ def test_nested_traces_tool_calls_and_errors_are_read(home):
     run(home, {"task": task, "status": "partial", "trace": trace, "endedAt": "2027-03-01T10:00:00Z"})
     (episode,) = recorded(home)
     assert (episode.type, episode.day) == ("mail-merge", "2027-03-01")
-    assert episode.steps == [{"action": "search"}, {"action": "send", "error": "429"}]
+    assert episode.steps == [Step("search"), Step("send", error="429")]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_the_file_that_recording_reads_stays_small_and_nothing_is_lost(home):
     (file,) = (home.store / ".learnings/episodes").glob("*.jsonl")
     assert len(file.read_text().splitlines()) == WINDOW + 5
     assert [episode.id for episode in recorded(home)] == [f"e{number}" for number in reversed(range(2 * WINDOW + 5))]
-    assert home.read(LEARNINGS).count("- Seen:") == 50
+    assert f"- Recurrence-Count: {2 * WINDOW + 5}\n" in home.read(LEARNINGS)
 
 
 def test_a_damaged_line_hides_nothing_and_is_kept(home):

@@ -1,10 +1,10 @@
-from selfevolve.skills.episodes import WINDOW, Episode
+from selfevolve.skills.episodes import WINDOW, Episode, Step
 from selfevolve.skills.patterns import find_patterns
 
 
 def episode(status="success", *steps, **more):
-    steps = [step if isinstance(step, dict) else {"action": step} for step in steps]
-    return Episode({"id": "e", "type": "deploy", "status": status, "steps": steps, **more})
+    steps = [Step(**step) if isinstance(step, dict) else Step(step) for step in steps]
+    return Episode(**{"id": "e", "type": "deploy", "status": status, "steps": steps, **more})
 
 
 def pattern(*episodes):

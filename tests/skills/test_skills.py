@@ -42,14 +42,17 @@ def weekly_step(home):
     )
 
 
+CACHE_ADVICE = {
+    "base image": "Pin the base image by its digest.",
+    "lock file": "Copy the lock file and install before copying the sources.",
+    "apt index": "Run `apt-get update` in the same layer as the packages that need it.",
+    "compiler version": "Pass the compiler version as a late build argument.",
+}
+
+
 def record_cluster(home, *things):
-    advice = "Pin the {} in the docker build so that the cache holds."
-    home.record(
-        *(
-            {"summary": f"Docker build cache missed on the {x}", "action": advice.format(x), "area": "ci"}
-            for x in things
-        )
-    )
+    rows = ({"summary": f"Docker build cache missed on the {x}", "action": CACHE_ADVICE[x]} for x in things)
+    home.record(*({**row, "area": "ci", "apply_when": "writing a Dockerfile"} for row in rows))
 
 
 def test_a_draft_is_filled_from_the_evidence(home):
@@ -76,8 +79,8 @@ def test_drafts_pass_the_specs_validator(home):
     for folder in folders:
         assert validator.validate(folder) == []
         approve(home.workspace(), folder.name)
-        listing = subprocess.run([sys.executable, folder / "scripts/run.py"], capture_output=True, check=True)
-        assert listing.stdout.startswith(b"1. ")
+    listing = subprocess.run([sys.executable, home.store / FOLDER / "scripts/run.py"], capture_output=True, check=True)
+    assert listing.stdout.startswith(b"1. ")
 
 
 def test_the_script_runs_only_when_asked_and_never_a_dangerous_step(home):
@@ -130,7 +133,7 @@ def test_new_evidence_proposes_a_patch_that_keeps_a_persons_edits(home, ending):
 
 def test_a_patch_to_edited_lines_is_refused_and_can_be_rejected_for_good(home):
     drafted(home)
-    edit(home, "None has come up twice so far.", "Mind the quota.")
+    edit(home, "3 of 3 episodes succeeded", "Mind the quota. 3 of 3 episodes succeeded")
     run(home, release(corrections=[CORRECTION]))
     assert "by hand" in home.refused("skills", "approve", SKILL, "--patch")
     home.ok("skills", "reject", SKILL, "--patch")
@@ -274,6 +277,74 @@ def test_a_harmful_lesson_loses_its_rule_unless_the_user_asked_for_it(home, flag
 
 def test_entries_with_one_occasion_form_a_cluster(home):
     summaries = ["fails when the cache is stale", "fails on arm with the wrong platform", "is slow with a big context"]
-    rows = ({"summary": f"docker build {text}", "action": f"Remedy {text[-5:]} now."} for text in summaries)
+    pairs = zip(summaries, CACHE_ADVICE.values())
+    rows = ({"summary": f"docker build {text}", "action": action} for text, action in pairs)
     home.record(*({**row, "area": "docker", "apply_when": "building container images"} for row in rows))
     assert len(weekly_step(home)) == 1
+
+
+def test_one_lesson_said_three_ways_is_no_skill(home):
+    ways = ["Pin the base image by digest.", "Always pin the base image.", "Pin each base image to a digest."]
+    home.record(*({"summary": f"Docker build drifted, run {n}", "action": a, "area": "ci"} for n, a in enumerate(ways)))
+    assert weekly_step(home) == []
+
+
+def test_a_chinese_store_gets_a_chinese_brief_named_from_its_keys(home):
+    advice = {"token": "先刷新访问令牌再调用", "size": "图片要压缩到十兆以内", "rate": "两条消息之间间隔一秒"}
+    rows = (
+        {"summary": f"飞书发送消息失败：{key}", "key": f"feishu.send-{key}", "action": a} for key, a in advice.items()
+    )
+    home.record(*({**row, "area": "消息", "apply_when": "用飞书发送消息"} for row in rows))
+    assert weekly_step(home) == ["feishu-send"]
+    shown = home.ok("skills", "show", "feishu-send")
+    assert "## 步骤" in shown and "这是一份提纲" in shown
+
+
+WRITTEN = "---\nname: ship-the-shop\ndescription: Releases the shop.\n---\n\n1. Test, build, tag.\n"
+
+
+def test_the_agent_writes_the_skill_and_may_rename_it_and_its_pattern_follows(home):
+    assert "skills write" in home.ok("skills", "show", drafted(home))
+    assert "front matter" in home.refused("skills", "write", SKILL, stdin="1. Test.")
+    home.ok("skills", "write", SKILL, stdin=WRITTEN)
+    assert statuses(home) == {"ship-the-shop": "draft"}
+    approve(home.workspace(), "ship-the-shop")
+    assert home.read("skills/ship-the-shop/SKILL.md") == WRITTEN
+    (patched,) = run(home, release(corrections=[CORRECTION]))["drafts"]
+    assert (patched["name"], patched["patch"]) == ("ship-the-shop", True)
+    assert "approved under" in home.refused("skills", "write", "ship-the-shop", stdin=WRITTEN.replace("ship-", "a-"))
+    assert not home.json("skills", "write", "ship-the-shop", stdin=WRITTEN + "2. Tag by hash.\n")["patch"]
+
+
+def writer(reply):
+    return lambda prompt: reply if '"brief"' in prompt else "[]"
+
+
+def test_the_callers_model_writes_the_skill_and_a_person_still_approves_it(home):
+    reply = json.dumps({"name": "ship-the-shop", "description": "Releases <it>.", "body": "1. Test, build, tag."})
+    loop = Loop(home.store, llm=writer(f"Here:\n```json\n{reply}\n```"))
+    (draft,) = [loop.after_run(release()) for _ in range(3)][-1].drafts
+    assert (draft["name"], draft["status"], draft["description"]) == ("ship-the-shop", "draft", "Releases it.")
+    loop.approve(draft["name"])
+    assert loop.load_skill(draft["name"]).endswith("1. Test, build, tag.")
+
+
+def test_a_model_that_cannot_write_leaves_the_brief(home):
+    outcome = [Loop(home.store, llm=writer("no")).after_run(release()) for _ in range(3)][-1]
+    assert "was not written" in outcome.problems[0] and "pnpm test" in home.read(MAIN)
+
+
+def test_undoing_an_approval_takes_the_installed_copy_away(home):
+    approve(home.workspace(), drafted(home))
+    home.ok("undo")
+    assert statuses(home) == {SKILL: "draft"} and not (home.store / INSTALLED).exists()
+
+
+def test_episodes_made_from_hooked_sessions_open_but_give_no_draft_and_can_be_forgotten(home):
+    row = {"format": 1, "status": "success", "tags": ["a", "b"], "trace": "2027-03-01 90", "steps": STEPS}
+    lines = "".join(json.dumps({**row, "id": f"session-{n}"}) + "\n" for n in range(3))
+    home.write(".learnings/episodes/a-b-00000000.jsonl", lines)
+    run(home, release(id="mine"))
+    assert home.json("episode", "--list")["total"] == 4 and weekly_step(home) == []
+    assert home.json("episode", "--forget-sessions")["forgotten"] == 3
+    assert [episode["id"] for episode in home.json("episode", "--list")["episodes"]] == ["mine"]

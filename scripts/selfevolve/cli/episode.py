@@ -8,10 +8,11 @@ from argparse import ArgumentParser, Namespace
 from ..base.dates import parse_day
 from ..base.errors import Refusal
 from ..base.files import read_bytes
-from ..base.text import excerpt
-from ..skills.episodes import STATUSES
-from ..skills.learning import describe_pattern, forget_episode, list_episodes, list_patterns, record_episode
-from ..skills.model_lessons import command_model
+from ..base.text import counted, excerpt
+from ..skills.episodes import STATUSES, Episode
+from ..skills.learning import describe_pattern, record_episode
+from ..skills.model import command_model
+from ..skills.past_episodes import forget_episode, forget_session_episodes, list_episodes, list_patterns
 from ..skills.task_input import label
 from ..store.workspace import Workspace
 from .reply import Reply, add_dry_run, first, read_input
@@ -23,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     what.add_argument("--list", action="store_true", help="list episodes, newest first")
     what.add_argument("--patterns", action="store_true", help="list what episodes of one signature have in common")
     what.add_argument("--forget", metavar="ID", help="delete an episode for good")
+    what.add_argument("--forget-sessions", action="store_true", help="delete those made from hooked sessions")
     parser.add_argument("--llm-command", metavar="COMMAND", help="reads a prompt and prints a model's reply")
     listing = parser.add_argument_group("with --list")
     listing.add_argument("--domain", default="")
@@ -45,13 +47,22 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.forget:
         forget_episode(workspace, args.forget, args.dry_run)
         return Reply({"forgotten": args.forget}, [f"forgot {args.forget}"])
-    llm = command_model(args.llm_command) if args.llm_command else None
-    learned = record_episode(workspace, _read(args.file), llm, dry_run=args.dry_run)
+    if args.forget_sessions:
+        count = forget_session_episodes(workspace, args.dry_run)
+        return Reply({"forgotten": count}, [f"forgot {counted(count, 'episode')}"])
+    llm = None
+    if args.llm_command:
+        llm = command_model(args.llm_command)
+    learned = record_episode(workspace, _read(args.file or "-"), llm, dry_run=args.dry_run)
     return Reply(learned.as_json(), learned.lines())
 
 
-def _read(file: str | None) -> object:
-    data = read_input() if file in (None, "-") else read_bytes(str(file))
+def _read(file: str) -> object:
+    data: str | bytes | None
+    if file == "-":
+        data = read_input()
+    else:
+        data = read_bytes(file)
     if data is None:
         raise Refusal(f"{file} does not exist; name a JSON file, or send the episode on standard input")
     try:
@@ -63,13 +74,16 @@ def _read(file: str | None) -> object:
 def _list(args: Namespace, workspace: Workspace) -> Reply:
     if args.limit < 1:
         raise Refusal("--limit must be 1 or more")
-    since = parse_day(args.since, "--since") if args.since else ""
-    wanted = {"domain": label(args.domain), "type": label(args.type), "status": args.status or ""}
-    found, damaged = list_episodes(workspace, since, **wanted)
-    shown = found[: args.limit]
-    lines = [f"{e.day} {e.id} {e.status} [{', '.join(e.labels)}] {excerpt(e.description, 80)}" for e in shown]
-    lines += [f"… and {len(found) - len(shown)} more (--limit)"] * (len(found) > len(shown))
+    since = ""
+    if args.since:
+        since = parse_day(args.since, "--since")
+    found, damaged = list_episodes(workspace, since, label(args.domain), label(args.type), args.status or "")
+    lines = first(list(map(_row, found)), args.limit, "--limit")
     lines += [f"{place} cannot be read; mend or delete it" for place in damaged[:10]]
-    return Reply(
-        {"episodes": list(map(vars, shown)), "total": len(found), "damaged": damaged}, lines or ["No episodes."]
-    )
+    shown = [episode.as_json() for episode in found[: args.limit]]
+    return Reply({"episodes": shown, "total": len(found), "damaged": damaged}, lines or ["No episodes."])
+
+
+def _row(episode: Episode) -> str:
+    labels = ", ".join(episode.labels)
+    return f"{episode.day} {episode.id} {episode.status} [{labels}] {excerpt(episode.description, 80)}"

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from .. import __version__
 from ..base.errors import Refusal, describe
+from ..base.files import printable
 from ..store.workspace import Workspace
 from .tools import INSTRUCTIONS, TOOLS
 
@@ -19,7 +20,12 @@ MAX_LINE = 16 << 20
 _META = "io.modelcontextprotocol/"
 _INFO = {"name": "self-evolve", "version": __version__}
 _ABOUT = {"capabilities": {"tools": {}}, "instructions": INSTRUCTIONS}
-_PARSE_ERROR, _INVALID_REQUEST, _NO_METHOD, _INVALID_PARAMS, _WRONG_VERSION = -32700, -32600, -32601, -32602, -32022
+_UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
+_PARSE_ERROR = -32700
+_INVALID_REQUEST = -32600
+_NO_METHOD = -32601
+_INVALID_PARAMS = -32602
+_WRONG_VERSION = -32022
 
 
 class _Fault(Exception):
@@ -39,11 +45,12 @@ def serve(find_store: Callable[[], Workspace], requests: BinaryIO, replies: Bina
 def _lines(requests: BinaryIO) -> Iterator[bytes | None]:
     """None stands for a line over the limit, which is skipped without being held in memory."""
     while line := requests.readline(MAX_LINE + 1):
-        fits = len(line) <= MAX_LINE
-        while not fits and line and not line.endswith(b"\n"):
-            line = requests.readline(MAX_LINE)
-        if not fits or line.strip():
-            yield line if fits else None
+        if len(line) > MAX_LINE:
+            while line and not line.endswith(b"\n"):
+                line = requests.readline(MAX_LINE)
+            yield None
+        elif line.strip():
+            yield line
 
 
 def _answer_line(line: bytes | None, find_store: Callable[[], Workspace]) -> object:
@@ -60,15 +67,21 @@ def _answer_line(line: bytes | None, find_store: Callable[[], Workspace]) -> obj
 
 def _answer(message: object, find_store: Callable[[], Workspace]) -> dict[str, Any] | None:
     """Notifications and a client's own replies get no answer."""
-    fields = message if isinstance(message, dict) else {}
-    method, params = fields.get("method"), fields.get("params")
-    identifier = fields.get("id") if type(fields.get("id")) in (str, int) else None
-    if (isinstance(method, str) and "id" not in fields) or (method is None and {"result", "error"} & fields.keys()):
+    if not isinstance(message, dict):
+        message = {}
+    method = message.get("method")
+    is_notification = isinstance(method, str) and "id" not in message
+    is_reply = method is None and ("result" in message or "error" in message)
+    if is_notification or is_reply:
         return None
+    identifier = message.get("id")
+    if type(identifier) not in (str, int):
+        identifier = None
+    params = message.get("params")
     try:
         if not isinstance(method, str) or identifier is None:
             raise _Fault(_INVALID_REQUEST, "a request is an object with a method, and an id that is text or a number")
-        if not isinstance(params, (dict, type(None))):
+        if params is not None and not isinstance(params, dict):
             raise _Fault(_INVALID_PARAMS, "params must be an object")
         return {"jsonrpc": "2.0", "id": identifier, "result": _result(method, params or {}, find_store)}
     except _Fault as fault:
@@ -81,27 +94,37 @@ def _error(identifier: object, fault: _Fault) -> dict[str, Any]:
 
 def _result(method: str, params: dict[str, Any], find_store: Callable[[], Workspace]) -> dict[str, Any]:
     if method == "initialize":
-        asked = params.get("protocolVersion")
-        return {**_ABOUT, "serverInfo": _INFO, "protocolVersion": asked if asked in HANDSHAKE else HANDSHAKE[0]}
+        version = params.get("protocolVersion")
+        if version not in HANDSHAKE:
+            version = HANDSHAKE[0]
+        return {**_ABOUT, "serverInfo": _INFO, "protocolVersion": version}
     stateless = _is_stateless(params) or method == "server/discover"
-    cache = {"ttlMs": 0, "cacheScope": "private"} if stateless else {}
-    result: dict[str, Any]
+    result = _perform(method, params, find_store)
+    if stateless:
+        result["resultType"] = "complete"
+        result["_meta"] = {f"{_META}serverInfo": _INFO}
+    if stateless and method in ("server/discover", "tools/list"):
+        result.update(_UNCACHED)
+    return result
+
+
+def _perform(method: str, params: dict[str, Any], find_store: Callable[[], Workspace]) -> dict[str, Any]:
     if method == "server/discover":
-        result = {**_ABOUT, "supportedVersions": STATELESS, **cache}
-    elif method == "tools/list":
-        result = {"tools": [tool.listing for tool in TOOLS.values()], **cache}
-    elif method == "tools/call":
-        result = _call(params.get("name"), params.get("arguments"), find_store)
-    elif method == "ping":
-        result = {}
-    else:
-        raise _Fault(_NO_METHOD, f"there is no method {method[:80]!r}")
-    return {**result, "resultType": "complete", "_meta": {f"{_META}serverInfo": _INFO}} if stateless else result
+        return {**_ABOUT, "supportedVersions": STATELESS}
+    if method == "tools/list":
+        return {"tools": [tool.listing for tool in TOOLS.values()]}
+    if method == "tools/call":
+        return _call(params.get("name"), params.get("arguments"), find_store)
+    if method == "ping":
+        return {}
+    raise _Fault(_NO_METHOD, f"there is no method {method[:80]!r}")
 
 
 def _is_stateless(params: dict[str, Any]) -> bool:
     meta = params.get("_meta")
-    version = meta.get(f"{_META}protocolVersion") if isinstance(meta, dict) else None
+    if not isinstance(meta, dict):
+        return False
+    version = meta.get(f"{_META}protocolVersion")
     if version is not None and version not in STATELESS + HANDSHAKE:
         versions = {"supported": STATELESS + HANDSHAKE, "requested": str(version)[:40]}
         raise _Fault(_WRONG_VERSION, "Unsupported protocol version", data=versions)
@@ -112,11 +135,16 @@ def _call(name: object, arguments: object, find_store: Callable[[], Workspace]) 
     """A tool's failure is a result, so that the model can read it and try again."""
     if not isinstance(name, str) or name not in TOOLS:
         raise _Fault(_INVALID_PARAMS, f"there is no tool {str(name)[:80]!r}; use {', '.join(TOOLS)}")
+    if arguments is None:
+        arguments = {}
     try:
-        text, failed = TOOLS[name].call(find_store(), {} if arguments is None else arguments), False
+        return _content(TOOLS[name].call(find_store(), arguments))
     except (Refusal, OSError) as error:
-        text, failed = describe(error), True
+        return _content(describe(error), failed=True)
     except Exception as error:  # a fault of ours must not end the host's session with this server
         traceback.print_exc(file=sys.stderr)
-        text, failed = f"self-evolve failed ({type(error).__name__}); the server's log has the details", True
-    return {"content": [{"type": "text", "text": text.encode("utf-8", "replace").decode()}], "isError": failed}
+        return _content(f"self-evolve failed ({type(error).__name__}); the server's log has the details", failed=True)
+
+
+def _content(text: str, failed: bool = False) -> dict[str, Any]:
+    return {"content": [{"type": "text", "text": printable(text)}], "isError": failed}

@@ -1,39 +1,36 @@
-"""Drafting skills from patterns and clusters. New evidence never overwrites what a person edited or approved."""
+"""Drafting skills from patterns and clusters. New evidence never overwrites what someone wrote or approved."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
+from typing import Sequence
 
 from ..base.errors import Refusal
 from ..entries.ledgers import Ledgers
 from ..store.entry import Entry
-from . import episodes
-from . import skill_files as skills
-from .outline import Outline, from_cluster, from_pattern
+from ..store.transaction import Transaction
+from ..store.workspace import GLOBAL
+from . import episodes, skill_files
+from .evidence import from_cluster, from_pattern
+from .front_matter import read_front_matter
+from .outline import Outline, outline_files
 from .patterns import Pattern, find_patterns
-from .skill_files import GENERATED, PROPOSED, WORKING, Skill
+from .skill_files import GENERATED, MAIN, PROPOSED, WORKING, Files, Skill
 
-CLUSTER_DRAFTS = 5  # waiting at one time, since a person has to read each
+CLUSTER_DRAFTS = 5  # waiting at one time, since someone has to read each
 
 
 def draft_skills(ledgers: Ledgers, clusters: list[list[Entry]]) -> list[str]:
-    """Weekly step g, for every scope. Returns the names drafted or patched; a second run returns none."""
-    known = skills.read_all(ledgers.workspace)[0]
-    room = CLUSTER_DRAFTS - sum(skill.status == "draft" and not skill.pattern for skill in known)
-    recent = episodes.files_in(ledgers.transaction, archived=False)
-    patterns = find_patterns(episode for name in recent for episode in _readable(ledgers, name))
-    changed = [skill for pattern in patterns if (skill := follow_pattern(ledgers, pattern))]
-    known += changed
-    for outline in filter(None, map(from_cluster, clusters)):
-        skill = _covering(known, outline)
-        if skill and skill.pattern or not skill and room <= 0:
-            continue
-        room -= not skill
-        found = skill or _claim(ledgers, outline)
-        if found and _offer(ledgers, found, outline):
-            changed.append(found)
-            known.append(found)
+    """For every scope. Returns the names drafted or patched; a second run returns none."""
+    known, _ = skill_files.read_all(ledgers.workspace)
+    changed = []
+    for pattern in find_patterns(_recent_episodes(ledgers.transaction)):
+        skill = follow_pattern(ledgers, pattern)
+        if skill:
+            changed.append(skill)
+    for cluster in clusters:
+        skill = _follow_cluster(ledgers, cluster, known + changed)
+        if skill:
+            changed.append(skill)
     return list(dict.fromkeys(skill.name for skill in changed))
 
 
@@ -44,80 +41,119 @@ def follow_pattern(ledgers: Ledgers, pattern: Pattern, fresh: Sequence[Entry] = 
     """
     if pattern.support < 2:
         return None
-    outline = from_pattern(pattern, _lessons(ledgers, pattern, fresh)) if pattern.qualifies else _bare(pattern)
-    skill = _claim(ledgers, outline)
+    transaction = ledgers.transaction
+    skill = _claim(transaction, Outline(pattern.latest.labels, pattern.latest.scope, pattern=pattern.id))
     if skill is None or not (pattern.qualifies or skill.evidence):
         return None
-    revived = skill.status == "demoted" and pattern.qualifies
-    if skill.weakened == pattern.qualifies:
-        skill.weakened = not pattern.qualifies
-        if skill.status in ("draft", "demoted"):
-            skill.status = "demoted" if skill.weakened else "draft"
-        skills.save(ledgers.transaction, skill)
-        ledgers.transaction.notes.append(
-            f"the pattern of {skill.name} {'stopped qualifying' * skill.weakened or 'is back'}"
-        )
-    return skill if pattern.qualifies and (_offer(ledgers, skill, outline) or revived) else None
+    was_demoted = skill.status == "demoted"
+    _note_strength(transaction, skill, weakened=not pattern.qualifies)
+    if not pattern.qualifies:
+        return None
+    outline = from_pattern(ledgers.workspace, pattern, _lessons(ledgers, pattern, fresh))
+    if _offer(transaction, skill, outline) or was_demoted:
+        return skill
+    return None
 
 
-def _readable(ledgers: Ledgers, name: str) -> list[episodes.Episode]:
-    try:
-        return episodes.read_file(ledgers.transaction, name)
-    except (OSError, Refusal):
-        return []  # `stats` names it
+def put_draft(transaction: Transaction, skill: Skill, files: Files) -> None:
+    """Make these the skill's files or, if someone has written or approved it, the patch that waits beside it."""
+    working = skill_files.read_copy(transaction, skill, WORKING)
+    generated = skill_files.read_copy(transaction, skill, GENERATED)
+    skill_files.write_copy(transaction, skill, PROPOSED, {})
+    skill.patch = bool(skill.versions) or working != generated
+    if skill.patch:
+        skill_files.write_copy(transaction, skill, PROPOSED, files)
+    else:
+        skill_files.write_copy(transaction, skill, WORKING, files)
+        skill_files.write_copy(transaction, skill, GENERATED, files)
+        skill.description = read_front_matter(files[MAIN], "the draft").description
 
 
-def _bare(pattern: Pattern) -> Outline:
-    outline = Outline(pattern.latest.labels, pattern.latest.scope, [])
-    outline.pattern = pattern.id
-    return outline
+def _recent_episodes(transaction: Transaction) -> list[episodes.Episode]:
+    found = []
+    for name in episodes.recent_files(transaction):
+        try:
+            found += episodes.read_file(transaction, name)
+        except (OSError, Refusal):
+            continue  # `stats` names it
+    return found
+
+
+def _follow_cluster(ledgers: Ledgers, cluster: list[Entry], known: list[Skill]) -> Skill | None:
+    outline = from_cluster(ledgers.workspace, cluster)
+    if outline is None:
+        return None
+    skill = _covering(known, outline)
+    waiting = {other.name for other in known if other.status == "draft" and not other.pattern}
+    if skill is None and len(waiting) < CLUSTER_DRAFTS:
+        skill = _claim(ledgers.transaction, outline)
+    if skill and not skill.pattern and _offer(ledgers.transaction, skill, outline):
+        return skill
+    return None
+
+
+def _note_strength(transaction: Transaction, skill: Skill, weakened: bool) -> None:
+    if skill.weakened == weakened:
+        return
+    skill.weakened = weakened
+    if weakened:
+        status = "demoted"
+        transaction.notes.append(f"the pattern of {skill.name} stopped qualifying")
+    else:
+        status = "draft"
+        transaction.notes.append(f"the pattern of {skill.name} is back")
+    if skill.status in ("draft", "demoted"):
+        skill.status = status
+    skill_files.save(transaction, skill)
 
 
 def _lessons(ledgers: Ledgers, pattern: Pattern, fresh: Sequence[Entry]) -> list[Entry]:
     names = dict.fromkeys(name for episode in pattern.episodes for name in episode.lessons)
-    found = dict.fromkeys([*(entry for name in names for entry in ledgers.named(name)[:1]), *fresh])
-    return [entry for entry in found if not entry.retired and entry.scope in (pattern.latest.scope, Entry.scope)]
+    named = [entry for name in names for entry in ledgers.named(name)[:1]]
+    scopes = (pattern.latest.scope, GLOBAL)
+    return [entry for entry in dict.fromkeys([*named, *fresh]) if not entry.retired and entry.scope in scopes]
 
 
 def _covering(known: list[Skill], outline: Outline) -> Skill | None:
     """A cluster gains and loses entries, so it is known by sharing two with a skill."""
     names = {entry.name for entry in outline.entries}
-    sharing = (skill for skill in known if skill.scope == outline.scope and len(names.intersection(skill.entries)) > 1)
-    return next(sharing, None)
-
-
-def _claim(ledgers: Ledgers, outline: Outline) -> Skill | None:
-    """The pattern's own skill, else a new one under a free name. A damaged or foreign folder is passed over."""
-    free = []
-    for name in outline.names:
-        try:
-            skill = skills.read(ledgers.transaction, name)
-        except Refusal:
-            return None
-        if skill and outline.pattern and skill.pattern == outline.pattern:
+    for skill in known:
+        if skill.scope == outline.scope and len(names.intersection(skill.entries)) > 1:
             return skill
-        if not skill and not os.path.lexists(ledgers.workspace.path(f"{skills.FOLDER}/{name}/{skills.MAIN}")):
-            free.append(name)
-    return Skill({"name": free[0], "scope": outline.scope, "pattern": outline.pattern}) if free else None
+    return None
 
 
-def _offer(ledgers: Ledgers, skill: Skill, outline: Outline) -> bool:
+def _claim(transaction: Transaction, outline: Outline) -> Skill | None:
+    """The pattern's own skill, else a new one under a free name. A damaged or foreign folder is passed over."""
+    try:
+        for name in outline.names:
+            skill = skill_files.read(transaction, name)
+            if skill and outline.pattern and skill.pattern == outline.pattern:
+                return skill
+    except Refusal:
+        return None
+    for name in outline.names:
+        if skill_files.is_free(transaction, name):
+            return Skill(name, scope=outline.scope, pattern=outline.pattern)
+    return None
+
+
+def _offer(transaction: Transaction, skill: Skill, outline: Outline) -> bool:
     """Write the draft, or a patch beside it. Returns whether the evidence had anything new to say."""
     if skill.evidence == outline.evidence or skill.status in ("rejected", "deprecated"):
         return False
-    transaction, files = ledgers.transaction, outline.files(skill.name)
     try:
-        working, generated, _ = (skills.read_copy(transaction, skill, copy) for copy in (WORKING, GENERATED, PROPOSED))
+        put_draft(transaction, skill, outline_files(transaction.workspace, outline, skill.name))
     except Refusal:
         return False  # `skills show` says what is wrong with its folder
-    skill.patch = bool(skill.versions) or working != generated
-    skills.write_copy(transaction, skill, PROPOSED, files if skill.patch else {})
-    if not skill.patch:
-        skills.write_copy(transaction, skill, WORKING, files)
-        skills.write_copy(transaction, skill, GENERATED, files)
-        skill.description = outline.description
-    skill.evidence, skill.entries = outline.evidence, [entry.name for entry in outline.entries]
-    skill.domain, skill.type, skill.triggers = outline.domain, outline.type, outline.labels
-    skills.save(transaction, skill)
-    transaction.notes.append(f"{'proposed a patch for' if skill.patch else 'drafted'} the skill {skill.name}")
+    skill.evidence = outline.evidence
+    skill.entries = [entry.name for entry in outline.entries]
+    skill.domain = outline.domain
+    skill.type = outline.type
+    skill.triggers = outline.labels
+    skill_files.save(transaction, skill)
+    if skill.patch:
+        transaction.notes.append(f"proposed a patch for the skill {skill.name}")
+    else:
+        transaction.notes.append(f"drafted the skill {skill.name}")
     return True

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import json
-import os
-import zlib
+from dataclasses import dataclass, field, fields
+from typing import Any, Iterable, NamedTuple
 
+from ..base.digest import digest
 from ..base.errors import Refusal
-from ..base.files import BOM, decode, encode, is_within, read_bytes
+from ..base.files import BOM, decode, encode, read_bytes
 from ..store.transaction import Transaction, line_end
 from ..store.workspace import GLOBAL, Workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+from .names import confined, slug
 
 FORMAT = 1
 FOLDER = ".learnings/episodes"
@@ -23,26 +20,53 @@ STATUSES = ("success", "partial", "failure")
 WINDOW = 30  # a file always keeps this many of the latest; at twice that, the older half moves to the archive
 
 
+class Step(NamedTuple):
+    action: str
+    command: str = ""
+    error: str = ""
+    fix: str = ""
+
+    @property
+    def worked(self) -> bool:
+        return bool(self.fix) or not self.error
+
+    def as_json(self) -> dict[str, str]:
+        return _filled(self._asdict())
+
+
+class Correction(NamedTuple):
+    right: str
+    wrong: str = ""
+    reason: str = ""
+    when: str = ""
+    by: str = ""
+
+    @classmethod
+    def from_json(cls, row: dict[str, str]) -> Correction:
+        return cls(row["to"], row.get("from", ""), row.get("reason", ""), row.get("when", ""), row.get("by", ""))
+
+    def as_json(self) -> dict[str, str]:
+        return _filled({"from": self.wrong, "to": self.right, "reason": self.reason, "when": self.when, "by": self.by})
+
+
+@dataclass
 class Episode:
-    """One task, in redacted excerpts. `vars(episode)` holds only the facts that differ from these."""
+    """One task, in redacted excerpts."""
 
-    id = ""
-    day = ""
-    scope = GLOBAL
-    description = ""
-    domain = ""
-    type = ""
-    tags: Sequence[str] = ()
-    status = ""
-    steps: Sequence[dict[str, str]] = ()  # action, and any of command, error and fix
-    corrections: Sequence[dict[str, str]] = ()  # to, and any of from, reason, when and by
-    result = ""
-    used: Sequence[str] = ()  # the lessons and skills that the task was given
-    lessons: Sequence[str] = ()  # the entries that it added or repeated
-    trace = ""  # for a session, how far its trace had got
-
-    def __init__(self, facts: dict[str, Any]) -> None:
-        self.__dict__ = {name: value for name, value in facts.items() if value}
+    id: str
+    status: str
+    day: str = ""
+    scope: str = GLOBAL
+    description: str = ""
+    domain: str = ""
+    type: str = ""
+    tags: list[str] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
+    result: str = ""
+    used: list[str] = field(default_factory=list)  # the lessons and skills that the task was given
+    lessons: list[str] = field(default_factory=list)  # the entries that it added or repeated
+    trace: str = ""  # marks one that release 1.0 made from a hooked session, and that may hold captured commands
 
     @property
     def labels(self) -> list[str]:
@@ -51,43 +75,41 @@ class Episode:
     @property
     def signature(self) -> str:
         """'' for an episode without labels, which belongs to no pattern."""
-        return f"{self.domain or 'any'}::{self.type or 'any'}::{','.join(sorted(self.tags))}" if self.labels else ""
+        if not self.labels:
+            return ""
+        return f"{self.domain or 'any'}::{self.type or 'any'}::{','.join(sorted(self.tags))}"
 
     @property
     def pattern(self) -> str:
         """Names its signature within its scope."""
-        digest = zlib.crc32(encode(f"{self.scope} {self.signature}"))
-        return f"{slug(self.labels) or 'tasks'}-{digest:08x}"
+        return f"{slug(self.labels) or 'tasks'}-{digest(f'{self.scope} {self.signature}')}"
+
+    def as_json(self) -> dict[str, Any]:
+        row = dict(vars(self))
+        row["steps"] = [step.as_json() for step in self.steps]
+        row["corrections"] = [correction.as_json() for correction in self.corrections]
+        return _filled(row)
 
 
-def slug(labels: Sequence[str]) -> str:
-    """Up to 48 lower-case ASCII letters, digits and single hyphens, which is safe as a file's or a skill's name."""
-    words = "".join(char if char.isascii() and char.isalnum() else " " for char in " ".join(labels).lower()).split()
-    name = "-".join(dict.fromkeys(words))
-    return name if len(name) <= 48 else name[:49].rpartition("-")[0] or name[:48]
-
-
-def confined(workspace: Workspace, name: str) -> str:
-    """The name, unless a link takes it out of `.learnings/`, as one in a cloned repository could."""
-    if not is_within(os.path.realpath(workspace.path(name)), os.path.realpath(workspace.path(".learnings"))):
-        raise Refusal(f"{workspace.path(name)} is a link that leads out of .learnings; remove the link")
-    return name
+_FIELDS = [declared.name for declared in fields(Episode)]
 
 
 def files(workspace: Workspace, archived: bool = True) -> list[str]:
-    return (workspace.files(ARCHIVE, ".jsonl") if archived else []) + workspace.files(FOLDER, ".jsonl")
+    recent = workspace.files(FOLDER, ".jsonl")
+    if archived:
+        return workspace.files(ARCHIVE, ".jsonl") + recent
+    return recent
 
 
-def files_in(transaction: Transaction, archived: bool = True) -> list[str]:
+def recent_files(transaction: Transaction) -> list[str]:
     """With those that the transaction is about to make."""
-    folders = (FOLDER, ARCHIVE) if archived else (FOLDER,)
-    new = [name for name in transaction.changed() if name.endswith(".jsonl") and name.rpartition("/")[0] in folders]
-    return sorted({*files(transaction.workspace, archived), *new})
+    new = [name for name in transaction.changed() if name.rpartition("/")[0] == FOLDER]
+    return sorted({*files(transaction.workspace, archived=False), *new})
 
 
 def read_all(workspace: Workspace, archived: bool = True) -> tuple[list[Episode], list[str]]:
     """Every scope's episodes, oldest first, and the places that could not be read."""
-    found: list[Episode | None] = []
+    found = []
     damaged = []
     for name in files(workspace, archived):
         try:
@@ -95,14 +117,18 @@ def read_all(workspace: Workspace, archived: bool = True) -> tuple[list[Episode]
         except (OSError, Refusal):
             damaged.append(name)
             continue
-        episodes = list(map(_read, lines))
-        found += episodes
-        damaged += [f"{name}:{at + 1}" for at, line in enumerate(lines) if line.strip() and not episodes[at]]
+        for number, line in enumerate(lines, 1):
+            episode = _read(line)
+            if episode:
+                found.append(episode)
+            elif line.strip():
+                damaged.append(f"{name}:{number}")
     return _in_order(found), damaged
 
 
 def read_file(transaction: Transaction, name: str) -> list[Episode]:
-    return _in_order(list(map(_read, _lines(transaction.read(name) or b""))))
+    lines = _lines(transaction.read(name) or b"")
+    return _in_order(filter(None, map(_read, lines)))
 
 
 def file_of(workspace: Workspace, episode: Episode) -> str:
@@ -115,36 +141,53 @@ def save(transaction: Transaction, episode: Episode) -> None:
     name = file_of(workspace, episode)
     data = transaction.read(name) or b""
     lines = [line for line in _lines(data) if line.strip()]
-    at = next((at for at, line in enumerate(lines) if _has_id(line, episode.id)), len(lines))
-    lines[at : at + 1] = [encode(json.dumps({"format": FORMAT, **vars(episode)}, ensure_ascii=False))]
+    place = next((at for at, line in enumerate(lines) if _has_id(line, episode.id)), len(lines))
+    lines[place : place + 1] = [encode(json.dumps({"format": FORMAT, **episode.as_json()}, ensure_ascii=False))]
     if len(lines) >= 2 * WINDOW:
         lines.sort(key=lambda line: (_read(line) or episode).day)
-        old, lines = b"\n".join(lines[:-WINDOW]) + b"\n", lines[-WINDOW:]
-        archive = f"{ARCHIVE}/{episode.pattern}-{workspace.today}-{zlib.crc32(old):08x}.jsonl"
+        old = b"\n".join(lines[:-WINDOW]) + b"\n"
+        archive = f"{ARCHIVE}/{episode.pattern}-{workspace.today}-{digest(old)}.jsonl"
         transaction.write(confined(workspace, archive), old, like=name)
-    transaction.write(name, b"".join(line + line_end(data) for line in lines), like=workspace.ledger("learning"))
+        lines = lines[-WINDOW:]
+    ending = line_end(data)
+    transaction.write(name, b"".join(line + ending for line in lines), like=workspace.ledger("learning"))
 
 
-def remove(transaction: Transaction, name: str, identifier: str) -> list[str]:
+def remove(transaction: Transaction, name: str, identifiers: set[str]) -> list[str]:
     """Returns the lines that went."""
     data = transaction.read(confined(transaction.workspace, name)) or b""
-    kept = [line + line_end(data) for line in _lines(data) if not _has_id(line, identifier)]
+    kept = []
+    removed = []
+    for line in _lines(data):
+        episode = _read(line)
+        if episode and episode.id in identifiers:
+            removed.append(decode(line))
+        else:
+            kept.append(line + line_end(data))
     transaction.write(name, b"".join(kept) or None)
-    return [decode(line) for line in _lines(data) if _has_id(line, identifier)]
+    return removed
+
+
+def _filled(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if value}
 
 
 def _lines(data: bytes) -> list[bytes]:
-    return (data[len(BOM) :] if data.startswith(BOM) else data).splitlines()
+    if data.startswith(BOM):
+        data = data[len(BOM) :]
+    return data.splitlines()
 
 
 def _has_id(line: bytes, identifier: str) -> bool:
-    episode = _read(line) if encode(identifier) in line else None
+    if encode(identifier) not in line:
+        return False
+    episode = _read(line)
     return episode is not None and episode.id == identifier
 
 
-def _in_order(found: list[Episode | None]) -> list[Episode]:
+def _in_order(found: Iterable[Episode]) -> list[Episode]:
     """A merge in git can leave a line twice."""
-    distinct = {(episode.id, episode.scope, episode.signature): episode for episode in found if episode}
+    distinct = {(episode.id, episode.scope, episode.signature): episode for episode in found}
     return sorted(distinct.values(), key=lambda episode: episode.day)
 
 
@@ -153,18 +196,30 @@ def _read(line: bytes) -> Episode | None:
         row = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    if not isinstance(row, dict) or row.pop("format", None) != FORMAT or not all(map(_fits, row.items())):
+    if not isinstance(row, dict) or row.pop("format", None) != FORMAT:
         return None
-    return Episode(row) if row.get("id") and row.get("status") in STATUSES else None
+    if not row.get("id") or row.get("status") not in STATUSES:
+        return None
+    if not all(_is_well_formed(name, value) for name, value in row.items()):
+        return None
+    row["steps"] = [_step(step) for step in row.get("steps", ())]
+    row["corrections"] = [Correction.from_json(correction) for correction in row.get("corrections", ())]
+    return Episode(**{name: row[name] for name in _FIELDS if name in row})
 
 
-def _fits(fact: tuple[str, object]) -> bool:
-    name, value = fact
-    needed = {"steps": "action", "corrections": "to"}.get(name)
-    if needed:
-        return isinstance(value, list) and all(
-            isinstance(item, dict) and needed in item and set(map(type, item.values())) == {str} for item in value
-        )
+def _step(row: dict[str, str]) -> Step:
+    return Step(row["action"], row.get("command", ""), row.get("error", ""), row.get("fix", ""))
+
+
+def _is_well_formed(name: str, value: object) -> bool:
+    if name == "steps":
+        return isinstance(value, list) and all(_has_texts(item, "action") for item in value)
+    if name == "corrections":
+        return isinstance(value, list) and all(_has_texts(item, "to") for item in value)
     if name in ("tags", "used", "lessons"):
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     return isinstance(value, str)
+
+
+def _has_texts(item: object, needed: str) -> bool:
+    return isinstance(item, dict) and needed in item and set(map(type, item.values())) == {str}

@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from ..base.errors import Refusal
 from ..base.text import excerpt
-from ..entries.ledgers import Ledgers, edit_ledgers, read_ledgers
-from ..entries.promote import rule_is_permanent, withdraw
-from ..store.entry import Entry
-from ..store.entry_writer import set_field
-from ..store.locate import home_of
+from ..entries.feedback import vote
+from ..entries.ledgers import Ledgers, edit_ledgers
+from ..entries.stores import holder_of
+from ..store.entry import Entry, votes_show_harm
 from ..store.workspace import Workspace
-from . import skill_files as skills
+from . import skill_files
+from .finding import store_with
 from .installation import Installation
+from .names import is_name
 from .review import installation
 from .skill_files import Skill
 
 OUTCOMES = ("helped", "harmful")
-HARMFUL_TO_DEPRECATE = 2
 
 
+@dataclass
 class Feedback:
     """Where a lesson or skill stands afterwards."""
 
-    def __init__(self, subject: Entry | Skill, removal: Installation | None = None) -> None:
-        self.name = subject.name
-        self.kind = "skill" if isinstance(subject, Skill) else "lesson"
-        self.helped = subject.helped
-        self.harmful = subject.harmful
-        self.status = subject.status
-        self.removal = removal
+    name: str
+    kind: str
+    helped: int
+    harmful: int
+    status: str
+    removal: Installation | None = None
 
     def finish(self) -> None:
         """Once the change is committed, take a deprecated skill away from the hosts."""
@@ -51,19 +53,22 @@ def check_outcome(outcome: object) -> str:
 def give_feedback(workspace: Workspace, name: str, outcome: str, note: str = "", dry_run: bool = False) -> Feedback:
     """`name` is a skill's, or an entry's ID or key."""
     check_outcome(outcome)
-    home = home_of(workspace)
-    if home and not read_ledgers(workspace, lambda ledgers: subjects(ledgers, name)):
-        workspace = home
-    result = edit_ledgers(workspace, "feedback", lambda ledgers: feedback_in(ledgers, name, outcome, note), dry_run)
+    store = holder_of(workspace, name)
+    if store is workspace:
+        store = store_with(workspace, name)
+    feedback = edit_ledgers(store, "feedback", lambda ledgers: feedback_in(ledgers, name, outcome, note), dry_run)
     if not dry_run:
-        result.finish()
-    return result
+        feedback.finish()
+    return feedback
 
 
 def subjects(ledgers: Ledgers, name: str) -> list[Entry | Skill]:
     """What a name could mean from here."""
-    skill = skills.read(ledgers.transaction, name) if skills.is_name(name) else None
-    found: list[Entry | Skill] = [skill] if skill and skill.versions else [*ledgers.named(name)]
+    found: list[Entry | Skill] = [*ledgers.named(name)]
+    if is_name(name):
+        skill = skill_files.read(ledgers.transaction, name)
+        if skill and skill.versions:
+            found = [skill]
     return [subject for subject in found if subject.scope in ledgers.workspace.scopes]
 
 
@@ -71,29 +76,28 @@ def feedback_in(ledgers: Ledgers, name: str, outcome: str, note: str = "") -> Fe
     found = subjects(ledgers, name)
     if not found:
         raise Refusal(f"no entry or approved skill here is named {name[:80]!r}; use a name that recall gave")
-    subject = found[0] if len(found) == 1 else ledgers.find(name)
-    ledgers.transaction.notes.append(f"{subject.name} {outcome}" + (f": {excerpt(note, 200)}" if note else ""))
-    return _on_skill(ledgers, subject, outcome) if isinstance(subject, Skill) else _on_entry(ledgers, subject, outcome)
-
-
-def _does_harm(subject: Entry | Skill) -> bool:
-    return subject.harmful >= HARMFUL_TO_DEPRECATE and subject.harmful > subject.helped
-
-
-def _on_entry(ledgers: Ledgers, entry: Entry, outcome: str) -> Feedback:
-    text = set_field(ledgers.text(entry), outcome, str(getattr(entry, outcome) + 1))
-    ledgers.rewrite(entry, set_field(text, "confirmed", "yes") if outcome == "helped" and not entry.confirmed else text)
-    # Only the owner takes back what the owner asked for.
-    if outcome == "harmful" and _does_harm(entry) and not entry.retired and not rule_is_permanent(ledgers, entry):
-        withdraw(ledgers, entry, "it did harm")
-        ledgers.rewrite(entry, set_field(ledgers.text(entry), "status", "deprecated"))
-    return Feedback(entry)
+    subject = found[0]
+    if len(found) > 1:
+        subject = ledgers.find(name)
+    remark = f"{subject.name} {outcome}"
+    if note:
+        remark += f": {excerpt(note, 200)}"
+    ledgers.transaction.notes.append(remark)
+    if isinstance(subject, Skill):
+        return _on_skill(ledgers, subject, outcome)
+    vote(ledgers, subject, outcome)
+    return Feedback(subject.name, "lesson", subject.helped, subject.harmful, subject.status)
 
 
 def _on_skill(ledgers: Ledgers, skill: Skill, outcome: str) -> Feedback:
-    setattr(skill, outcome, getattr(skill, outcome) + 1)
-    deprecated = outcome == "harmful" and _does_harm(skill) and skill.status == "approved"
-    if deprecated:
-        skill.status, skill.reason = "deprecated", f"harmful {skill.harmful} times, helped {skill.helped}"
-    skills.save(ledgers.transaction, skill)
-    return Feedback(skill, installation(ledgers.transaction, skill) if deprecated else None)
+    removal = None
+    if outcome == "helped":
+        skill.helped += 1
+    else:
+        skill.harmful += 1
+        if skill.status == "approved" and votes_show_harm(skill.helped, skill.harmful):
+            skill.status = "deprecated"
+            skill.reason = f"harmful {skill.harmful} times, helped {skill.helped}"
+            removal = installation(ledgers.transaction, skill)
+    skill_files.save(ledgers.transaction, skill)
+    return Feedback(skill.name, "skill", skill.helped, skill.harmful, skill.status, removal)

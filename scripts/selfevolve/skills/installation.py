@@ -3,93 +3,117 @@
 from __future__ import annotations
 
 import os
+import stat
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..base.errors import Refusal
 from ..base.files import is_within, read_bytes, remove, write_atomic
-from ..hosts.homes import home_store, host_home, is_installed, openclaw_workspaces
-from ..hosts.host import CLAUDE_CODE, CODEX, HOSTS, NONE
+from ..hosts.homes import all_workspaces, home_store
+from ..hosts.host import HOSTS, NONE
 from ..store.workspace import GLOBAL, Workspace
-from .skill_files import Skill
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .skill_files import Files
-
-_IN_PROJECT = {True: ".claude", False: ".agents"}  # by whether the host is Claude Code; all the others read one folder
+from .skill_files import Files, Skill
 
 
+class _Place(NamedTuple):
+    base: str  # the files must stay within it
+    skills: str  # the folder of skills, relative to `base`
+    is_read: bool  # by a host here
+
+    def folder(self, skill: Skill) -> str:
+        return os.path.normpath(os.path.join(self.base, self.skills, skill.name))
+
+
+@dataclass
 class Installation:
-    """Planned inside a transaction, carried out after it. `ours` is every copy of the skill that the store holds."""
+    """Planned inside a transaction, and carried out after it."""
 
-    def __init__(self, workspace: Workspace, skill: Skill, files: Files, ours: list[Files]) -> None:
-        self.files = files
-        self.ours = ours
-        self.folders: list[str] = []
-        self.kept: list[str] = []  # installed files that someone has edited, which are never removed
-        for base, folder, wanted in _places(workspace, skill):
-            target = os.path.join(base, folder, skill.name)
-            present = any(os.path.lexists(os.path.join(target, name)) for name in self._names())
-            if wanted and files or present:
-                self._plan(base, target, wanted)
-
-    def _plan(self, base: str, target: str, wanted: bool) -> None:
-        paths = {name: os.path.join(target, *name.split("/")) for name in self._names()}
-        escaping = [path for path in paths.values() if not is_within(os.path.realpath(path), os.path.realpath(base))]
-        foreign = escaping or [path for name, path in paths.items() if not self._is_ours(name, read_bytes(path))]
-        if not foreign:
-            self.folders.append(target)
-        elif not (self.files and wanted):
-            self.kept += foreign
-        elif escaping:
-            raise Refusal(f"{escaping[0]} leads out of {base} through a link; remove the link")
-        else:
-            raise Refusal(
-                f"{foreign[0]} was edited or is another skill's; copy what you want to the draft, and move it away"
-            )
-
-    def _names(self) -> list[str]:
-        return sorted({name for copy in (self.files, *self.ours) for name in copy})
-
-    def _is_ours(self, name: str, data: bytes | None) -> bool:
-        return data is None or any(copy.get(name) == data for copy in (self.files, *self.ours))
+    files: Files  # none, to take the skill away
+    names: list[str]  # of every file that any copy of the skill has had
+    folders: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # installed files that someone has edited, which are never removed
 
     def carry_out(self) -> None:
-        for target in self.folders:
-            for name in self._names():
-                path = os.path.join(target, *name.split("/"))
+        for folder in self.folders:
+            for name in self.names:
                 if name in self.files:
-                    _install(path, self.files[name])
+                    _install(_path(folder, name), self.files[name])
                 else:
-                    remove(path)
-            for place, _, _ in os.walk(target, topdown=False):
-                if not os.path.islink(place) and not os.listdir(place):
-                    os.rmdir(place)
+                    remove(_path(folder, name))
+            _remove_empty_folders(folder)
+
+
+def plan_installation(workspace: Workspace, skill: Skill, files: Files, ours: list[Files]) -> Installation:
+    """`ours` is every copy of the skill that the store holds. Only a file that equals one of theirs is replaced."""
+    copies = [files, *ours]
+    plan = Installation(files, sorted({name for copy in copies for name in copy}))
+    for place in _places(workspace, skill):
+        paths = {name: _path(place.folder(skill), name) for name in plan.names}
+        is_wanted = place.is_read and bool(files)
+        if not is_wanted and not any(map(os.path.lexists, paths.values())):
+            continue
+        escaping = [path for path in paths.values() if not _stays_within(path, place.base)]
+        foreign = escaping or [path for name, path in paths.items() if not _is_ours(path, name, copies)]
+        if not foreign:
+            plan.folders.append(place.folder(skill))
+        elif not is_wanted:
+            plan.kept += foreign
+        elif escaping:
+            raise Refusal(f"{escaping[0]} leads out of {place.base} through a link; remove the link")
+        else:
+            raise Refusal(f"{foreign[0]} was edited or is another skill's; copy what you want, and move it away")
+    return plan
+
+
+def installed_in(workspace: Workspace, skill: Skill) -> list[str]:
+    folders = (place.folder(skill) for place in _places(workspace, skill))
+    return list(filter(os.path.isdir, folders))
+
+
+def _path(folder: str, name: str) -> str:
+    return os.path.join(folder, *name.split("/"))
+
+
+def _stays_within(path: str, base: str) -> bool:
+    return is_within(os.path.realpath(path), os.path.realpath(base))
+
+
+def _is_ours(path: str, name: str, copies: list[Files]) -> bool:
+    data = read_bytes(path)
+    return data is None or any(copy.get(name) == data for copy in copies)
 
 
 def _install(path: str, data: bytes) -> None:
     write_atomic(path, data)
     if data.startswith(b"#!"):
-        os.chmod(path, os.stat(path).st_mode | 0o100)
+        os.chmod(path, os.stat(path).st_mode | stat.S_IXUSR)
 
 
-def installed_in(workspace: Workspace, skill: Skill) -> list[str]:
-    folders = (os.path.join(base, folder, skill.name) for base, folder, _ in _places(workspace, skill))
-    return list(filter(os.path.isdir, folders))
+def _remove_empty_folders(top: str) -> None:
+    for folder, _, _ in os.walk(top, topdown=False):
+        if not os.path.islink(folder) and not os.listdir(folder):
+            os.rmdir(folder)
 
 
-def _places(workspace: Workspace, skill: Skill) -> list[tuple[str, str, bool]]:
-    """A folder that the files must stay within, the skills folder in it, and whether a host here reads that."""
+def _places(workspace: Workspace, skill: Skill) -> list[_Place]:
     if skill.scope != GLOBAL and workspace.project:
         return _in_project(workspace, workspace.project.checkout)
+    if skill.scope != GLOBAL and workspace.project_root:
+        return _in_project(workspace, workspace.project_root)
     if workspace.kind == "project":
         return _in_project(workspace, workspace.root)
-    owners = [host for host in (CLAUDE_CODE, CODEX) if home_store(host) == workspace.root]
-    places = [(os.path.join(host_home(host), "skills"), "", True) for host in owners if is_installed(host)]
-    in_store = not places or workspace.root in openclaw_workspaces()
-    return [*places, (workspace.root, "skills", in_store)]
+    places = []
+    for host in HOSTS.values():
+        if host.user_skills and host.is_installed() and home_store(host) == workspace.root:
+            places.append(_Place(os.path.join(host.home(), host.user_skills), "", True))
+    is_read = not places or workspace.root in all_workspaces()
+    return [*places, _Place(workspace.root, "skills", is_read)]
 
 
-def _in_project(workspace: Workspace, root: str) -> list[tuple[str, str, bool]]:
-    hosts = [workspace.host] if workspace.host is not NONE else list(filter(is_installed, HOSTS.values()))
-    read = {host is CLAUDE_CODE for host in hosts or [NONE]}
-    return [(root, os.path.join(folder, "skills"), claude in read) for claude, folder in _IN_PROJECT.items()]
+def _in_project(workspace: Workspace, root: str) -> list[_Place]:
+    readers = [workspace.host]
+    if workspace.host is NONE:
+        readers = [host for host in HOSTS.values() if host.is_installed()] or readers
+    read = {host.project_skills for host in readers}
+    folders = sorted({host.project_skills for host in HOSTS.values()})
+    return [_Place(root, folder, folder in read) for folder in folders]

@@ -2,66 +2,51 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field, replace
+from typing import Any
+
 from ..base.errors import Refusal
-from ..base.files import encode, read_bytes
-from ..base.lock import Lock
 from ..entries.ledgers import Ledgers, edit_ledgers
-from ..store import journal
-from ..store.transaction import Transaction, transact
+from ..entries.record import Recorded
 from ..store.workspace import Workspace
 from . import episodes
 from .drafts import follow_pattern
-from .episode_input import Submission
-from .episode_lessons import learn, propose
+from .episode_input import Submission, read_submission
+from .episode_lessons import Rejected, learn
 from .episodes import Episode
 from .feedback import Feedback, feedback_in, give_feedback, subjects
-from .finding import list_skills
-from .installation import installed_in
 from .lesson_guard import Candidate, Limits
+from .model import Model
+from .model_lessons import ask_for_lessons
+from .past_episodes import files_naming as files_naming
+from .past_episodes import list_episodes as list_episodes
 from .patterns import Pattern, find_patterns
-from .session_episodes import forget_session
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from .model_lessons import Model
+from .proposals import propose
+from .skill_files import Skill
+from .writing import write_with_model
 
 
+@dataclass
 class Learned:
-    """What one episode led to: constructing it plans all of that in the ledgers."""
+    """What one episode led to."""
 
-    def __init__(self, ledgers: Ledgers, submission: Submission, candidates: list[Candidate], limits: Limits) -> None:
-        self.episode = episode = Episode(vars(submission.episode))
-        transaction, file = ledgers.transaction, episodes.file_of(ledgers.workspace, episode)
-        earlier = next((other for other in episodes.read_file(transaction, file) if other.id == episode.id), None)
-        self.lessons, self.rejected = learn(ledgers, submission, candidates, limits)
-        if self.lessons or earlier and earlier.lessons:
-            episode.lessons = sorted({*(earlier.lessons if earlier else ()), *(lesson.id for lesson in self.lessons)})
-        # An episode that is sent again replaces itself, and its feedback has been counted.
-        given = {} if earlier else submission.feedback
-        self.feedback: list[Feedback] = [
-            feedback_in(ledgers, n, word) for n, word in given.items() if subjects(ledgers, n)
-        ]
-        self.elsewhere = {name: word for name, word in given.items() if not subjects(ledgers, name)}
-        self.problems: list[str] = []
-        episodes.save(transaction, episode)
-        transaction.notes.append(f"episode {episode.id}")
-        self.patterns = find_patterns(e for e in episodes.read_file(transaction, file) if e.pattern == episode.pattern)
-        fresh = [lesson.entry for lesson in self.lessons if lesson.entry]
-        self.drafts = [skill for pattern in self.patterns if (skill := follow_pattern(ledgers, pattern, fresh))]
+    episode: Episode
+    lessons: list[Recorded]
+    rejected: list[Rejected]
+    patterns: list[Pattern] = field(default_factory=list)
+    drafts: list[Skill] = field(default_factory=list)
+    feedback: list[Feedback] = field(default_factory=list)
+    votes_elsewhere: dict[str, str] = field(default_factory=dict)  # on names that this store does not hold
+    problems: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
         return {
             "id": self.episode.id,
-            "lessons": [
-                {"id": one.id, "key": one.key, "outcome": one.outcome, "action": one.entry.action if one.entry else ""}
-                for one in self.lessons
-            ],
-            "rejected": self.rejected,
+            "lessons": list(map(_lesson_json, self.lessons)),
+            "rejected": [rejected._asdict() for rejected in self.rejected],
             "patterns": [pattern.as_json() for pattern in self.patterns],
             "drafts": [skill.as_json() for skill in self.drafts],
-            "feedback": [one.as_json() for one in self.feedback],
+            "feedback": [feedback.as_json() for feedback in self.feedback],
             "problems": self.problems,
         }
 
@@ -69,12 +54,9 @@ class Learned:
         return [
             f"recorded {self.episode.id}",
             *(f"{lesson.outcome} {lesson.id} key={lesson.key}" for lesson in self.lessons),
-            *(f'rejected "{one["action"][:60]}": {one["reason"]}' for one in self.rejected),
+            *(f'rejected "{rejected.action[:60]}": {rejected.reason}' for rejected in self.rejected),
             *map(describe_pattern, self.patterns),
-            *(
-                f"a {'patch' if skill.patch else 'draft'} awaits review: skills show {skill.name}"
-                for skill in self.drafts
-            ),
+            *map(_describe_draft, self.drafts),
             *map(str, self.feedback),
             *self.problems,
         ]
@@ -83,77 +65,96 @@ class Learned:
 def record_episode(
     workspace: Workspace, given: object, llm: Model | None = None, limits: Limits | None = None, dry_run: bool = False
 ) -> Learned:
-    """A model is asked before the lock is taken. If it fails, the episode and its other lessons are still recorded."""
-    submission = Submission(workspace, given)
-    candidates, problems = propose(submission), []
-    rejected: list[dict[str, str]] = []
+    """A model is never asked under the lock. If it fails, the episode and its other lessons are still recorded."""
+    submission = read_submission(workspace, given)
+    suggested: list[Candidate] = []
+    rejected: list[Rejected] = []
+    problems = []
     if llm:
-        from .model_lessons import ask
-
         try:
-            more, rejected = ask(workspace, submission, llm)
-            candidates += more
+            suggested, rejected = ask_for_lessons(workspace, submission, llm)
         except Refusal as refusal:
             problems.append(str(refusal))
-    learned = edit_ledgers(
-        workspace, "episode", lambda ledgers: Learned(ledgers, submission, candidates, limits or Limits()), dry_run
-    )
+    candidates = propose(submission) + suggested
+
+    def plan(ledgers: Ledgers) -> Learned:
+        return _record(ledgers, submission, candidates, limits or Limits())
+
+    learned = edit_ledgers(workspace, "episode", plan, dry_run)
     learned.rejected += rejected
     learned.problems += problems
     _finish_feedback(workspace, learned, dry_run)
+    if llm and not dry_run:
+        _write_drafts(workspace, learned, llm)
     return learned
 
 
-def list_episodes(workspace: Workspace, since: str = "", **wanted: str) -> tuple[list[Episode], list[str]]:
-    """Those in view, newest first, and the places that could not be read. `wanted` gives domain, type or status."""
-    found, damaged = episodes.read_all(workspace)
-    in_view = (episode for episode in reversed(found) if episode.scope in workspace.scopes and episode.day >= since)
-    return [e for e in in_view if all(value in ("", getattr(e, name)) for name, value in wanted.items())], damaged
-
-
-def list_patterns(workspace: Workspace) -> list[Pattern]:
-    return find_patterns(e for e in episodes.read_all(workspace, archived=False)[0] if e.scope in workspace.scopes)
-
-
 def describe_pattern(pattern: Pattern) -> str:
-    verdict = "qualifies for a skill" if pattern.qualifies else "does not qualify"
-    return f"pattern {pattern.latest.signature}: {len(pattern.successes)} of {pattern.support} succeeded, {verdict}"
+    counts = f"pattern {pattern.latest.signature}: {len(pattern.successes)} of {pattern.support} succeeded"
+    if pattern.qualifies:
+        return f"{counts}, qualifies for a skill"
+    return f"{counts}, does not qualify"
 
 
-def forget_episode(workspace: Workspace, identifier: str, dry_run: bool = False) -> None:
-    """Delete an episode from its file and from the journal. The lessons and drafts that it led to stay."""
+def _record(ledgers: Ledgers, submission: Submission, candidates: list[Candidate], limits: Limits) -> Learned:
+    transaction = ledgers.transaction
+    episode = replace(submission.episode)  # the plan may run again
+    file = episodes.file_of(ledgers.workspace, episode)
+    earlier = [other for other in episodes.read_file(transaction, file) if other.id == episode.id]
+    learned = Learned(episode, *learn(ledgers, submission, candidates, limits))
+    names = {lesson.id for lesson in learned.lessons}.union(*(other.lessons for other in earlier))
+    episode.lessons = sorted(names)
+    # An episode that is sent again replaces itself, and its feedback has been counted.
+    if not earlier:
+        _count_votes(ledgers, learned, submission.feedback)
+    episodes.save(transaction, episode)
+    transaction.notes.append(f"episode {episode.id}")
+    alike = (other for other in episodes.read_file(transaction, file) if other.pattern == episode.pattern)
+    learned.patterns = find_patterns(alike)
+    fresh = [lesson.entry for lesson in learned.lessons if lesson.entry]
+    for pattern in learned.patterns:
+        skill = follow_pattern(ledgers, pattern, fresh)
+        if skill:
+            learned.drafts.append(skill)
+    return learned
 
-    def plan(transaction: Transaction) -> list[str]:
-        names = [name for name in episodes.files(workspace) if encode(identifier) in (transaction.read(name) or b"")]
-        found = ((name, episode) for name in names for episode in episodes.read_file(transaction, name))
-        holding = [name for name, episode in found if episode.id == identifier and episode.scope in workspace.scopes]
-        if not holding:
-            raise Refusal(f"no episode here has the id {identifier[:80]!r}; `episode --list` shows them")
-        return [line for name in holding for line in episodes.remove(transaction, name, identifier)]
 
-    lines = transact(workspace, "forget", plan, dry_run)
-    if not dry_run:
-        with Lock(workspace.state("lock")):
-            # The journal also keeps the ends of a line, as the context of its neighbours' changes.
-            journal.erase(workspace, [f'"id": "{identifier}"', *(line[-36:] for line in lines)])
-            forget_session(workspace, identifier)
-
-
-def files_naming(workspace: Workspace, entry_name: str) -> list[str]:
-    """The episode files and skills that an entry came from or went into, and which may therefore quote it."""
-    found = [
-        name for name in episodes.files(workspace) if encode(entry_name) in (read_bytes(workspace.path(name)) or b"")
-    ]
-    drawing_on = [skill for skill in list_skills(workspace, every_scope=True) if entry_name in skill.entries]
-    return found + [path for skill in drawing_on for path in (skill.path, *installed_in(workspace, skill))]
+def _count_votes(ledgers: Ledgers, learned: Learned, votes: dict[str, str]) -> None:
+    for name, outcome in votes.items():
+        if subjects(ledgers, name):
+            learned.feedback.append(feedback_in(ledgers, name, outcome))
+        else:
+            learned.votes_elsewhere[name] = outcome
 
 
 def _finish_feedback(workspace: Workspace, learned: Learned, dry_run: bool) -> None:
-    """What this store does not hold may be the home store's."""
-    for feedback in () if dry_run else learned.feedback:
-        feedback.finish()
-    for name, outcome in learned.elsewhere.items():
+    if not dry_run:
+        for feedback in learned.feedback:
+            feedback.finish()
+    for name, outcome in learned.votes_elsewhere.items():
         try:
             learned.feedback.append(give_feedback(workspace, name, outcome, dry_run=dry_run))
         except Refusal as refusal:
             learned.problems.append(str(refusal))
+
+
+def _write_drafts(workspace: Workspace, learned: Learned, llm: Model) -> None:
+    """A draft that the model could not write stays a brief."""
+    for at, skill in enumerate(learned.drafts):
+        try:
+            learned.drafts[at] = write_with_model(workspace, skill.name, llm)
+        except Refusal as refusal:
+            learned.problems.append(f"the skill {skill.name} was not written: {refusal}")
+
+
+def _lesson_json(lesson: Recorded) -> dict[str, str]:
+    action = ""
+    if lesson.entry:
+        action = lesson.entry.action
+    return {"id": lesson.id, "key": lesson.key, "outcome": lesson.outcome, "action": action}
+
+
+def _describe_draft(skill: Skill) -> str:
+    if skill.patch:
+        return f"a patch awaits review: skills show {skill.name} --patch"
+    return f"a draft awaits review: skills show {skill.name}"

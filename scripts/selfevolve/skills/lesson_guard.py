@@ -1,11 +1,11 @@
-"""Which lessons proposed from an episode may be stored, and which must never be merged."""
+"""Which lessons proposed from an episode may be stored, and why not."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
-from ..entries.wording import flaw
-from ..store.entry import Entry
+from ..entries.wording import flaw_in
 
 _PROHIBITION = (
     r"\W*(?:please |you |we |请|千万|绝对|一定|务必)*"
@@ -17,33 +17,33 @@ _ALTERNATIVE = (
     r"|[,;:.—] *(?:and |but |just |always )?(?:use|run|call|try|pass|set|write|ask)\b"
     r"|改用|改为|改成|换成|换用|而是|而要|而应|[，；。,;] *(?:请|应该?|要|先|直接|使?用)"
 )
-_AGAINST = (
-    r"(?:\b(?:instead of|rather than|not|never|avoid|don't|without|no)\b|而不是|而非|不要|不能|不用|别|禁止|避免)"
-    r"([^,;:，；。]*?)(?=[,;:，；。]|\. |\b (?:to|for|in|on|when|if|because) |$)"
-)
+_LONG_COPY = 40  # letters; advice of up to this length counts as copied only if all of it is
 
 
+@dataclass
 class Limits:
     """The guard's thresholds. Length is in UTF-8 bytes, since a Chinese character says as much as three letters."""
 
-    def __init__(self, min_confidence: float = 0.5, min_conditions: int = 1, min_length: int = 20) -> None:
-        self.min_confidence = min_confidence
-        self.min_conditions = min_conditions
-        self.min_length = min_length
+    min_confidence: float = 0.5
+    min_conditions: int = 1
+    min_length: int = 20
 
 
+@dataclass
 class Candidate:
-    """A proposed lesson. `fields` are those of `record`, without `apply_when`."""
+    """A proposed lesson."""
 
-    def __init__(self, fields: dict[str, str], conditions: list[str], confidence: float = 1.0) -> None:
-        self.fields = fields
-        self.action = fields.get("action", "")
-        self.conditions = conditions
-        self.confidence = confidence
-        self.from_model = False
-        self.vouched = True  # the caller gave it; if not, it must be confirmed before it can become a rule
-        self.same_as = ""  # an entry that a model says this repeats
-        self.updates = ""  # or corrects
+    fields: dict[str, str]  # those of `record`, without `apply_when`
+    conditions: list[str]
+    confidence: float = 1.0
+    from_model: bool = False
+    vouched: bool = True  # the caller gave it; if not, it must be confirmed before it can become a rule
+    same_as: str = ""  # an entry that a model says this repeats
+    updates: str = ""  # or corrects
+
+    @property
+    def action(self) -> str:
+        return self.fields.get("action", "")
 
 
 def objection(candidate: Candidate, limits: Limits, tool_output: str = "") -> str:
@@ -59,27 +59,13 @@ def objection(candidate: Candidate, limits: Limits, tool_output: str = "") -> st
         return "it only forbids; say what to do instead"
     if _is_copied(squeeze(action), tool_output):
         return "its advice is copied from a tool's output"
-    lacking = flaw(Entry({"action": action}))
-    return f"it needs {lacking}" if lacking else ""
+    lacking = flaw_in(action)
+    return lacking and f"it needs {lacking}"
 
 
 def is_prohibition(advice: str) -> bool:
-    text = _plain(advice)
+    text = advice.lower().replace("’", "'")
     return bool(re.match(_PROHIBITION, text)) and not re.search(_ALTERNATIVE, text)
-
-
-def sides(advice: str) -> tuple[str, str]:
-    """What the advice is for, and what it is against."""
-    text = _plain(advice)
-    return re.sub(_AGAINST, " ", text), " ".join(re.findall(_AGAINST, text))
-
-
-def stages(advice: str) -> tuple[str, str]:
-    """What the advice puts first, and what second; both '' if it gives no order."""
-    parts = re.split(r"(\bbefore\b|\bthen\b|\bafter\b|然后|再)", _plain(advice), maxsplit=1)
-    if len(parts) < 3:
-        return "", ""
-    return (parts[2], parts[0]) if parts[1] == "after" else (parts[0], parts[2])
 
 
 def squeeze(text: str) -> str:
@@ -89,9 +75,7 @@ def squeeze(text: str) -> str:
 
 def _is_copied(advice: str, output: str) -> bool:
     """All of it, or a run of half of it with words put around."""
-    run = max(len(advice) // 2, min(len(advice), 40))
-    return bool(advice) and any(advice[at : at + run] in output for at in range(0, len(advice) - run + 1, 4))
-
-
-def _plain(text: str) -> str:
-    return text.lower().replace("’", "'")
+    if not advice:
+        return False
+    run = max(len(advice) // 2, min(len(advice), _LONG_COPY))
+    return any(advice[at : at + run] in output for at in range(0, len(advice) - run + 1, 4))

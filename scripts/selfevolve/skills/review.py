@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from ..base import patch
+from difflib import unified_diff
+from typing import Callable, NamedTuple
+
 from ..base.errors import Refusal
-from ..base.files import BOM, decode
+from ..base.files import BOM, decode, encode
+from ..base.line_merge import merge_text
 from ..base.text import excerpt
 from ..store.transaction import Transaction, transact
 from ..store.workspace import Workspace
-from . import skill_files as skills
+from . import skill_files
 from .finding import find, store_with
-from .front_matter import description_of
-from .installation import Installation
-from .skill_files import GENERATED, MAIN, PROPOSED, WORKING, Skill, version_copy
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .skill_files import Files
-
-    Decision = tuple[Skill, Installation]
+from .front_matter import read_front_matter
+from .installation import Installation, plan_installation
+from .skill_files import FACTS, FOLDER, GENERATED, MAIN, PROPOSED, WORKING, Files, Skill, version_copy
 
 MAX_VERSIONS = 1000
+
+
+class Decision(NamedTuple):
+    skill: Skill
+    installation: Installation
 
 
 def approve(workspace: Workspace, name: str, with_patch: bool = False, dry_run: bool = False) -> Decision:
@@ -30,14 +30,15 @@ def approve(workspace: Workspace, name: str, with_patch: bool = False, dry_run: 
 
     def change(transaction: Transaction, skill: Skill) -> None:
         if with_patch:
-            skills.write_copy(transaction, skill, WORKING, _patched(transaction, skill))
-            _close_patch(transaction, skill)
-        files = {name: _without_bom(data) for name, data in skills.read_copy(transaction, skill, WORKING).items()}
-        known = [number for number, copy in enumerate(_versions(transaction, skill), 1) if copy == files]
-        if not known:
+            skill_files.write_copy(transaction, skill, WORKING, _patched(transaction, skill))
+            close_patch(transaction, skill)
+        files = _working(transaction, skill)
+        versions = _versions(transaction, skill)
+        if files not in versions:
+            versions.append(files)
             skill.versions += 1
-            skills.write_copy(transaction, skill, version_copy(skill.versions), files)
-        _use(transaction, skill, known[-1] if known else skill.versions)
+            skill_files.write_copy(transaction, skill, version_copy(skill.versions), files)
+        _use(transaction, skill, versions.index(files) + 1)
 
     return _decide(workspace, name, "approve", change, dry_run)
 
@@ -52,8 +53,8 @@ def rollback(workspace: Workspace, name: str, version: int = 0, dry_run: bool = 
         if not 1 <= number <= skill.versions:
             raise Refusal(f"{name} has no version {number} to go back to; it has {skill.versions}, see `skills show`")
         versions = _versions(transaction, skill)
-        if skills.read_copy(transaction, skill, WORKING) in versions:
-            skills.write_copy(transaction, skill, WORKING, versions[number - 1])  # or a patch would bring it back
+        if _working(transaction, skill) in versions:
+            skill_files.write_copy(transaction, skill, WORKING, versions[number - 1])  # or a patch would bring it back
         _use(transaction, skill, number)
 
     return _decide(workspace, name, "rollback", change, dry_run)
@@ -65,11 +66,12 @@ def reject(workspace: Workspace, name: str, only_patch: bool = False, why: str =
     def change(transaction: Transaction, skill: Skill) -> None:
         if only_patch:
             _require_patch(skill)
-            _close_patch(transaction, skill)
+            close_patch(transaction, skill)
         elif skill.status == "approved":
             raise Refusal(f"{name} is approved; `skills deprecate` withdraws it, and --patch rejects only its patch")
         else:
-            skill.status, skill.reason = "rejected", excerpt(why, 200)
+            skill.status = "rejected"
+            skill.reason = excerpt(why, 200)
 
     return _decide(workspace, name, "reject", change, dry_run)
 
@@ -78,31 +80,54 @@ def deprecate(workspace: Workspace, name: str, why: str = "", dry_run: bool = Fa
     def change(transaction: Transaction, skill: Skill) -> None:
         if not skill.versions:
             raise Refusal(f"{name} was never approved; `skills reject` turns down a draft")
-        skill.status, skill.reason = "deprecated", excerpt(why, 200)
+        skill.status = "deprecated"
+        skill.reason = excerpt(why, 200)
 
     return _decide(workspace, name, "deprecate", change, dry_run)
 
 
 def show_patch(workspace: Workspace, name: str) -> str:
     """The proposed change as a unified diff."""
-    from difflib import unified_diff
 
     def read(transaction: Transaction) -> str:
         skill = find(transaction, name)
         _require_patch(skill)
-        old, new = (skills.read_copy(transaction, skill, copy) for copy in (GENERATED, PROPOSED))
-        texts = {file: [decode(copy.get(file, b"")).splitlines() for copy in (old, new)] for file in new}
-        diffs = (unified_diff(a, b, file, PROPOSED + file, lineterm="") for file, (a, b) in texts.items())
-        return "\n".join(line for diff in diffs for line in diff)
+        generated = skill_files.read_copy(transaction, skill, GENERATED)
+        lines: list[str] = []
+        for file, data in skill_files.read_copy(transaction, skill, PROPOSED).items():
+            old = decode(generated.get(file, b"")).splitlines()
+            lines += unified_diff(old, decode(data).splitlines(), file, PROPOSED + file, lineterm="")
+        return "\n".join(lines)
 
     return transact(store_with(workspace, name), "", read, dry_run=True)
 
 
+def close_patch(transaction: Transaction, skill: Skill) -> None:
+    """The next patch will hold only what is newer than this one."""
+    skill_files.write_copy(transaction, skill, GENERATED, skill_files.read_copy(transaction, skill, PROPOSED))
+    skill_files.write_copy(transaction, skill, PROPOSED, {})
+    skill.patch = False
+
+
 def installation(transaction: Transaction, skill: Skill) -> Installation:
     """What brings the hosts' copies in step with the skill's status."""
-    ours = [*_versions(transaction, skill), skills.read_copy(transaction, skill, WORKING)]
-    files = ours[skill.version - 1] if skill.status == "approved" and 0 < skill.version < len(ours) else {}
-    return Installation(transaction.workspace, skill, files, ours)
+    versions = _versions(transaction, skill)
+    files: Files = {}
+    if skill.status == "approved" and 0 < skill.version <= len(versions):
+        files = versions[skill.version - 1]
+    return plan_installation(transaction.workspace, skill, files, [*versions, _working(transaction, skill)])
+
+
+def reinstall(workspace: Workspace, changed: list[str]) -> None:
+    """After `undo` has changed these files of the store, bring the hosts' copies of their skills in step."""
+
+    def plan(transaction: Transaction) -> list[Installation]:
+        names = [name.split("/")[-2] for name in changed if name.startswith(FOLDER) and name.endswith(f"/{FACTS}")]
+        skills = filter(None, (skill_files.read(transaction, name) for name in names))
+        return [installation(transaction, skill) for skill in skills if skill.scope in workspace.scopes]
+
+    for planned in transact(workspace, "", plan, dry_run=True):
+        planned.carry_out()
 
 
 def _decide(
@@ -111,33 +136,44 @@ def _decide(
     def plan(transaction: Transaction) -> Decision:
         skill = find(transaction, name)
         change(transaction, skill)
-        skills.save(transaction, skill)
-        transaction.notes.append(f"{name} is {skill.status}" + f" at version {skill.version}" * bool(skill.version))
-        return skill, installation(transaction, skill)
+        skill_files.save(transaction, skill)
+        note = f"{name} is {skill.status}"
+        if skill.version:
+            note += f" at version {skill.version}"
+        transaction.notes.append(note)
+        return Decision(skill, installation(transaction, skill))
 
-    skill, planned = transact(store_with(workspace, name), f"skills {verb}", plan, dry_run)
+    decision = transact(store_with(workspace, name), f"skills {verb}", plan, dry_run)
     if not dry_run:
-        planned.carry_out()
-    return skill, planned
+        decision.installation.carry_out()
+    return decision
+
+
+def _working(transaction: Transaction, skill: Skill) -> Files:
+    """An editor may add a byte order mark, and hosts then miss the front matter."""
+    files = skill_files.read_copy(transaction, skill, WORKING)
+    if files.get(MAIN, b"").startswith(BOM):
+        files[MAIN] = files[MAIN][len(BOM) :]
+    return files
 
 
 def _versions(transaction: Transaction, skill: Skill) -> list[Files]:
     if skill.versions > MAX_VERSIONS:
-        raise Refusal(f"{skill.path}/skill.json counts over {MAX_VERSIONS} versions; mend it")
-    return [skills.read_copy(transaction, skill, version_copy(number + 1)) for number in range(skill.versions)]
+        raise Refusal(f"{skill.path}/{FACTS} counts over {MAX_VERSIONS} versions; mend it")
+    return [skill_files.read_copy(transaction, skill, version_copy(at + 1)) for at in range(skill.versions)]
 
 
 def _use(transaction: Transaction, skill: Skill, number: int) -> None:
-    data = skills.read_copy(transaction, skill, version_copy(number)).get(MAIN, b"")
-    skill.description = excerpt(description_of(data, skill.name, f"{skill.path}/{MAIN}"), 1024)
+    place = f"{skill.path}/{MAIN}"
+    stated = read_front_matter(skill_files.read_copy(transaction, skill, version_copy(number)).get(MAIN, b""), place)
+    if stated.name != skill.name:
+        raise Refusal(f"{place} must have `name: {skill.name}` in its front matter; `skills write` renames a draft")
     if number != skill.version or skill.status != "approved":
         skill.harmful = 0  # it was said of another text, or a person has now overruled it
-    skill.status, skill.version, skill.reason = "approved", number, ""
-
-
-def _without_bom(data: bytes) -> bytes:
-    """An editor may add one, and hosts then miss the front matter."""
-    return data[len(BOM) :] if data.startswith(BOM + b"---") else data
+    skill.description = excerpt(stated.description, 1024)
+    skill.status = "approved"
+    skill.version = number
+    skill.reason = ""
 
 
 def _require_patch(skill: Skill) -> None:
@@ -145,38 +181,25 @@ def _require_patch(skill: Skill) -> None:
         raise Refusal(f"no patch is waiting for {skill.name}; leave out --patch")
 
 
-def _close_patch(transaction: Transaction, skill: Skill) -> None:
-    """The next patch will hold only what is newer than this one."""
-    skills.write_copy(transaction, skill, GENERATED, skills.read_copy(transaction, skill, PROPOSED))
-    skills.write_copy(transaction, skill, PROPOSED, {})
-    skill.patch = False
-
-
 def _patched(transaction: Transaction, skill: Skill) -> Files:
-    """A three-way merge that keeps the person's edits, line ends and deleted files."""
+    """The working copy with the patch merged in. It keeps its edits and line ends, and deleted files stay deleted."""
     _require_patch(skill)
-    working, old, new = (skills.read_copy(transaction, skill, copy) for copy in (WORKING, GENERATED, PROPOSED))
-    for name in working.keys() & new.keys():
-        base, edited, proposed = (copy.get(name, b"").replace(b"\r\n", b"\n") for copy in (old, working, new))
-        try:
-            merged = _merge(base, _without_bom(edited), proposed)
-        except patch.Conflict:
+    working = _working(transaction, skill)
+    generated = skill_files.read_copy(transaction, skill, GENERATED)
+    proposed = skill_files.read_copy(transaction, skill, PROPOSED)
+    for name in working.keys() & proposed.keys():
+        merged = merge_text(_text(generated, name), _text(working, name), _text(proposed, name))
+        if merged.conflicts:
             raise Refusal(
-                f"the patch changes lines of {skill.path}/{name} that were edited; take what you want from "
-                f"{PROPOSED}{name} by hand, then `skills reject {skill.name} --patch` and approve"
-            ) from None
-        working[name] = merged.replace(b"\n", b"\r\n") if b"\r\n" in working[name] else merged
+                f"the patch changes lines of {skill.path}/{name} that were edited; read it with `skills show "
+                f"{skill.name} --patch`, and take what you want by hand into the text for `skills write`"
+            )
+        data = encode(merged.text)
+        if b"\r\n" in working[name]:
+            data = data.replace(b"\n", b"\r\n")
+        working[name] = data
     return working
 
 
-def _merge(base: bytes, edited: bytes, proposed: bytes) -> bytes:
-    """Where both changed the same lines the person's stand, unless that would drop a step or a pitfall."""
-    theirs = patch.difference(base, edited)
-    advice = range(base.find(b"\n## Workflow") + 1, base.rfind(b"\n## Sources") % (len(base) + 1))
-    edits = list(theirs)
-    for start, end, text in patch.difference(base, proposed):
-        if not any(start < other_end and other_start < end for other_start, other_end, _ in theirs):
-            edits.append((start, end, text))
-        elif start in advice and (start, end, text) not in theirs:
-            raise patch.Conflict
-    return patch.apply(base, sorted(edits, key=lambda edit: edit[:2]))
+def _text(files: Files, name: str) -> str:
+    return decode(files.get(name, b"")).replace("\r\n", "\n")

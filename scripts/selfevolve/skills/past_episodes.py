@@ -1,0 +1,81 @@
+"""Listing recorded episodes, and deleting them."""
+
+from __future__ import annotations
+
+from typing import Callable
+
+from ..base.errors import Refusal
+from ..base.files import encode, read_bytes
+from ..base.lock import Lock
+from ..store import journal
+from ..store.transaction import Transaction, transact
+from ..store.workspace import Workspace
+from . import episodes
+from .episodes import Episode
+from .finding import list_skills
+from .installation import installed_in
+from .patterns import Pattern, find_patterns
+
+_JOURNAL_CONTEXT = 36  # the journal also keeps the end of a line, as the context of its neighbour's change
+
+
+def list_episodes(
+    workspace: Workspace, since: str = "", domain: str = "", kind: str = "", status: str = ""
+) -> tuple[list[Episode], list[str]]:
+    """Those in view, newest first, and the places that could not be read."""
+
+    def is_wanted(episode: Episode) -> bool:
+        if episode.scope not in workspace.scopes or episode.day < since:
+            return False
+        return domain in ("", episode.domain) and kind in ("", episode.type) and status in ("", episode.status)
+
+    found, damaged = episodes.read_all(workspace)
+    return list(filter(is_wanted, reversed(found))), damaged
+
+
+def list_patterns(workspace: Workspace) -> list[Pattern]:
+    found, _ = episodes.read_all(workspace, archived=False)
+    return find_patterns(episode for episode in found if episode.scope in workspace.scopes)
+
+
+def forget_episode(workspace: Workspace, identifier: str, dry_run: bool = False) -> None:
+    """Delete an episode from its file and from the journal. The lessons and drafts that it led to stay."""
+    if not _forget(workspace, lambda episode: episode.id == identifier and episode.scope in workspace.scopes, dry_run):
+        raise Refusal(f"no episode here has the id {identifier[:80]!r}; `episode --list` shows them")
+
+
+def forget_session_episodes(workspace: Workspace, dry_run: bool = False) -> int:
+    """Delete the episodes that were made from hooked sessions, in every scope. Returns their number."""
+    return _forget(workspace, lambda episode: bool(episode.trace), dry_run)
+
+
+def files_naming(workspace: Workspace, entry_name: str) -> list[str]:
+    """The episode files and skills that an entry came from or went into, and which may therefore quote it."""
+    found = []
+    for name in episodes.files(workspace):
+        if encode(entry_name) in (read_bytes(workspace.path(name)) or b""):
+            found.append(name)
+    for skill in list_skills(workspace, every_scope=True):
+        if entry_name in skill.entries:
+            found += [skill.path, *installed_in(workspace, skill)]
+    return found
+
+
+def _forget(workspace: Workspace, is_unwanted: Callable[[Episode], bool], dry_run: bool) -> int:
+    def plan(transaction: Transaction) -> tuple[set[str], list[str]]:
+        gone: set[str] = set()
+        lines = []
+        for name in episodes.files(workspace):
+            unwanted = {episode.id for episode in episodes.read_file(transaction, name) if is_unwanted(episode)}
+            if unwanted:
+                lines += episodes.remove(transaction, name, unwanted)
+                gone |= unwanted
+        return gone, lines
+
+    identifiers, lines = transact(workspace, "forget", plan, dry_run)
+    if identifiers and not dry_run:
+        phrases = [f'"id": "{identifier}"' for identifier in identifiers]
+        phrases += [line[-_JOURNAL_CONTEXT:] for line in lines]
+        with Lock(workspace.state("lock")):
+            journal.erase(workspace, phrases)
+    return len(identifiers)
