@@ -17,7 +17,7 @@ from ..store.entry import CAPTURED, Entry
 from .lesson_check import ANY, FILES, HISTORY, MENTION, WORDING, WRITTEN, LessonCheck
 from .needles import needles_of
 
-NONE = "none"  # the Check line of a lesson whose free checks were removed
+NONE = "none"  # a Check line that keeps free checks away, once someone has removed a check of the lesson
 _ADVICE_CHARS = 400
 _FORBIDS = (
     r"(?i)\b(?:never|not|no|avoid|stop|instead|rather|forbidden)\b|n['’]t\b|不要|不能|不得|不准|不许|禁止|别|勿|避免"

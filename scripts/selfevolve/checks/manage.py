@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from ..base.errors import Refusal
 from ..entries.ledgers import Ledgers
-from ..entries.stores import edit_entry, holder_of
+from ..entries.stores import edit_entry
 from ..search.command_wording import command_lines
 from ..search.index import consult
 from ..search.sources import ENTRIES
 from ..store.check_format import Check, lines_for, make_check
-from ..store.entry import LESSON, Entry
-from ..store.entry_writer import set_values
+from ..store.entry import Entry
 from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
 from .lesson_check import MENTION, WRITTEN, LessonCheck
@@ -26,10 +25,8 @@ class CheckedLesson(NamedTuple):
     problems: list[str]  # with Check lines that cannot be read
 
 
-def checked_lesson(entry: Entry, lines: list[str] | None = None) -> CheckedLesson:
-    """A lesson that is only shown beside a command has no check to speak of."""
-    if lines is None:
-        lines = command_lines(entry)
+def checked_lesson(entry: Entry, lines: list[str]) -> CheckedLesson:
+    """`lines` are its `command_lines`. A lesson that is only shown beside a command has no check to speak of."""
     checks = [held for held in checks_of(entry, lines) if held.origin != MENTION]
     return CheckedLesson(entry, checks, unreadable_checks(entry))
 
@@ -47,8 +44,7 @@ def lessons_with_checks(workspace: Workspace) -> list[CheckedLesson]:
 
 
 def lesson_named(workspace: Workspace, name: str) -> CheckedLesson:
-    store = holder_of(workspace, name)
-    return edit_entry(store, name, "", lambda ledgers, entry: checked_lesson(entry), dry_run=True)
+    return edit_entry(workspace, name, "", _read_lesson, dry_run=True)
 
 
 def add_check(
@@ -101,26 +97,22 @@ def _rewrite(
     only_these: bool = False,
 ) -> CheckedLesson:
     def plan(ledgers: Ledgers, entry: Entry) -> CheckedLesson:
-        _require_open_to_checks(entry)
-        before = checked_lesson(entry)
-        lines = lines_for([check.as_json() for check in change(before)])
+        if not entry.in_force:
+            raise Refusal(f"{entry.name} is not in force, so no check of it holds; see `show {entry.name}`")
+        before = _read_lesson(ledgers, entry)
         if before.problems and not only_these:
             raise Refusal(f"{entry.name} has a Check line that cannot be read; `check remove {name}` clears it")
-        changed = Entry.from_facts({**entry.facts(), "checks": lines})
-        has_free = any(held.origin != WRITTEN for held in checked_lesson(changed).checks)
-        if has_free and (only_these or NONE in entry.checks):
-            changed.checks = [*lines, NONE]
-        ledgers.rewrite(entry, set_values(ledgers.text(entry), "checks", changed.checks))
-        return checked_lesson(changed)
+        lines = lines_for([check.as_json() for check in change(before)])
+        if only_these or NONE in entry.checks:
+            lines.append(NONE)
+        ledgers.set_fields(entry, {"checks": lines})
+        return _read_lesson(ledgers, entry)
 
     return edit_entry(workspace, name, f"{reason} {name}", plan, dry_run)
 
 
-def _require_open_to_checks(entry: Entry) -> None:
-    if entry.kind == LESSON:
-        raise Refusal(f"{entry.name} is a line of a JSON lessons file; record it as a learning to give it checks")
-    if not entry.in_force:
-        raise Refusal(f"{entry.name} is not in force, so no check of it would hold; see `show {entry.name}`")
+def _read_lesson(ledgers: Ledgers, entry: Entry) -> CheckedLesson:
+    return checked_lesson(entry, command_lines(entry, ledgers.text(entry)))
 
 
 def _chosen(lesson: CheckedLesson, number: int) -> list[LessonCheck]:

@@ -8,12 +8,14 @@ from __future__ import annotations
 import re
 
 from ..store.entry import CAPTURED, Entry
+from ..store.layout import Layout
 
 # Each line of `command_lines` is one of these marks and then a command pattern.
 BANNED = "!"
 BANNED_SOMETIMES = "?"  # the sentence sets a condition that no script can judge
 ADVISED = "+"
 NAMED = "="
+_BANS = (BANNED, BANNED_SOMETIMES)
 
 _LONGEST = 2000
 _MOST = 12
@@ -76,43 +78,60 @@ _CONDITION_BEFORE = (
     r"^\W*(?:if|when|whenever|while|on|in|inside|before|after|during|for|until|once|from)\b|如果|当|在|时"
 )
 _CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|除非|除了"
+_WITHOUT_OPTION = r"`([^`\n]+)` without (?:the )?`(-[^`\n]+)`"
+_MOMENT = r"\b[Bb]efore (?:each |every |any |running |you run )?`[^`\n]+`|`[^`\n]+`\s*之?前"
 _ADVISES = r"(?:\b(?:use|run|prefer|with|via|call)|改用|使用|用|运行|执行):?\s*$"
 
 
-def command_lines(entry: Entry) -> list[str]:
-    """A marked line for each command that the entry speaks of. The index keeps them."""
-    advice = "\n".join([entry.action or entry.note, *entry.also_said])[:_LONGEST]
+def command_lines(entry: Entry, text: str = "") -> list[str]:
+    """A marked line for each command that the entry speaks of. `text` is the whole entry, for its details."""
+    if entry.source == CAPTURED and not entry.action:
+        return []  # these are not anyone's words
     topic = "\n".join([entry.title, entry.summary[:_LONGEST], entry.apply_when[:_LONGEST]])
     marks = dict.fromkeys(_named_in_prose(topic, entry), NAMED)
     for command, mark in _quoted_commands(topic):
         marks[command] = mark.replace(ADVISED, NAMED)
-    for command, mark in _quoted_commands(advice):
-        marks[command] = _settled(marks.get(command, ""), mark)
-    if entry.source == CAPTURED and not entry.action:
-        return []
-    lines = [mark + command for command, mark in marks.items() if mark and not (mark == NAMED and command in _ROUTINE)]
+    for command, mark in _quoted_commands(_details(text)):
+        if mark in _BANS:
+            marks[command] = mark
+    marks.update(_advice_marks(entry, marks))
+    lines = [mark + command for command, mark in marks.items() if not (mark == NAMED and command in _ROUTINE)]
     return sorted(lines)[:_MOST]
 
 
-def _settled(earlier: str, mark: str) -> str:
-    """What the advice says of a command, given what was said of it before. Advice is about the remedy."""
-    if mark == NAMED or (mark == ADVISED and earlier == NAMED):
-        return earlier
-    if {earlier, mark} == {BANNED, ADVISED}:
-        return BANNED_SOMETIMES
-    if mark == ADVISED:
-        return earlier or mark
-    return mark
+def _details(text: str) -> str:
+    if "`" not in text:
+        return ""
+    return Layout(text).section("details")[:_LONGEST]
+
+
+def _advice_marks(entry: Entry, earlier: dict[str, str]) -> dict[str, str]:
+    """The advice has the last word on a command. One that it only names is part of the remedy."""
+    advice = "\n".join([entry.action or entry.note, *entry.also_said])[:_LONGEST]
+    marks: dict[str, str] = {}
+    for command, mark in _quoted_commands(advice):
+        if {marks.get(command), mark} == {BANNED, ADVISED}:
+            marks[command] = BANNED_SOMETIMES
+        elif mark in _BANS:
+            marks[command] = mark
+        elif mark == ADVISED and earlier.get(command) != NAMED:
+            marks.setdefault(command, mark)
+    # "Run the linter before `git commit`" names its moment.
+    for moment in re.finditer(_MOMENT, advice):
+        for command, _ in _quoted_commands(moment[0]):
+            marks.setdefault(command, earlier.get(command, NAMED))
+    return marks
 
 
 def _quoted_commands(text: str) -> list[tuple[str, str]]:
     """Each quoted command with its mark."""
     if not any(quote in text for quote in "`\"'“‘「"):
         return []
-    text = text.replace(_SPAN, " ")
+    text = re.sub(_WITHOUT_OPTION, r"`\1`; use `\1 \2`", text.replace(_SPAN, " "))
     quotations = re.finditer(_QUOTED, text)
+    plain = re.sub(_QUOTED, _SPAN, text).replace("**", "").lower()
     found = []
-    for sentence in re.split(_SENTENCE_END, re.sub(_QUOTED, _SPAN, text).lower()):
+    for sentence in re.split(_SENTENCE_END, plain):
         mark = ""
         for span in re.finditer(_SPAN, sentence):
             before = sentence[: span.start()]
@@ -126,7 +145,7 @@ def _quoted_commands(text: str) -> list[tuple[str, str]]:
 def _mark(before: str, after: str, previous: str) -> str:
     """What the sentence says of the quotation that stands between these two parts of it."""
     near = before[-120:]
-    if previous in (BANNED, BANNED_SOMETIMES) and _continues_list(near, after):
+    if previous in _BANS and _continues_list(near, after):
         return previous
     verdict = re.match(_IS_FORBIDDEN, after)
     if verdict:
@@ -159,7 +178,7 @@ def _strength(before: str, after: str) -> str:
 def _as_pattern(quotation: re.Match[str], before: str, mark: str) -> str:
     """The quotation as a command pattern, or '' if it does not read as one command."""
     text = (quotation[1] or quotation[2]).strip().lstrip("$ ")
-    if mark in (BANNED, BANNED_SOMETIMES) and re.fullmatch(r"--[a-z]+(?:-[a-z]+)+", text):
+    if mark in _BANS and re.fullmatch(r"--[a-z]+(?:-[a-z]+)+", text):
         return f"* {text}"  # an option as telling as `--no-verify` needs no program
     text = re.sub(r"<[^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|(?<!\S)(?:\.\.\.|…|\$\w+)(?!\S)", "", text)
     words = text.split()

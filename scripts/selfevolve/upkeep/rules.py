@@ -11,7 +11,7 @@ from ..checks.deeds import BREACH, OVERRIDDEN, Deed, deeds_by_check
 from ..checks.lesson_check import MENTION, LessonCheck
 from ..checks.lessons import checks_of
 from ..entries.ledgers import Ledgers
-from ..entries.promote import standing_rule
+from ..entries.rules import standing_rule
 from ..store.check_format import BLOCK, ON_STOP, REMIND
 from ..store.entry import CAPTURED, Entry
 from ..store.entry_writer import set_field
