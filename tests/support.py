@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,18 @@ case "$1" in
     *) cat "${1:--}" >"$HOME/.crontab" ;;
 esac
 """
+
+
+def system_variables():
+    """What programs need in order to start at all. On Windows, PATH leaves out System32 with its real scheduler."""
+    if os.name != "nt":
+        return {"PATH": os.defpath}
+    folders = [os.path.dirname(program) for program in (sys.executable, shutil.which("git")) if program]
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP")}
+    return {**kept, "PATH": os.pathsep.join(folders)}
+
+
+SYSTEM = system_variables()
 
 
 class Home:
@@ -35,9 +48,10 @@ class Home:
         self.python = sys.executable
         self.in_process = False  # set it to make `run`, `ok`, `json`, `record` and the rest use `call`
         self.env = {
+            **SYSTEM,
             "HOME": str(self.dir),
             "USERPROFILE": str(self.dir),
-            "PATH": str(self.bin) + os.pathsep + os.defpath,
+            "PATH": str(self.bin) + os.pathsep + SYSTEM["PATH"],
             "LANG": "C.UTF-8",
             "SELF_EVOLVE_WORKSPACE": str(self.store),
             "SELF_EVOLVE_TODAY": today,

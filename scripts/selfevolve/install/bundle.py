@@ -1,4 +1,4 @@
-"""The five scripts as zip applications, each holding the whole package and the skill's files."""
+"""The five scripts as zip applications that each hold the whole toolkit; and the skill as a folder to publish."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ import zipfile
 from ..base.assets import ANY_COMMAND
 from ..base.errors import Refusal
 from ..base.files import require_writable, write_atomic
+from . import copies
+from .plan import Plan
+from .receipt import Receipt
+from .target import NAME
 
 SCRIPTS = {
     "env_detect.py": "env",
@@ -44,10 +48,28 @@ def bundle(folder: str, skill: dict[str, bytes], dry_run: bool = False) -> list[
     if not dry_run:
         shared = _add(b"#!/usr/bin/env python3\n", _members(skill))
         for path, command in paths.items():
-            write_atomic(path, _add(shared, {"__main__.py": _MAIN.format(flag=ANY_COMMAND, command=command).encode()}))
-            mode = os.stat(path).st_mode
-            os.chmod(path, mode | (mode & 0o444) >> 2)
+            main = _MAIN.format(flag=ANY_COMMAND, command=command)
+            write_atomic(path, _add(shared, {"__main__.py": main.encode()}))
+            _let_readers_run(path)
     return list(paths)
+
+
+def export_skill(folder: str, skill: dict[str, bytes], dry_run: bool = False) -> str:
+    """ClawHub names a skill after its folder, and refuses one that has a plugin's manifest, as the repository does."""
+    export = os.path.join(folder, NAME)
+    plan = Plan("Skill", Receipt())
+    copies.put(plan, "skill", export, skill)
+    if not dry_run:
+        plan.apply()
+    if plan.problems:
+        raise Refusal(plan.problems[0])
+    return export
+
+
+def _let_readers_run(path: str) -> None:
+    mode = os.stat(path).st_mode
+    readers = mode & 0o444
+    os.chmod(path, mode | readers >> 2)
 
 
 def _is_bundle(path: str) -> bool:
@@ -61,9 +83,12 @@ def _members(skill: dict[str, bytes]) -> dict[str, bytes]:
     """The layout of a wheel. Python cannot cache bytecode in a zip file, so it is put there."""
     members = {}
     for name, data in sorted(skill.items()):
-        inside = f"selfevolve/{name[len(_SOURCE) :]}" if name.startswith(_SOURCE) else f"selfevolve/skill/{name}"
+        if not name.startswith(_SOURCE):
+            members[f"selfevolve/skill/{name}"] = data
+            continue
+        inside = name.replace(_SOURCE, "selfevolve/", 1)
         members[inside] = data
-        if name.startswith(_SOURCE) and name.endswith(".py"):
+        if name.endswith(".py"):
             members[inside + "c"] = _bytecode(inside, data)
     return members
 

@@ -8,11 +8,11 @@ import shlex
 import sys
 from typing import Any, ClassVar
 
+from ..base.assets import PYTHON
 from ..base.files import read_text
 from ..hosts.host import CLAUDE_CODE
 from .json_text import JsonText
 from .plan import Plan
-from .shells import PYTHON
 from .target import NAME, Choices, Target, mentions_us
 
 # Reading and searching are most of a session's calls, and no check or habit is about them.

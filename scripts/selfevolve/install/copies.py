@@ -10,16 +10,15 @@ import pathlib
 import shlex
 import shutil
 import zipfile
-import zlib
 from typing import Iterable, Iterator
 
-from ..base.assets import skill_root
+from ..base.assets import PYTHON, skill_root
+from ..base.digest import checksum, digest
 from ..base.errors import Refusal
 from ..base.files import is_within, names_in, read_bytes, remove, write_atomic
 from ..base.project import folders_up
 from ..base.settings import read_object
 from .plan import Plan
-from .shells import PYTHON
 
 _MANIFEST = ".installed.json"
 _PACKAGE = str(pathlib.Path(__file__).resolve().parents[1])
@@ -42,8 +41,7 @@ def put(plan: Plan, stage: str, folder: str, files: dict[str, bytes]) -> None:
     if os.path.realpath(folder) == skill_root():
         return
     if not is_copy(folder) and (os.path.islink(folder) or os.path.isfile(folder) or _holds_ours(folder, files)):
-        own = shlex.join([PYTHON, os.path.join(folder, "scripts", "evolve.py"), "install"])
-        raise Refusal(f"{folder} was not made by install, so it is left alone; move it away, or run {own}")
+        raise Refusal(f"{folder} was not made by install, so it is left alone; {_remedy(folder)}")
     stale = {name: data for name, data in files.items() if read_bytes(os.path.join(folder, name)) != data}
     if stale or _manifest(folder).keys() != files.keys():
         what = f"copy the {stage} to {folder}"
@@ -62,6 +60,13 @@ def drop(plan: Plan, stage: str, folder: str) -> None:
         plan.add(stage, f"remove the {stage} from {folder}", make)
 
 
+def _remedy(folder: str) -> str:
+    script = os.path.join(folder, "scripts", "evolve.py")
+    if os.path.exists(script):
+        return f"move it away, or run its own: {shlex.join([PYTHON, script, 'install'])}"
+    return "move it away"
+
+
 def _holds_ours(folder: str, files: dict[str, bytes]) -> bool:
     return any(os.path.lexists(os.path.join(folder, name)) for name in files)
 
@@ -70,7 +75,7 @@ def _write(plan: Plan, folder: str, files: dict[str, bytes], stale: dict[str, by
     plan.receipt.make_folder(folder)
     _clear(plan, folder, [name for name in _manifest(folder) if name in stale or name not in files])
     # The manifest goes first, so that a copy cut short is still known to be ours.
-    sums = {name: zlib.crc32(data) for name, data in files.items()}
+    sums = {name: checksum(data) for name, data in files.items()}
     write_atomic(os.path.join(folder, _MANIFEST), json.dumps(sums).encode())
     for name, data in stale.items():
         path = pathlib.Path(folder, name)
@@ -85,8 +90,8 @@ def _clear(plan: Plan, folder: str, names: list[str]) -> None:
     for name in names:
         path = os.path.join(folder, name)
         data = read_bytes(path)
-        if data and zlib.crc32(data) != sums[name]:
-            kept = f"{path}.edited-{zlib.crc32(data):08x}"
+        if data and checksum(data) != sums[name]:
+            kept = f"{path}.edited-{digest(data)}"
             os.replace(path, kept)
             plan.notes.append(f"{name} had been edited; that version is kept as {kept}")
         remove(path)

@@ -15,12 +15,14 @@ from ..memory.janitor import budget_of, stats
 from ..search.index import consult
 from ..search.sources import ENTRIES
 from ..store.locate import every_store, locate_at
+from ..store.switch import DISABLE, is_disabled, switched_off
 from ..store.workspace import LEDGERS, MEMORY, Workspace
 from . import copies, job, old_commands, schedule
 from .installer import detect, installed, plan_host, store_roots
 from .plan import Change, Plan
 from .probe import probe
 from .receipt import Receipt
+from .scheduler import CATCH_UP
 from .target import Choices, Target
 from .targets import NO_HOST
 
@@ -48,6 +50,7 @@ def examine(workspace: Workspace) -> list[Finding]:
     targets = installed(receipt)
     choices = Choices(store=receipt.named)
     findings = list(_hosts_left_out(targets))
+    findings += _switches(workspace)
     findings += _faults()  # before the samples, whose own faults are reported with their hooks
     for store in _stores(workspace, store_roots(targets, choices)):
         findings += _store(store)
@@ -66,6 +69,13 @@ def _hosts_left_out(targets: list[Target]) -> Iterator[Finding]:
         for target in detect():
             if target is not NO_HOST:
                 yield Finding(WARNING, target.name, f"it has no hooks or skill yet; run {command('install')}")
+
+
+def _switches(workspace: Workspace) -> Iterator[Finding]:
+    if is_disabled():
+        yield Finding(WARNING, "switch", f"{DISABLE} is set, so hooks started from this shell do nothing")
+    for folder in switched_off(workspace.cwd):
+        yield Finding(WARNING, "switch", f"hooks are off in {folder}; {command('on')} there turns them on")
 
 
 def _stores(workspace: Workspace, home_roots: list[str]) -> list[Workspace]:
@@ -115,7 +125,7 @@ def _index(store: Workspace) -> Finding:
 def _budget(store: Workspace) -> Finding:
     size = stats(read_text(store.path(MEMORY)), budget_of(store))
     detail = f"MEMORY.md has {size['lines']} lines, about {size['tokens']:,} tokens"
-    if not size["over_budget"]:
+    if not size["needs_compacting"]:
         return Finding(OK, "budget", detail)
     remedy = command("janitor", "--compact", "--dry-run", "--workspace", store.root)
     return Finding(WARNING, "budget", f"{detail}, which is over budget; see {remedy}")
@@ -125,8 +135,9 @@ def _privacy(store: Workspace) -> Iterator[Finding]:
     names = old_commands.tracked_files(store)
     if names:
         remedy = command("forget", "--text", "SECRET", "--workspace", store.root)
+        listed = ", ".join(old_commands.by_folder(names))
         detail = (
-            f"git tracks files in {store.root} into which an earlier version copied commands: {', '.join(names)}. "
+            f"git tracks files in {store.root} into which an earlier version copied commands: {listed}. "
             f"Read them. If one holds a secret, change the secret, since git's history keeps it, and run {remedy}"
         )
         yield Finding(WARNING, "privacy", detail)
@@ -172,7 +183,7 @@ def _hooks(target: Target, commands: dict[str, list[str]], remedy: str) -> Findi
 def _schedule(receipt: Receipt, choices: Choices) -> Iterator[Finding]:
     saved = receipt.schedule
     if saved.by in ("", schedule.NO_SCHEDULER) or not receipt.skills:
-        yield Finding(OK, "schedule", f"there is none, so {schedule.CATCH_UP}")
+        yield Finding(OK, "schedule", f"there is none, so {CATCH_UP}")
         return
     plan = Plan("Schedule", receipt)
     with plan.attempt():

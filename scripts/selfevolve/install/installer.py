@@ -5,10 +5,12 @@ from __future__ import annotations
 import shutil
 
 from ..base.errors import Refusal
+from ..base.programs import evolve_argv
 from ..hosts.homes import config_dir
-from . import copies, schedule, stores
+from . import copies, merge_driver, schedule, stores
 from .plan import Plan
 from .receipt import Receipt
+from .scheduler import CATCH_UP
 from .target import Choices, Target
 from .targets import AGENTS, NO_HOST, TARGETS
 
@@ -39,13 +41,15 @@ def plan_install(receipt: Receipt, targets: list[Target], choices: Choices, toda
     roots = store_roots(targets, choices)
     memory = Plan("Store", receipt)
     stores.put(memory, roots, choices, today)
+    if skills:
+        merge_driver.put(memory, roots, evolve_argv(receipt.python, min(skills.values())), today)
     timing = Plan("Schedule", receipt)
     if choices.schedule and skills:
         with timing.attempt():
             schedule.put(timing, skills, choices)
     elif not receipt.schedule.by:
-        timing.notes.append(f"nothing is scheduled, so {schedule.CATCH_UP}")
-    if memory.changes or (timing.changes and not receipt.schedule.by):
+        timing.notes.append(f"nothing is scheduled, so {CATCH_UP}")
+    if memory.changes_stage("store") or (timing.changes and not receipt.schedule.by):
         stores.preview(memory, roots, today)
     return [memory, *host_plans, timing]
 
@@ -83,6 +87,7 @@ def plan_uninstall(receipt: Receipt, targets: list[Target], with_schedule: bool,
     memory = Plan("Store", receipt)
     if not staying and not any(plan.problems for plan in [timing, *host_plans]):
         with memory.attempt():
+            merge_driver.drop(memory, today)
             stores.drop(memory, today)
     # The hosts go last, since this code may be running from one of their copies.
     return [timing, memory, *host_plans]

@@ -12,6 +12,7 @@ from ..store.workspace import MEMORY, Workspace
 # A captured entry's summary, which narratives and diaries repeat; and an episode that was made from a session.
 _COPIED_COMMAND = re.compile(r'` failed: `|"id": "session-')
 _DRAFTED_FROM_SESSIONS = re.compile(r'"description": ".* Use for tasks like: Running ')
+_MOST_NAMED = 5
 _SUFFIXES = (".md", ".json", ".jsonl", ".py")
 
 
@@ -25,3 +26,17 @@ def tracked_files(store: Workspace) -> list[str]:
         if name.endswith("/skill.json") and _DRAFTED_FROM_SESSIONS.search(text)
     )
     return [name for name, text in texts.items() if name.startswith(drafts) or _COPIED_COMMAND.search(text)]
+
+
+def by_folder(names: list[str]) -> list[str]:
+    """For a message: a year of sessions leaves over a thousand episode files."""
+    folders: dict[str, list[str]] = {}
+    for name in names:
+        folders.setdefault(posixpath.dirname(name), []).append(name)
+    listed = []
+    for folder, files in folders.items():
+        if len(files) > _MOST_NAMED:
+            listed.append(f"{folder}/ ({len(files)} files)")
+        else:
+            listed += files
+    return listed

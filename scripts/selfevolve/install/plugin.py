@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from ..base.assets import command, skill_root
+from ..base.assets import command, plugin_copy
 from ..base.errors import Refusal
 from ..base.files import write_atomic
 from ..base.lock import Lock
@@ -48,6 +48,6 @@ def _plans(receipt: Receipt, host: Host) -> list[Plan]:
     memory = Plan("Store", receipt)
     stores.put(memory, target.stores(choices), choices, time.strftime("%Y-%m-%d"))
     copy = Plan(target.title, receipt)
-    if "plugins" in skill_root() or copies.is_copy(target.plugin_copy):
+    if plugin_copy() or copies.is_copy(target.plugin_copy):
         plan_skill(copy, target.name, target.plugin_copy)
     return [memory, copy]

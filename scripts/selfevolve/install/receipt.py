@@ -30,6 +30,7 @@ class Receipt:
     skills: dict[str, str] = field(default_factory=dict)  # by host
     schedule: Schedule = field(default_factory=Schedule)
     stores: dict[str, list[str]] = field(default_factory=dict)  # adopted by install, with the files it made
+    merged: list[str] = field(default_factory=list)  # the stores whose merge driver install set
     folders: list[str] = field(default_factory=list)  # made by install
     empties: dict[str, dict[str, str]] = field(default_factory=dict)  # by file: what was there, but empty
     added: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # by file and list: the elements that are ours

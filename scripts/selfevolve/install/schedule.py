@@ -15,14 +15,13 @@ from .crontab import Crontab
 from .launchd import Launchd
 from .plan import Plan
 from .receipt import Receipt, Schedule
-from .scheduler import Job, Scheduler
+from .scheduler import CATCH_UP, Job, Scheduler
 from .target import Choices
 from .targets import AGENTS, TARGETS
 from .task_scheduler import TaskScheduler
 
 DEFAULT_TIME = "19:30"
 NO_SCHEDULER = "you"
-CATCH_UP = "upkeep runs in the background when a session starts and it is overdue"
 _SYSTEM_SCHEDULERS = (Launchd(), TaskScheduler(), Crontab())
 
 
@@ -55,7 +54,9 @@ def put(plan: Plan, skills: dict[str, str], choices: Choices) -> None:
     def record() -> None:
         saved.at = job.at
         saved.agent = agent
-        saved.by = chosen.name if chosen else NO_SCHEDULER
+        saved.by = NO_SCHEDULER
+        if chosen and chosen.has_taken_job(plan):
+            saved.by = chosen.name
 
     plan.on_success = record
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .plan import Plan
 
 STAGE = "schedule"
+CATCH_UP = "upkeep runs in the background when a session starts and it is overdue"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Scheduler(ABC):
     @abstractmethod
     def put(self, plan: Plan, job: Job) -> None:
         """Plan whatever makes this the one job of ours."""
+
+    def has_taken_job(self, plan: Plan) -> bool:
+        """Asked once the plan is carried out."""
+        return True
 
     @abstractmethod
     def drop(self, plan: Plan) -> None:

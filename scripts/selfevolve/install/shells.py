@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import re
-import shutil
+import shlex
 import sys
 
-PYTHON = "python" if sys.platform == "win32" else "python3"
+# Python exits 2 when its script is gone, and exit 2 from a hook blocks the prompt. PowerShell 5 has no `||`.
+_ALWAYS_SUCCEED = "; exit 0"
 _PLAIN = re.compile(r"[\w/:.-]+")
 _ROOT = re.compile(r"(?:[A-Za-z]:)?/?")
 _QUOTES = re.compile("['‘’‚‛]+")  # PowerShell takes the curly ones for quotes too
 
 
 def hook_line(argv: list[str]) -> str:
-    # Python exits 2 when its script is gone, and exit 2 from a hook blocks the prompt. PowerShell 5 has no `||`.
-    return " ".join(map(_quoted, argv)) + "; exit 0"
+    return " ".join(map(_quoted, argv)) + _ALWAYS_SUCCEED
 
 
 def through_shell(line: str) -> list[str]:
-    """The words that run a line as a host on this system would."""
+    """The words that run a hook's line. Which shell a host picks on Windows cannot be told, so there none is used."""
     if sys.platform == "win32":
-        return [shutil.which("pwsh") or "powershell", "-NoProfile", "-NonInteractive", "-Command", line]
+        return shlex.split(line.replace(_ALWAYS_SUCCEED, ""))
     return ["/bin/sh", "-c", line]
 
 

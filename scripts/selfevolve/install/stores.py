@@ -17,12 +17,14 @@ from ..store.locate import every_store, locate_at
 from ..store.workspace import Workspace
 from ..upkeep.daily import daily
 from ..upkeep.setup import initialise
+from . import merge_driver
 from .plan import Plan
+from .receipt import Receipt
 from .session_start import log_path, plugin_stamp_path
 from .target import Choices
 
 _LEARNINGS = ".learnings"
-_DISPOSABLE = (".gitignore", "lock", "journal", "entries.index", "notes.index")
+_DISPOSABLE = (".gitignore", "lock", "journal", "displaced", "entries.index", "notes.index")
 
 
 def put(plan: Plan, roots: list[str], choices: Choices, today: str) -> None:
@@ -53,15 +55,16 @@ def preview(plan: Plan, roots: list[str], today: str) -> None:
 
 
 def drop(plan: Plan, today: str) -> None:
-    made = plan.receipt.stores
-    for root, files in made.items():
+    for root in plan.receipt.stores:
         store = locate_at(root, today)
-        if _is_unused(store, files):
+        if _is_unused(plan.receipt, store):
             plan.add("store", f"remove the empty store {root}", partial(_remove_unused, plan, store))
         elif store.exists:
             plan.notes.append(f"your lessons stay in {root}")
     if not plan.receipt.is_empty:
-        plan.add("store", f"remove install's settings and log from {config_dir()}", partial(_forget, made))
+        plan.add(
+            "store", f"remove install's settings and log from {config_dir()}", partial(_forget, plan.receipt.stores)
+        )
 
 
 def _set_up(plan: Plan, store: Workspace) -> None:
@@ -92,30 +95,34 @@ def _first_run(store: Workspace) -> str:
     )
 
 
-def _is_unused(store: Workspace, made: list[str]) -> bool:
+def _is_unused(receipt: Receipt, store: Workspace) -> bool:
     """Whether install made the store, and nothing has been written to it or captured in it since."""
+    made = receipt.stores[store.root]
+    own_changes = 1 + receipt.merged.count(store.root)
     present = {f"{_LEARNINGS}/{name}" for name in names_in(store.path(_LEARNINGS)) if name != ".state"}
     return (
         bool(made)
         and present <= set(made)
         and all(read_text(store.path(name)) == template(os.path.basename(name)) for name in made)
         and all(name.startswith(_DISPOSABLE) for name in names_in(store.state()))
-        and len(names_in(store.state("journal"))) == 1
+        and len(names_in(store.state("journal"))) <= own_changes
         and not os.path.exists(store.path(store.lessons))
     )
 
 
 def _remove_unused(plan: Plan, store: Workspace) -> None:
-    made = plan.receipt.stores[store.root]
-    if _is_unused(store, made):  # asked again, since an agent may have written to it while the user thought
-        for name in made:
+    if _is_unused(plan.receipt, store):  # asked again, since an agent may have written to it while the user thought
+        for name in plan.receipt.stores[store.root]:
             remove(store.path(name))
+        if store.root in plan.receipt.merged:
+            merge_driver.remove_attributes(store)
         shutil.rmtree(store.path(_LEARNINGS))
 
 
 def _forget(roots: dict[str, list[str]]) -> None:
     def change(config: dict[str, Any]) -> None:
         config.pop("shared", None)
+        config.pop("coding", None)
         config["stores"] = [root for root in config.get("stores", []) if root not in roots]
 
     change_user_config(change)

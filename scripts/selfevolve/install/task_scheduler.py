@@ -12,7 +12,7 @@ from pathlib import Path
 from ..base.assets import template
 from ..base.programs import output, run
 from .plan import Plan
-from .scheduler import STAGE, Job, Scheduler
+from .scheduler import CATCH_UP, STAGE, Job, Scheduler
 
 TASK = "self-evolve"
 
@@ -31,9 +31,12 @@ class TaskScheduler(Scheduler):
             plan.add(STAGE, what, lambda: _create(plan, job))
 
     def drop(self, plan: Plan) -> None:
-        if self.is_available() and _exists():
+        if plan.receipt.schedule.task and _exists():
             delete = ["schtasks", "/Delete", "/TN", _task(), "/F"]
             plan.add(STAGE, f"remove the scheduled task {_task()}", lambda: output(delete))
+
+    def has_taken_job(self, plan: Plan) -> bool:
+        return bool(plan.receipt.schedule.task)
 
     def runs(self, plan: Plan, job: Job) -> bool:
         # What schtasks prints depends on the system's language and code page, so the record is compared.
@@ -65,8 +68,12 @@ def _create(plan: Plan, job: Job) -> None:
     with tempfile.TemporaryDirectory(prefix="self-evolve-") as folder:
         path = Path(folder, "task.xml")
         path.write_text(definition, encoding="utf-16")
-        output(["schtasks", "/Create", "/TN", _task(), "/XML", str(path), "/F"])
-    plan.receipt.schedule.task = f"{job.at} {_line(job)}"
+        done = run(["schtasks", "/Create", "/TN", _task(), "/XML", str(path), "/F"])
+    if done.code:
+        # A company's policy may forbid tasks, which is no reason to give up.
+        plan.notes.append(f"Task Scheduler refused the task ({done.complaint}), so {CATCH_UP}")
+    else:
+        plan.receipt.schedule.task = f"{job.at} {_line(job)}"
 
 
 def _without_window(python: str) -> str:
