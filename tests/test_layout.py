@@ -1,11 +1,13 @@
 """The shape of the repository."""
 
 import ast
+import re
 import subprocess
 import sys
 
 import pytest
 
+from selfevolve.cli import app
 from selfevolve.cli.commands import COMMANDS
 from support import REPO, SCRIPTS
 
@@ -36,6 +38,36 @@ def test_imports_point_one_way():
     assert [(path.name, part) for path, part in reached if LAYERS[part] >= LAYERS[own[path]]] == []
 
 
+def files_imported(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            candidates = [base, *(base / alias.name for alias in node.names)]
+            yield from (file for file in (one.with_suffix(".py") for one in candidates) if file.is_file())
+
+
+def test_no_files_import_each_other_in_a_circle():
+    waiting = {path: set(files_imported(path)) for path in SOURCES}
+    while ready := [path for path, imported in waiting.items() if not imported & waiting.keys()]:
+        for path in ready:
+            del waiting[path]
+    assert sorted(str(path.relative_to(PACKAGE)) for path in waiting) == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "owners"),
+    [
+        (r"\b(?:OPENCLAW|CLAUDE_CODE|CODEX|GEMINI|COPILOT)\b", ("hosts/", "install/")),
+        (r"\bSELECT .* FROM\b|\.execute\(", ("search/", "hosts/openclaw")),
+        (r"\bzlib\.crc32", ("base/digest.py",)),
+    ],
+    ids=["which host it is", "SQL", "digests"],
+)
+def test_a_decision_is_made_in_one_place(pattern, owners):
+    names = [path.relative_to(PACKAGE).as_posix() for path in SOURCES if re.search(pattern, path.read_text("utf-8"))]
+    assert names and [name for name in names if not name.startswith(owners)] == []
+
+
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
 def test_only_the_standard_library_is_imported_and_none_of_its_network_clients():
     names = {name for path in SOURCES for _, name in imports(path) if name}
@@ -58,8 +90,10 @@ def test_the_top_level():
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help_and_is_in_the_manual(home, command):
-    assert "--workspace" in home.ok(command, "--help")
+def test_every_command_has_help_and_is_in_the_manual(capsys, command):
+    with pytest.raises(SystemExit):
+        app.main([command, "--help"])
+    assert "--workspace" in capsys.readouterr().out
     assert f"`{command}" in (REPO / "references/commands.md").read_text("utf-8")
 
 

@@ -105,3 +105,19 @@ def test_threads_and_processes_lose_nothing(home):
     assert [(process.communicate()[0], process.returncode) for process in processes] == [("", 0)] * 2
     assert loop.stats()["episodes"]["total"] == 20 and len(loop.skills()) == 1
     assert [entry["recurrence"] for entry in home.entries()] == [20]
+
+
+def test_a_framework_asks_before_an_action_and_before_finishing(home):
+    loop = Loop(home.store, project=home.project())
+    check = {"on": "command", "command": ["git push --force"], "effect": "block"}
+    loop.record({"summary": "Work was lost.", "action": "Push to a new branch.", "key": "git.push", "check": check})
+    stopped = loop.before_action("one", command="cd app && git push origin main --force")
+    assert (stopped.allowed, stopped.keys) == (False, ["git.push"]) and "Push to a new branch." in stopped.text
+    assert loop.before_action("one", command="git push").allowed
+
+    loop.record({"summary": "It was called done untested.", "action": "Run the tests first.", "key": "done.tested"})
+    loop.add_check("done.tested", {"on": "stop", "if_edited": ["src/**"], "unless_ran": ["pytest"], "effect": "block"})
+    for task in ("two", "three"):
+        loop.before_action(task, path="src/cart.py", content="total = 0")
+    loop.before_action("three", command="pytest -q")
+    assert [loop.before_finish(task).allowed for task in ("two", "three")] == [False, True]

@@ -1,11 +1,11 @@
 """A Markdown memory that stops AI agents repeating their mistakes."""
 
-__version__ = "1.0.0"
-__all__ = ["Briefing", "Limits", "Loop", "Outcome", "Refusal"]
+__version__ = "2.0.0"
+__all__ = ["Advice", "Briefing", "Limits", "Loop", "Outcome", "Refusal"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .loop import Briefing, Limits, Loop, Outcome, Refusal
+    from .loop import Advice, Briefing, Limits, Loop, Outcome, Refusal
 
 
 def __getattr__(name: str) -> object:

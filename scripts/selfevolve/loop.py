@@ -7,6 +7,12 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from .base.errors import Refusal
+from .checks import asking, manage
+from .checks.lessons import draft
+from .checks.ruling import Ruling
+from .checks.trial import try_checks
+from .entries.record import record
+from .entries.report import Report
 from .skills import review
 from .skills.briefing import Briefing, brief
 from .skills.feedback import give_feedback
@@ -14,11 +20,12 @@ from .skills.finding import list_skills, load_skill
 from .skills.learning import record_episode
 from .skills.lesson_guard import Limits
 from .skills.task_input import read_task
+from .store.check_format import make_check
 from .store.locate import locate
 from .store.workspace import Workspace
 from .upkeep import stats
 
-__all__ = ["Briefing", "Limits", "Loop", "Outcome", "Refusal"]
+__all__ = ["Advice", "Briefing", "Limits", "Loop", "Outcome", "Refusal"]
 
 
 class Outcome(NamedTuple):
@@ -29,6 +36,19 @@ class Outcome(NamedTuple):
     drafts: list[dict[str, Any]]  # skills that now have a draft or a patch to review
     feedback: list[dict[str, Any]]
     problems: list[str]  # what went wrong without stopping the rest, such as the model failing
+
+
+class Advice(NamedTuple):
+    """What the checks say of an action."""
+
+    effect: str  # '' for nothing, or remind, block or ask
+    text: str  # for the agent; with ask, for the person
+    keys: list[str]  # of the lessons that spoke
+
+    @property
+    def allowed(self) -> bool:
+        """Whether the action may go ahead without anyone's word."""
+        return self.effect in ("", "remind")
 
 
 class Loop:
@@ -71,6 +91,53 @@ class Loop:
         """`episode` has `task` and `status`, and any of `steps`, `corrections`, `result`, `used` and `feedback`."""
         return Outcome(**record_episode(self._store(), episode, self._llm, self._limits).as_json())
 
+    def before_action(
+        self,
+        task_id: str,
+        *,
+        command: str = "",
+        path: str = "",
+        content: str = "",
+        tool: str = "",
+        arguments: Mapping[str, Any] | None = None,
+    ) -> Advice:
+        """Ask before running a shell `command`, writing `content` to `path`, or calling another `tool`.
+
+        `task_id` is the same throughout one task. An action that is allowed counts as done.
+        """
+        _require(str, task_id=task_id, command=command, path=path, content=content, tool=tool)
+        _require(Mapping, arguments=arguments or {})
+        if not task_id or not (command or path or tool):
+            raise Refusal("give a task_id, and one of command, path and tool")
+        store = self._store()
+        event = asking.call_event(store, command, path, content, tool, dict(arguments or {}))
+        return _advice(asking.before_action(store, task_id, event))
+
+    def before_finish(self, task_id: str, reply: str = "") -> Advice:
+        """Ask whether the agent may end its turn with this reply."""
+        _require(str, task_id=task_id, reply=reply)
+        return _advice(asking.before_finish(self._store(), task_id, reply))
+
+    def record(self, lesson: Mapping[str, Any]) -> dict[str, Any]:
+        """`lesson` is a line of `record --stdin`, so it may have a `check`."""
+        _require(Mapping, lesson=lesson)
+        store = self._store()
+        (recorded,) = record(store, [Report(store, lesson)])
+        return recorded.as_json()
+
+    def try_check(self, check: Mapping[str, Any]) -> dict[str, Any]:
+        """Where a draft check would have fired in this project's past sessions."""
+        _require(Mapping, check=check)
+        (trial,) = try_checks(self._store(), [draft(make_check(dict(check)))], [])
+        return trial.as_json()
+
+    def add_check(self, key: str, check: Mapping[str, Any], replace: bool = False) -> list[dict[str, Any]]:
+        """Give a lesson a check. Returns all that it now has."""
+        _require(str, key=key)
+        _require(Mapping, check=check)
+        lesson = manage.add_check(self._store(), key, dict(check), replace)
+        return [held.check.as_json() for held in lesson.checks]
+
     def load_skill(self, name: str) -> str:
         """An approved skill's SKILL.md."""
         _require(str, name=name)
@@ -96,6 +163,10 @@ class Loop:
     def _store(self) -> Workspace:
         """Found anew for each call, since days pass and settings change."""
         return locate(self._named, cwd=self._folder)
+
+
+def _advice(ruling: Ruling) -> Advice:
+    return Advice(ruling.effect, ruling.text, list(ruling.keys))
 
 
 def _require(kind: type, **arguments: object) -> None:

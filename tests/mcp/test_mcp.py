@@ -7,6 +7,7 @@ import pytest
 
 from episode_samples import CORRECTION, SKILL, STEPS
 from selfevolve.mcp.server import MAX_LINE, serve
+from selfevolve.mcp.tools import TOOLS
 from support import SCRIPTS
 
 EPISODE = {"task": "Release the shop", "status": "success", "domain": "web", "type": "release", "tags": ["docker"]}
@@ -49,7 +50,7 @@ def test_the_official_client_uses_every_tool(home, mode):
 
             tools = (await client.list_tools()).tools
             writing = {tool.name for tool in tools if not tool.annotations.read_only_hint}
-            assert len(tools) == 8 and writing == {"record", "record_episode", "feedback"}
+            assert len(tools) == 10 and writing == {"add_check", "record", "record_episode", "feedback"}
             assert json.loads(await use("record", **LESSON))["outcome"] == "added"
             assert "Run pnpm install." in await use("recall", query="npm install")
             assert json.loads(await use("verify", key="deps.pnpm"))["passed"] is False
@@ -121,3 +122,11 @@ def test_host_chooses_the_home_store(home):
     del home.env["SELF_EVOLVE_WORKSPACE"]
     home.ok("mcp", "--host", "claude-code", stdin=lines(call("record", **LESSON)))
     assert "deps.pnpm" in (home.dir / ".claude/memory/.learnings/LEARNINGS.md").read_text()
+
+
+def test_a_check_is_tried_and_added(home):
+    check = {"on": "command", "command": ["make wipe"], "effect": "block"}
+    workspace = home.workspace(home.project())
+    TOOLS["record"].call(workspace, {"summary": "Data lost.", "action": "Keep the data.", "key": "db.keep"})
+    assert json.loads(TOOLS["try_check"].call(workspace, {"check": check}))["sessions"] == 0
+    assert json.loads(TOOLS["add_check"].call(workspace, {"key": "db.keep", "check": check}))["checks"] == [check]
