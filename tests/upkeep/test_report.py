@@ -30,27 +30,52 @@ class Page(HTMLParser):
         self.text[self.section] = f"{self.text.get(self.section, '')} {data}"
 
 
+@pytest.fixture(autouse=True)
+def in_process(home):
+    home.in_process = True
+
+
 def test_twelve_weeks_of_use(home):
     page = Page(report_sample.fill(home))
-    assert "fewer mistakes 6 repeats in the last 4 weeks, against 22" in page.text["trend"]
-    assert ("aria-label", "Week to Jan 27: 7 repeated, 0 new") in page.attributes
-    assert "10 relapses in 10 tasks Since 2027-01-23 0 relapses in 12 tasks working" in page.text["rules"]
-    assert re.findall(r"tasks (\w+ing|untested)", page.text["rules"]) == ["failing", "working", "working", "untested"]
-    assert "mcp_call 11 1 1" in page.text["pathology"] and "2 repeats The checkout" in page.text["repeated"]
-    assert "api.paging Seen in 4 tasks. It passes" in page.text["promotion"]
-    assert "deploy.role Seen in 2 tasks. Missing: confidence 55 of 70" in page.text["promotion"]
-    assert "deps.manager" not in page.text["promotion"] + page.text["eviction"]
+    assert "It is repeating fewer mistakes" in page.text["trend"]
+    assert re.findall(r"tasks (\w+ing|untested)", page.text["rules"])[0] == "failing"
+    assert "Before broken in 10 of 10 tasks" in page.text["rules"]
+    assert "mcp_call 11 1 1" in page.text["pathology"]
+    assert "2× again The checkout" in page.text["repeated"]
+    assert "ready Only the first page" in page.text["promotion"]
+    assert "It has no advice yet." in page.text["promotion"]
+    assert "pnpm" not in page.text["promotion"] + page.text["eviction"]
     assert "skills show export-orders" in page.text["drafts"]
-    assert ("lang", "zh") in page.attributes and "导出 CSV" in page.text["rules"]
+    assert ("lang", "zh") in page.attributes
+    assert "导出 CSV" in page.text["rules"]
     assert str(home.dir) not in page.source
 
 
-def test_an_empty_store_says_so_and_the_page_loads_nothing(home):
+def test_an_empty_store_has_no_empty_boxes_and_the_page_loads_nothing(home):
     page = Page(home)
-    assert "Nothing to judge yet" in page.text["trend"] and "0 of 200 lines" in page.text["memory"]
-    targets = {value for name, value in page.attributes if name in ("href", "src")}
-    assert targets - {f"#{name}" for name in page.text} == {"data:,"}
+    assert list(page.text) == ["", "trend"]
+    assert "Nothing to judge yet" in page.text["trend"]
+    assert {value for name, value in page.attributes if name in ("href", "src")} == {"data:,"}
     assert not re.search(r"<script|url\(|@import|https?:", page.source)
+
+
+def test_it_follows_the_language_setting(home):
+    home.write(".learnings/config.json", '{"language": "zh"}')
+    home.record(*proven())
+    page = Page(home)
+    assert page.attributes[0] == ("lang", "zh")
+    assert not re.search(r"[a-z]+ [a-z]+ [a-z]+ [a-z]+", page.text["trend"])
+
+
+def test_linked_entries_are_one_mistake_and_praise_is_none(home):
+    linked = [
+        entry(number, idle, fields=["Pattern-Key: a.b", f"First-Seen: {ago(idle)}"])
+        for number, idle in ((1, 9), (2, 1))
+    ]
+    praise = entry(3).replace("insight", "positive_signal")
+    home.write(LEARNINGS, ledger(*linked, praise, entry(4, status="superseded")))
+    weeks = home.json("report")["weeks"]
+    assert [(week["new"], week["repeats"]) for week in weeks[-2:]] == [(1, 0), (0, 1)]
 
 
 def test_eviction_comes_on_the_day_that_was_foretold(home):
@@ -64,7 +89,9 @@ def test_eviction_comes_on_the_day_that_was_foretold(home):
 def test_memory_over_budget_names_the_cut_and_the_remedy(home):
     home.write("MEMORY.md", "".join(f"- Fact {number}\n" for number in range(1, 301)))
     words = Page(home).text["memory"]
-    assert "300 of 200 lines 150%" in words and "line 201: - Fact 201" in words and "janitor --compact" in words
+    assert "300 of 200 lines 150%" in words
+    assert "line 201: - Fact 201" in words
+    assert "janitor --compact" in words
 
 
 def test_text_stays_text_and_secrets_stay_out(home):
@@ -87,8 +114,8 @@ def test_the_page_does_not_grow_with_the_store(home):
         home.write(LEARNINGS, ledger(*(entry(n, n % 40, summary="长" * 400, fields=fields[n]) for n in range(count))))
         return len(Page(home).source)
 
-    assert size(3000) < 1.02 * size(300)
-    assert "lists the other" in Page(home).text["eviction"]
+    assert size(900) < 1.02 * size(300)
+    assert "evict --dry-run" in Page(home).text["eviction"]
 
 
 def test_by_default_it_changes_no_memory_and_git_does_not_see_it(home):

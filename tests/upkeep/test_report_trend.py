@@ -3,22 +3,25 @@ import random
 import pytest
 
 from samples import TODAY, ago
-from selfevolve.store.entry import Entry
-from selfevolve.upkeep.report.trend import Trend, is_mistake
+from selfevolve.base.messages import catalogue
+from selfevolve.upkeep.report.trend import ANSWERS, REASONS, Mistake, measure
 
 
-def mistake(*ages, **facts):
-    return Entry({"seen": [(ago(age), f"t{number}", False) for number, age in enumerate(ages)], **facts})
+def mistake(*ages):
+    return Mistake([ago(age) for age in ages])
 
 
-def trend(*entries):
-    return Trend(list(entries), str(TODAY))
+def trend(*mistakes, worked=()):
+    return measure(mistakes, map(ago, worked), str(TODAY))
 
 
-def history(repeats, new):
-    """Each is a pair: the counts for the earlier and the later four weeks."""
-    known = mistake(100, *[40] * repeats[0], *[10] * repeats[1])
-    return trend(known, *(mistake(age) for age in [40] * new[0] + [10] * new[1]))
+def ages(counts):
+    """`counts` are for the earlier and the later four weeks."""
+    return [40] * counts[0] + [10] * counts[1]
+
+
+def history(repeats, new, sessions=(0, 0)):
+    return trend(mistake(100, *ages(repeats)), *map(mistake, ages(new)), worked=ages(sessions))
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,19 @@ def test_the_answer_claims_no_more_than_the_counts_show(repeats, new, finding):
     assert history(repeats, new).finding == finding
 
 
+@pytest.mark.parametrize(
+    "repeats, sessions, finding",
+    [
+        ((40, 10), (80, 20), "level"),
+        ((20, 20), (20, 80), "fewer"),
+        ((20, 20), (80, 20), "more"),
+        ((20, 0), (30, 30), "fewer"),
+    ],
+)
+def test_where_sessions_are_counted_it_judges_by_the_rate(repeats, sessions, finding):
+    assert history(repeats, (0, 0), sessions).finding == finding
+
+
 def test_a_young_store_gets_no_answer():
     assert trend().finding == "empty"
     assert trend(mistake(54, *[40] * 30, 3)).finding == "early"
@@ -54,22 +70,16 @@ def test_an_agent_that_does_not_change_is_seldom_said_to():
 
 
 def test_weeks_are_seven_days_that_end_today():
-    found = trend(mistake(84, 83, 7, 6, 0, -1), mistake(0))
-    assert found.repeats == [1, *[0] * 9, 1, 2] and found.new == [*[0] * 11, 1]
-    assert found.week_ends[-2:] == [ago(7), ago(0)]
-
-
-def test_one_key_is_one_mistake_within_a_scope_and_a_task_counts_once():
-    same = [mistake(20, key="a.b"), mistake(19, 3, key="A.B")]
-    found = trend(*same, mistake(2, key="a.b", scope="example.com/shop"))
-    assert (sum(found.new), sum(found.repeats), found.recent) == (2, 1, [(1, same)])
+    weeks = trend(mistake(84, 83, 7, 6, 0, -1), mistake(0)).weeks
+    assert [week.repeats for week in weeks] == [1, *[0] * 9, 1, 2]
+    assert [week.new for week in weeks] == [*[0] * 11, 1]
+    assert [week.end for week in weeks[-2:]] == [ago(7), ago(0)]
 
 
 def test_repeats_that_are_only_a_count_are_not_placed_in_a_week():
-    found = trend(*(Entry({"first_seen": ago(70), "last_seen": ago(2), "recurrence": 6}) for _ in range(12)))
-    assert (sum(found.repeats), found.undated, found.finding) == (12, 48, "undated")
+    found = trend(*(Mistake([ago(70), ago(2)], undated=4) for _ in range(12)))
+    assert (found.after.repeats, found.undated, found.finding) == (12, 48, "undated")
 
 
-def test_praise_requests_and_retired_entries_are_not_mistakes():
-    kinds = [{"title": "correction"}, {"title": "positive_signal"}, {"kind": "feature"}, {"status": "superseded"}]
-    assert [is_mistake(Entry(facts)) for facts in kinds] == [True, False, False, False]
+def test_every_finding_has_a_translation():
+    assert {*ANSWERS.values(), *REASONS.values()} <= set(catalogue("zh"))

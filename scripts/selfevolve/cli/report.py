@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from ..store.workspace import Workspace
-from ..upkeep.report.trend import ANSWERS
+from ..upkeep.report import trend
+from ..upkeep.report.page import lead
 from ..upkeep.report.write import write_report
 from .reply import Reply, add_dry_run
 
@@ -16,7 +18,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    path, trend = write_report(workspace, args.output, args.dry_run)
-    answer = f"{ANSWERS[trend.finding]}. {trend.reason}"
-    weeks = [dict(zip(("end", "new", "repeats"), week)) for week in zip(trend.week_ends, trend.new, trend.repeats)]
-    return Reply({"path": path, "finding": trend.finding, "answer": answer, "weeks": weeks}, [answer, path])
+    path, facts = write_report(workspace, args.output, args.dry_run)
+    answer = trend.answer(workspace, facts.trend)
+    reason = trend.reason(workspace, facts.trend)
+    data = {
+        "path": path,
+        "finding": facts.trend.finding,
+        "answer": workspace.say("{answer}. {reason}", answer=answer, reason=reason),
+        "weeks": [asdict(week) for week in facts.trend.weeks],
+    }
+    found = lead(facts)
+    return Reply(data, [workspace.say("{answer}. {reason}", answer=found.headline, reason=found.detail), path])

@@ -4,77 +4,130 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..base.dates import days_between, find_day
 from ..base.errors import Refusal
 from ..base.files import decode, read_document, require_writable
+from ..base.private import without_private
 from ..base.text import one_line
-from ..search.chunks import spans
+from ..search.passages import passages_in
+from ..search.stated import stated_lessons
+from ..store.notes import Notes
 from ..store.transaction import Transaction
 from ..store.workspace import MEMORY, Workspace
 
-_TROUBLE = (
-    r"\b(?:fail(?:ed|s|ure)|error|mistakes?|wrong|broke|crashed|timed out|forgot|lesson|learn(?:ed|t)|corrected me"
-    r"|next time|turns out|gotcha|workaround|root cause)\b|失败|报错|错误|出错|教训|踩坑|纠正|下次|超时"
-)
-_NO_TROUBLE = (
-    r"\b(?:no|0|zero|without|nothing) (?:\w+ )?(?:errors?|fail\w+|wrong)\b|没有?(?:报错|错误|失败)|无(?:报错|错误)"
-)
+_LONGEST_NOTE = 2000
+_BULLET = re.compile(r"^\s*(?:[-*+•]|\d+[.)]) +")
+_CLOCK = re.compile(r"^\W?\d\d?:\d\d\W*")
 
 
-class Note:
-    """One bullet or paragraph of a diary."""
-
-    def __init__(self, path: str, day: str, text: str) -> None:
-        self.path = path
-        self.day = day
-        self.is_heading = text.startswith("#")
-        self.text = re.sub(r"^(?:[-*+#]+|\d+\.) +", "", one_line(text[:2000]))
-
-    @property
-    def tells_of_trouble(self) -> bool:
-        text = re.sub(_NO_TROUBLE, "", self.text.lower())
-        return not self.is_heading and not text.startswith(("```", "|")) and bool(re.search(_TROUBLE, text))
+class DatedFile(NamedTuple):
+    day: str
+    name: str
 
 
-def dated_files(workspace: Workspace, folder: str) -> list[tuple[str, str]]:
-    """The day and name of each file whose name starts with a day, oldest first."""
-    named = [(find_day(name.rpartition("/")[2][:10]), name) for name in workspace.files(folder)]
-    return sorted(pair for pair in named if pair[0])
+class Note(NamedTuple):
+    """A paragraph, a bullet with its children, or a lesson that the diary states."""
+
+    path: str
+    day: str
+    title: str  # of the section that holds it
+    text: str
+    is_lesson: bool = False
+    action: str = ""  # a lesson's advice, if it is set apart from its text
 
 
-def read_diaries(workspace: Workspace, since: str) -> tuple[list[Note], list[str]]:
-    """The notes from `since` to today, and a message for each diary that could not be read."""
-    notes, problems = [], []
-    for day, name in dated_files(workspace, workspace.diaries):
-        try:
-            data = (read_document(workspace.path(name)) or b"") if since <= day <= workspace.today else b""
-        except (OSError, Refusal) as error:
-            problems.append(str(error))
-            continue
-        notes += [Note(name, day, decode(data[start:end])) for start, end in spans("diary", data)]
-    return notes, problems
+class Diaries(NamedTuple):
+    notes: list[Note]
+    problems: list[str]  # why each unreadable diary is so
+
+
+def dated_files(workspace: Workspace, folder: str) -> list[DatedFile]:
+    """The files whose names start with a day, oldest first."""
+    files = []
+    for name in workspace.files(folder):
+        day = find_day(_base_name(name)[:10])
+        if day:
+            files.append(DatedFile(day, name))
+    return sorted(files)
+
+
+def read_diaries(workspace: Workspace, since: str) -> Diaries:
+    """The notes from `since` to today, in order."""
+    diaries = Diaries([], [])
+    for file in dated_files(workspace, workspace.diaries):
+        if since <= file.day <= workspace.today:
+            try:
+                diaries.notes.extend(_notes(file, read_document(workspace.path(file.name)) or b""))
+            except (OSError, Refusal) as error:
+                diaries.problems.append(str(error))
+    return diaries
+
+
+def _notes(file: DatedFile, data: bytes) -> list[Note]:
+    parsed = Notes(without_private(decode(data)))
+    titles = _titles(parsed)
+    found: dict[int, Note] = {}  # by first line
+    taken: set[int] = set()
+    for lesson in stated_lessons(parsed, "diary"):
+        title = titles[lesson.start]
+        found[lesson.start] = Note(file.name, file.day, title, _plain(lesson.summary), True, _plain(lesson.action))
+        taken.update(range(lesson.start, lesson.end))
+    for passage in passages_in(parsed):
+        lines = range(passage.start, passage.end)
+        if passage.block.kind == "bullet":
+            lines = passage.block.lines
+        if passage.block.kind in ("bullet", "text") and passage.start not in taken:
+            text = _plain(" ".join(_BULLET.sub("", parsed.lines[number], count=1) for number in lines))
+            found[passage.start] = Note(file.name, file.day, titles[passage.start], text)
+            taken.update(lines)
+    return [found[line] for line in sorted(found)]
+
+
+def _titles(parsed: Notes) -> list[str]:
+    """For each line, the title of the innermost section."""
+    titles = ["" for _ in parsed.lines]
+    for block in parsed.root.walk():
+        if block.kind == "section" and block.title:
+            title = _CLOCK.sub("", _plain(block.title))
+            titles[block.start : block.end] = [title for _ in block.lines]
+    return titles
+
+
+def _plain(text: str) -> str:
+    return one_line(text[:_LONGEST_NOTE].replace("**", ""))
 
 
 def archive_old(transaction: Transaction) -> list[str]:
     """Move old diaries and narratives, except those that MEMORY.md cites. Returns their old names."""
-    workspace, memory, moved = transaction.workspace, transaction.text(MEMORY), []
+    workspace = transaction.workspace
+    moved = []
     for folder, prefix in ((workspace.diaries, ""), (workspace.narratives, "narrative-")):
-        for day, name in dated_files(workspace, folder):
-            base = name.rpartition("/")[2]
-            cited = base in memory or f"[[{base[:-3]}]]" in memory
-            if (
-                days_between(day, workspace.today) > workspace.settings.diary_days
-                and not cited
-                and _can_move(workspace, name)
-            ):
-                transaction.write(
-                    _free_name(transaction, f"{workspace.archive}/{prefix}{base}"), transaction.read(name), like=name
-                )
-                transaction.write(name, None)
-                moved.append(name)
-    transaction.notes += [f"{len(moved)} old diaries and narratives moved to {workspace.archive}"] if moved else []
+        for name in _old_files(transaction, folder):
+            target = _free_name(transaction, f"{workspace.archive}/{prefix}{_base_name(name)}")
+            transaction.write(target, transaction.read(name), like=name)
+            transaction.write(name, None)
+            moved.append(name)
+    if moved:
+        transaction.notes.append(f"{len(moved)} old diaries and narratives moved to {workspace.archive}")
     return moved
+
+
+def _old_files(transaction: Transaction, folder: str) -> Iterator[str]:
+    workspace = transaction.workspace
+    memory = transaction.text(MEMORY)
+    for file in dated_files(workspace, folder):
+        base = _base_name(file.name)
+        is_old = days_between(file.day, workspace.today) > workspace.settings.diary_days
+        is_cited = base in memory or f"[[{base[:-3]}]]" in memory
+        if is_old and not is_cited and _can_move(workspace, file.name):
+            yield file.name
+
+
+def _base_name(name: str) -> str:
+    return name.rpartition("/")[2]
 
 
 def _can_move(workspace: Workspace, name: str) -> bool:
@@ -88,7 +141,8 @@ def _can_move(workspace: Workspace, name: str) -> bool:
 
 
 def _free_name(transaction: Transaction, name: str) -> str:
-    free, number = name, 1
+    free = name
+    number = 1
     while transaction.read(free) is not None:
         number += 1
         free = f"{name[:-3]}-{number}.md"

@@ -7,13 +7,17 @@ from typing import Any
 
 from ..base.text import excerpt
 from ..capture.captured import WORTH_RECORDING, Captured
+from ..entries.ledgers import Ledgers
 from ..store.workspace import GLOBAL
-from .worksheet import ACTION, Item
+from .item import ACTION, Item
 
 
-def captured_items(captured: Captured) -> list[Iterator[Item]]:
-    """For `worksheet.pick`."""
-    return [map(_signal_item, captured.signals), map(_subagent_item, captured.subagent_failures)]
+def replies(ledgers: Ledgers, captured: Captured) -> Iterator[Item]:
+    return map(_signal_item, captured.signals)
+
+
+def subagents(ledgers: Ledgers, captured: Captured) -> Iterator[Item]:
+    return map(_subagent_item, captured.subagent_failures)
 
 
 def _signal_item(row: dict[str, Any]) -> Item:
@@ -32,4 +36,4 @@ def _subagent_item(row: dict[str, Any]) -> Item:
 
 def _item(kind: str, row: dict[str, Any], text: str, *to_record: str) -> Item:
     origin = ("--task", row["task"], "--scope", row["scope"] or GLOBAL)
-    return Item(kind, row["task"] + row["id"], text, "record", *to_record, *origin).within(row["scope"])
+    return Item(kind, row["task"] + row["id"], text, ("record", *to_record, *origin), row["scope"] or GLOBAL)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import zlib
 from typing import NamedTuple
 
-from ..base.files import encode
+from ..base.digest import digest
 from ..base.text import excerpt
 from ..entries.ledgers import Ledgers
-from ..store.entry import Entry
-from ..store.workspace import GLOBAL
+from ..store.entry import CAPTURED, Entry
+from ..store.workspace import GLOBAL, Workspace
 
 ACTION = "<what to do next time>"  # `record` and `update` refuse it until the agent has filled it in
 
@@ -25,8 +24,7 @@ class Item(NamedTuple):
     @property
     def id(self) -> str:
         """What a dismissal remembers."""
-        checksum = zlib.crc32(encode(f"{self.kind} {self.subject}"))
-        return f"{checksum:08x}"
+        return digest(f"{self.kind} {self.subject}")
 
 
 def reference(ledgers: Ledgers, entry: Entry) -> str:
@@ -39,3 +37,17 @@ def reference(ledgers: Ledgers, entry: Entry) -> str:
 def quote(text: str, limit: int = 120) -> str:
     """The store's words inside a question, shortened and redacted."""
     return f'"{excerpt(text, limit)}"'
+
+
+def scope_option(workspace: Workspace, scope: str) -> tuple[str, ...]:
+    """What `record` needs in order to put an entry of this store in `scope`, wherever the command is run."""
+    if workspace.kind == "project":
+        return ()  # there `--scope global` would mean the home store
+    return ("--scope", scope or GLOBAL)
+
+
+def gist(entry: Entry, limit: int = 120) -> str:
+    """What an entry is about, fit for a tracked file. An old captured summary may hold a command and its error."""
+    if entry.source == CAPTURED:
+        return excerpt(entry.action or entry.key, limit)
+    return excerpt(entry.summary or entry.action or entry.title, limit)

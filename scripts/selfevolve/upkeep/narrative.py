@@ -1,111 +1,251 @@
-"""The week's narrative: what happened, what went wrong where and why, and what might become a rule."""
+"""The week's story: what happened, what went wrong, what was learned, and which habits and rules moved."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 
+from ..base.dates import days_between, find_day, shift
 from ..base.text import excerpt
-from ..entries.clusters import topic_of
-from ..entries.gate import Evidence
-from ..memory.diaries import Note
-from ..store.entry import Entry
+from ..entries.ledgers import Ledgers
+from ..memory.diaries import Note, read_diaries
+from ..store.entry import CAPTURED, Entry
 from ..store.escape import escape_line
-from ..store.workspace import GLOBAL
-from .rules import RuleRecord
+from ..store.workspace import GLOBAL, Workspace
+from . import narrative_files
+from .diary_items import entry_like
+from .item import gist
+from .rules_record import RuleRecord
+from .tags import UNKNOWN, Tags, is_tagged, tags_of
+from .timeline import Period, Timeline, is_mistake, timelines
+from .verdicts import FAILING, UNTESTED, WORKING
 
-MARKER = "<!-- self-evolve:narrative -->"
-_MOST = 12
-
-
-def scan_errors(entries: list[Entry], since: str) -> dict[str, list[Entry]]:
-    """The errors seen since a day. One may stand in several groups."""
-    errors = [entry for entry in entries if entry.kind == "error" and entry.last_seen >= since and not entry.retired]
-    return {
-        "repeated": [entry for entry in errors if entry.recurrence >= 2],
-        "new": [entry for entry in errors if entry.first_seen >= since],
-        "fixed": [entry for entry in errors if _last_sighting_fixed(entry)],
-        "relapsed": [entry for entry in errors if _relapsed(entry, since)],
-    }
+_MOST = 12  # bullets in a section
+_HEADLINES = 4  # for a day
+_ROUTINE = ("heartbeat", "session", "conversation summary", "todo", "news", "心跳", "巡检", "待办", "计划", "新闻")
 
 
-def _last_sighting_fixed(entry: Entry) -> bool:
-    return bool(entry.seen[-1][2]) if any(fixed for _, _, fixed in entry.seen) else entry.status == "resolved"
+@dataclass
+class Story:
+    """What every scope's narrative is made from."""
+
+    workspace: Workspace
+    period: Period
+    timelines: list[Timeline]  # those met in the period, the most often met first
+    earlier: list[Timeline]  # those met in the period before it
+    rules: list[RuleRecord]  # those that moved
+    notes: list[Note]
+    diary_lessons: list[Note]  # those that no entry holds
+
+    @property
+    def projects(self) -> list[str]:
+        entries = [timeline.lead for timeline in self.timelines] + [record.entry for record in self.rules]
+        return sorted({entry.scope for entry in entries} - {GLOBAL})
 
 
-def _relapsed(entry: Entry, since: str) -> bool:
-    """It came back after a fix or a rule."""
-    fixes = [number for number, (_, _, fixed) in enumerate(entry.seen, 1) if fixed]
-    cured = min(fixes + ([entry.promoted_after] if entry.promoted_on else []), default=len(entry.seen))
-    return any(day >= since for day, _, _ in entry.seen[cured:])
-
-
-def pathology_counts(entries: list[Entry], since: str = "") -> Counter[tuple[str, str]]:
-    """Sightings for each WHERE and WHY."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for entry in entries:
-        if entry.last_seen >= since and entry.kind != "feature" and not entry.retired:
-            sightings = sum(day >= since for day, _, _ in entry.seen) if since else entry.recurrence
-            counts[entry.where or "other", entry.why or "other"] += max(1, sightings)
-    return counts
-
-
-def compose(
-    since: str,
-    today: str,
-    notes: list[Note],
-    entries: list[Entry],
-    proposals: list[Evidence],
-    clusters: list[list[Entry]],
-    rules: list[RuleRecord],
-) -> str:
-    errors = [
-        f"{group}: {_name(entry)}" for group, found in scan_errors(entries, since).items() for entry in found[:_MOST]
-    ]
-    lessons = [
-        entry for entry in entries if entry.kind == "learning" and entry.last_seen >= since and not entry.retired
-    ]
-    sections = {
-        "Events": _bullets(_events(notes, since), 31),
-        "Errors": _bullets(errors, 4 * _MOST),
-        "WHERE × WHY": _matrix(pathology_counts(entries, since)),
-        "Lessons": _bullets([_name(entry) for entry in lessons]),
-        "Rule proposals": _bullets([f"{_name(found.lead)} Needs {'; '.join(found.missing)}." for found in proposals]),
-        "Rules": _bullets([_judged(record) for record in sorted(rules, key=lambda r: -len(r.after.relapses))]),
-        "Clusters": _bullets([f"{topic_of(group)}: {', '.join(e.name for e in group[:_MOST])}" for group in clusters]),
-    }
-    body = [f"## {title}\n" + "\n".join(lines) for title, lines in sections.items() if lines]
-    return "\n\n".join([f"# Week of {since} to {today}\n{MARKER}", *(body or ["Nothing was recorded."])]) + "\n"
-
-
-def _name(entry: Entry) -> str:
-    """Every project can recall a narrative, so another project's entry is only named."""
-    times = f" ×{entry.recurrence}" if entry.recurrence > 1 else ""
-    return f"{entry.name}{times}" + (f" {excerpt(entry.summary, 140)}" if entry.scope == GLOBAL else "")
-
-
-def _judged(record: RuleRecord) -> str:
-    after = record.after
-    return (
-        f"{record.verdict}, {len(after.relapses)} relapses in {len(after.occasions)} occasions: {_name(record.entry)}"
+def gather(ledgers: Ledgers, rules: list[RuleRecord], period: Period) -> Story:
+    workspace = ledgers.workspace
+    before = _period_before(period)
+    recent = timelines(ledgers.entries(), since=before.first)
+    met = [timeline for timeline in recent if timeline.times_in(period)]
+    met.sort(key=lambda timeline: (-timeline.times_in(period), timeline.sightings[0].day, timeline.lead.tag))
+    # Older diaries are about to be archived, and a second run must tell the same story.
+    since = max(period.first, shift(workspace.today, -workspace.settings.diary_days))
+    notes = [note for note in read_diaries(workspace, since).notes if period.holds(note.day)]
+    stated = [note for note in notes if note.is_lesson][: 4 * _MOST]
+    moved = [record for record in rules if _moved(record, period)]
+    return Story(
+        workspace=workspace,
+        period=period,
+        timelines=met,
+        earlier=[timeline for timeline in recent if timeline.times_in(before)],
+        rules=sorted(moved, key=lambda record: (-len(record.after.relapses), record.entry.tag)),
+        notes=notes,
+        diary_lessons=[note for note in stated if entry_like(ledgers, note) is None],
     )
 
 
-def _events(notes: list[Note], since: str) -> list[str]:
-    days: dict[str, list[Note]] = {}
-    for note in notes:
-        if note.day >= since and note.day not in note.text:
-            days.setdefault(note.day, []).append(note)
-    headlines = {day: [note for note in found if note.is_heading] or found for day, found in days.items()}
-    return [f"{day}: {' / '.join(excerpt(note.text, 80) for note in found[:3])}" for day, found in headlines.items()]
+def _period_before(period: Period) -> Period:
+    length = days_between(period.first, period.last) + 1
+    return Period(shift(period.first, -length), shift(period.first, -1))
 
 
-def _bullets(lines: list[str], most: int = _MOST) -> list[str]:
-    rest = [f"- and {len(lines) - most} more"] if len(lines) > most else []
-    return [f"- {escape_line(line)}" for line in lines[:most]] + rest
+def _moved(record: RuleRecord, period: Period) -> bool:
+    return period.holds(record.since) or any(map(period.holds, record.after.occasions.values()))
 
 
-def _matrix(counts: Counter[tuple[str, str]]) -> list[str]:
-    wheres, whys = sorted({where for where, _ in counts}), sorted({why for _, why in counts})
-    rows = [["", *whys], ["---"] * (len(whys) + 1)]
-    rows += [[where, *(str(counts[where, why] or "") for why in whys)] for where in wheres]
-    return [f"| {' | '.join(row)} |" for row in rows] if counts else []
+def compose(story: Story, scope: str) -> str:
+    """A title line, then the body. The words of a project's entries stand only in that project's narrative."""
+    say = story.workspace.say
+    own = [timeline for timeline in story.timelines if timeline.lead.scope == scope]
+    sections = {
+        say("What happened"): _bullets(story, _events(story, scope), most=31),
+        say("What went wrong"): _bullets(story, [_error(story, one) for one in _of_kind(own, "error")]),
+        say("What was learned"): _bullets(story, _lessons(story, own, scope)),
+        say("What the user asked for"): _bullets(story, [_named(one.lead) for one in _of_kind(own, "feature")]),
+        say("Rules"): _bullets(story, [_rule(story, record) for record in story.rules if record.entry.scope == scope]),
+        say("Projects"): _bullets(story, _projects(story, scope)),
+        "WHERE × WHY": _matrix(story, _counted_for(story.timelines, scope)),
+    }
+    parts = [_opening(story, scope)]
+    parts += ["\n".join([f"## {title}", "", *lines]) for title, lines in sections.items() if lines]
+    title = say("Week of {first} to {last}", first=story.period.first, last=story.period.last)
+    return f"# {title}\n\n" + "\n\n".join(parts)
+
+
+def _of_kind(found: list[Timeline], kind: str) -> list[Timeline]:
+    return [timeline for timeline in found if timeline.lead.kind == kind]
+
+
+def _counted_for(found: list[Timeline], scope: str) -> list[Timeline]:
+    """What a narrative's figures count: errors, corrections, and lessons that had to be learned again.
+
+    The store's own narrative counts every project's.
+    """
+    counted = []
+    for timeline in found:
+        lead = timeline.lead
+        was_slip = lead.kind == "error" or lead.title.lower() == "correction" or timeline.recurrence > 1
+        if was_slip and is_mistake(lead) and scope in (GLOBAL, lead.scope):
+            counted.append(timeline)
+    return counted
+
+
+def _opening(story: Story, scope: str) -> str:
+    say = story.workspace.say
+    mistakes = _counted_for(story.timelines, scope)
+    count = sum(timeline.times_in(story.period) for timeline in mistakes)
+    if not count:
+        return say("No mistake was recorded this week.")
+    before = _period_before(story.period)
+    return say(
+        "Mistakes this week: {count}. Repeats among them: {repeats}. Mistakes in as many days before: {earlier}.",
+        count=count,
+        repeats=count - sum(timeline.began_in(story.period) for timeline in mistakes),
+        earlier=sum(timeline.times_in(before) for timeline in _counted_for(story.earlier, scope)),
+    )
+
+
+def _events(story: Story, scope: str) -> list[str]:
+    if scope != GLOBAL:
+        return []
+    by_day: dict[str, list[Note]] = {}
+    for note in story.notes:
+        by_day.setdefault(note.day, []).append(note)
+    headlines = {day: _headlines(notes) for day, notes in by_day.items()}
+    return [f"{day}: {' / '.join(texts)}" for day, texts in headlines.items() if texts]
+
+
+def _headlines(notes: list[Note]) -> list[str]:
+    """The titles of the day's work, or the first lines of a diary that has none."""
+    doings = [note for note in notes if not note.is_lesson]
+    titles = [title for title in dict.fromkeys(note.title for note in doings) if title]
+    titles = [title for title in titles if not find_day(title)] or [note.text for note in doings if _stands_bare(note)]
+    work = [title for title in titles if not any(word in title.lower() for word in _ROUTINE)]
+    return [excerpt(title, 80) for title in work[:_HEADLINES]]
+
+
+def _stands_bare(note: Note) -> bool:
+    return not any(word in note.title.lower() for word in _ROUTINE)
+
+
+def _error(story: Story, timeline: Timeline) -> str:
+    say = story.workspace.say
+    lead = timeline.lead
+    parts = [_sentence(gist(lead, 160)), *_how_often(story, timeline)]
+    if timeline.relapsed_in(story.period):
+        parts.append(say("It came back after its fix."))
+    if not lead.action:
+        parts.append(say("No fix is known yet."))
+    elif lead.source != CAPTURED:  # a captured entry's gist is its advice
+        parts.append(say("Next time: {advice}", advice=_sentence(excerpt(lead.action, 160))))
+    return " ".join([*parts, f"({lead.name})"])
+
+
+def _how_often(story: Story, timeline: Timeline) -> Iterator[str]:
+    if timeline.recurrence > 1:
+        yield story.workspace.say(
+            "Seen {total} times since {day}, {times} of them this week.",
+            total=timeline.recurrence,
+            day=timeline.sightings[0].day,
+            times=timeline.times_in(story.period),
+        )
+
+
+def _lessons(story: Story, own: list[Timeline], scope: str) -> list[str]:
+    say = story.workspace.say
+    lines = []
+    for timeline in _of_kind(own, "learning"):
+        lead = timeline.lead
+        lesson = _sentence(excerpt(lead.action, 200) or gist(lead, 200))
+        if lead.by_owner:
+            lesson = say("From the user: {lesson}", lesson=lesson)
+        lines.append(" ".join([lesson, *_how_often(story, timeline), f"({lead.name})"]))
+    if scope == GLOBAL:
+        for note in story.diary_lessons:
+            lines.append(
+                say("{lesson} (diary, {day})", lesson=_sentence(excerpt(note.action or note.text, 200)), day=note.day)
+            )
+    return lines
+
+
+def _rule(story: Story, record: RuleRecord) -> str:
+    say = story.workspace.say
+    entry = record.entry
+    rule = _sentence(excerpt(entry.action, 160) or gist(entry, 160))
+    if story.period.holds(record.since):
+        parts = [say("New rule: {rule}", rule=rule)]
+    else:
+        parts = [rule]
+    if record.after.occasions:
+        parts += [say("So far it is {verdict}.", verdict=verdict_name(record)), record.sentence]
+    return " ".join([*parts, f"({entry.name})"])
+
+
+def verdict_name(record: RuleRecord) -> str:
+    say = record.workspace.say
+    return {WORKING: say("working"), FAILING: say("failing"), UNTESTED: say("untested")}[record.verdict]
+
+
+def _projects(story: Story, scope: str) -> list[str]:
+    if scope != GLOBAL:
+        return []
+    return [f"`{narrative_files.name_of(story.workspace, project, story.period.last)}`" for project in story.projects]
+
+
+def _matrix(story: Story, mistakes: list[Timeline]) -> list[str]:
+    counts: Counter[Tags] = Counter()
+    for timeline in mistakes:
+        counts[tags_of(timeline.lead)] += timeline.times_in(story.period)
+    if not set(counts) - {UNKNOWN}:
+        return []
+    wheres = sorted({tags.where for tags in counts})
+    whys = sorted({tags.why for tags in counts})
+    rows = [["", *whys], ["---" for _ in range(len(whys) + 1)]]
+    for where in wheres:
+        rows.append([where, *(str(counts[Tags(where, why)] or "") for why in whys)])
+    lines = [f"| {' | '.join(escape_line(cell).replace('|', '/') for cell in row)} |" for row in rows]
+    if not all(is_tagged(timeline.lead) for timeline in mistakes):
+        lines += ["", story.workspace.say("Entries without tags are placed by their wording.")]
+    return lines
+
+
+def _named(entry: Entry) -> str:
+    return f"{_sentence(gist(entry, 160))} ({entry.name})"
+
+
+def _sentence(text: str) -> str:
+    if not text or text[-1] in ".!?…。！？":
+        return text
+    if text[-1].isascii():
+        return f"{text}."
+    return f"{text}。"
+
+
+def _bullets(story: Story, lines: list[str], most: int = _MOST) -> list[str]:
+    # Chinese sentences have no space between them.
+    bullets = [f"- {escape_line(line.replace('。 ', '。'))}" for line in lines[:most]]
+    if len(lines) > most:
+        bullets.append("- " + story.workspace.say("and {count} more", count=len(lines) - most))
+    return bullets

@@ -4,49 +4,88 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from typing import Any
+from typing import NamedTuple
 
 from ..entries.gate import weigh
 from ..entries.ledgers import Ledgers, read_ledgers
-from ..entries.promote import standing_rule
+from ..entries.rules import standing_rule
 from ..memory.janitor import budget_of, stats
-from ..store.entry import Entry
+from ..memory.standing import left_out
+from ..store.switch import is_disabled, switched_off
 from ..store.upkeep_state import UpkeepState
 from ..store.workspace import MEMORY, Workspace
 
 
-def status(workspace: Workspace) -> dict[str, Any]:
-    entries, memory, rules = read_ledgers(workspace, _read)
-    state, weighed = UpkeepState(workspace), weigh(entries, workspace.today, workspace.settings)
-    size = stats(memory, budget_of(workspace))
-    facts = {
-        "host": workspace.host.name,
-        "workspace": workspace.root,
-        "entries": dict(Counter(entry.kind for entry in entries if not entry.archived)),
-        "archived": sum(entry.archived for entry in entries),
-        "rules": rules,
-        "ready": sum(found.passed and not found.promoted for found in weighed),
-        "memory": {name: size[name] for name in ("lines", "tokens", "over_budget")},
-        "last_daily": state.last_run or None,
-        "worksheet": len(state.waiting),
-    }
-    return {**facts, **_next_step(workspace, facts)}
+class Status(NamedTuple):
+    entries: dict[str, int]  # active ones, by kind
+    archived: int
+    rules: int
+    ready: int  # keys that pass the gate and are not rules yet
+    memory_lines: int
+    memory_tokens: int
+    over_budget: bool
+    needs_compacting: bool
+    last_daily: str
+    worksheet: int  # items waiting
+    is_off: bool
+    left_out: int  # of the owner's rules, those that a session's start has no room for
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.entries and not self.archived
 
 
-def _read(ledgers: Ledgers) -> tuple[list[Entry], str, int]:
+class Step(NamedTuple):
+    reason: str
+    command: tuple[str, ...]
+
+
+_HABITS = Step("see what your agent keeps getting wrong", ("habits",))
+_INSTALL = Step("set up a store, hooks and a schedule", ("install",))
+_IMPORT = Step("go through the rules that you have written down already", ("import",))
+
+
+def status(workspace: Workspace) -> Status:
+    dropped = len(left_out(workspace))
+    return read_ledgers(workspace, lambda ledgers: _status(ledgers, dropped))
+
+
+def _status(ledgers: Ledgers, dropped: int) -> Status:
+    workspace = ledgers.workspace
     entries = ledgers.entries()
-    rules = sum(bool(standing_rule(ledgers, entry)) for entry in entries if entry.promoted_on)
-    return entries, ledgers.transaction.text(MEMORY), rules
-
-
-def _next_step(workspace: Workspace, facts: dict[str, Any]) -> dict[str, Any]:
-    steps = (
-        (not os.path.isdir(workspace.root), "set up a store, hooks and a schedule", ["install"]),
-        (not workspace.exists or not workspace.adopted, "adopt this store", ["env", "--init"]),
-        (not facts["entries"] and not facts["archived"], "learn from past sessions", ["harvest"]),
-        (facts["last_daily"] != workspace.today or facts["ready"], "run today's upkeep", ["daily"]),
-        (facts["worksheet"], "go through the worksheet", ["daily"]),
-        (facts["memory"]["over_budget"], "shrink MEMORY.md", ["janitor", "--compact", "--dry-run"]),
-        (True, "see whether the agent is improving", ["report"]),
+    state = UpkeepState(workspace)
+    memory = stats(ledgers.transaction.text(MEMORY), budget_of(workspace))
+    weighed = weigh(entries, workspace.today, workspace.settings)
+    return Status(
+        entries=dict(Counter(entry.kind for entry in entries if not entry.archived)),
+        archived=sum(entry.archived for entry in entries),
+        rules=sum(bool(standing_rule(ledgers, entry)) for entry in entries if entry.promoted_on),
+        ready=sum(found.passed and not found.promoted for found in weighed),
+        memory_lines=memory["lines"],
+        memory_tokens=memory["tokens"],
+        over_budget=memory["over_budget"],
+        needs_compacting=memory["needs_compacting"],
+        last_daily=state.last_run,
+        worksheet=len(state.waiting),
+        is_off=is_disabled() or bool(switched_off(workspace.cwd)),
+        left_out=dropped,
     )
-    return next({"next_reason": reason, "next": words} for needed, reason, words in steps if needed)
+
+
+def next_steps(workspace: Workspace, found: Status, installed: bool) -> list[Step]:
+    """What to do now. A newcomer is also shown the steps after it."""
+    if not os.path.isdir(workspace.root) or (found.is_empty and not installed):
+        return [_HABITS, _INSTALL, _IMPORT]
+    if not workspace.exists or not workspace.adopted:
+        return [Step("adopt this store", ("env", "--init"))]
+    if found.is_empty:
+        return [Step("learn from past sessions", ("harvest",)), _IMPORT]
+    if found.last_daily != workspace.today:
+        return [Step("run today's upkeep", ("daily",))]
+    if found.worksheet:
+        return [Step("go through the worksheet", ("daily",))]
+    if not installed and workspace.kind != "named":
+        return [_INSTALL]
+    if found.needs_compacting:
+        return [Step("shrink MEMORY.md", ("janitor", "--compact", "--dry-run"))]
+    return [Step("see whether the agent is improving", ("report",))]

@@ -2,55 +2,120 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from ...base.dates import shift
 from ...entries.evict import decide
 from ...entries.eviction import Decision
-from ...entries.gate import rule_proposals, weigh
+from ...entries.gate import Evidence, rule_proposals, weigh
 from ...entries.ledgers import Ledgers
-from ...memory.janitor import budget_of, stats
 from ...skills.finding import list_skills
+from ...skills.skill_files import Skill
+from ...store.entry import Entry
 from ...store.workspace import MEMORY, Workspace
-from ..narrative import pathology_counts
 from ..rules import rule_records
+from ..rules_record import RuleRecord
+from ..tags import UNKNOWN, Tags, is_tagged, tags_of
+from ..timeline import Period, Timeline, is_habit, is_mistake, timelines
 from ..verdicts import FAILING, UNTESTED, WORKING
-from .trend import Trend, is_mistake
+from .trend import SPAN, Mistake, Trend, measure
 
 NOTICE_DAYS = 14
 _ORDER = (FAILING, WORKING, UNTESTED)
 
 
+class Repeat(NamedTuple):
+    times: int
+    entry: Entry
+
+
+class Departure(NamedTuple):
+    days: int  # until it is archived, if it stays unused
+    entry: Entry
+
+
+@dataclass
 class Facts:
     """Of every scope. Each list has what matters most first."""
 
-    def __init__(self, ledgers: Ledgers) -> None:
-        self.workspace = workspace = ledgers.workspace
-        self.entries = ledgers.entries()
-        mistakes = [entry for entry in self.entries if is_mistake(entry)]
-        self.trend = Trend(mistakes, workspace.today)
-        self.pathology = pathology_counts(mistakes)
-        self.untagged = self.pathology.pop(("other", "other"), 0)
-        self.rules = sorted(rule_records(ledgers), key=lambda r: (_ORDER.index(r.verdict), -len(r.after.occasions)))
-        weighed = [e for e in weigh(self.entries, workspace.today, workspace.settings) if not e.lead.promoted_on]
-        self.rising = [found for found in weighed if found.passed and not found.promoted]
-        self.rising += sorted(rule_proposals(weighed), key=lambda found: len(found.missing))
-        self.leaving = _leaving(ledgers)
-        self.budget = budget_of(workspace)
-        self.memory_text = ledgers.transaction.text(MEMORY)
-        self.memory = stats(self.memory_text, self.budget)
-        self.drafts = [skill for skill in list_skills(workspace, every_scope=True) if skill.waiting]
+    workspace: Workspace
+    entries: list[Entry]
+    trend: Trend
+    rules: list[RuleRecord]
+    repeats: list[Repeat]
+    pathology: Counter[Tags]
+    guessed: bool  # some of those tags come from an entry's wording
+    rising: list[Evidence]
+    leaving: list[Departure]
+    memory_text: str
+    drafts: list[Skill]
 
 
-def _leaving(ledgers: Ledgers) -> list[tuple[int, Decision]]:
-    """In how many days each entry is archived if it stays unused, and the decision on that day."""
-    found = (_departure(now, ledgers.workspace) for now in decide(ledgers) if now.shelf not in ("", "promoted"))
-    return sorted(filter(None, found), key=lambda pair: (pair[0], pair[1].shelf != "dormant", pair[1].score))
+def gather(ledgers: Ledgers) -> Facts:
+    workspace = ledgers.workspace
+    entries = ledgers.entries()
+    mistakes = [entry for entry in entries if is_mistake(entry)]
+    others = timelines(mistakes)
+    rules = rule_records(ledgers)
+    return Facts(
+        workspace=workspace,
+        entries=entries,
+        trend=measure(map(_dated, others), [], workspace.today),
+        rules=sorted(rules, key=lambda record: (_ORDER.index(record.verdict), -len(record.after.occasions))),
+        repeats=_repeats(others, workspace.today),
+        pathology=_pathology(mistakes),
+        guessed=not all(map(is_tagged, mistakes)),
+        rising=_rising(workspace, entries),
+        leaving=_leaving(ledgers),
+        memory_text=ledgers.transaction.text(MEMORY),
+        drafts=[skill for skill in list_skills(workspace, every_scope=True) if skill.waiting],
+    )
 
 
-def _departure(now: Decision, workspace: Workspace) -> tuple[int, Decision] | None:
-    today, settings = workspace.today, workspace.settings
-    used = shift(today, -now.idle)
-    for days in range(NOTICE_DAYS + 1):
-        then = Decision(now.entry, shift(today, days), settings, used) if days else now
-        if then.verdict == "archive":
-            return days, then
+def _dated(timeline: Timeline) -> Mistake:
+    handwritten = [entry for entry in timeline.entries if not entry.sightings]
+    undated = sum(max(0, entry.recurrence - len(entry.tasks)) for entry in handwritten)
+    return Mistake([sighting.day for sighting in timeline.sightings], undated)
+
+
+def _repeats(found: list[Timeline], today: str) -> list[Repeat]:
+    lately = Period(shift(today, 1 - 7 * SPAN), today)
+    repeats = [Repeat(timeline.times_in(lately) - timeline.began_in(lately), timeline.lead) for timeline in found]
+    return sorted((repeat for repeat in repeats if repeat.times), key=lambda repeat: -repeat.times)
+
+
+def _pathology(mistakes: list[Entry]) -> Counter[Tags]:
+    counts: Counter[Tags] = Counter()
+    for entry in mistakes:
+        counts[tags_of(entry)] += entry.recurrence
+    del counts[UNKNOWN]
+    return counts
+
+
+def _rising(workspace: Workspace, entries: list[Entry]) -> list[Evidence]:
+    lessons = [entry for entry in entries if not is_habit(entry)]
+    weighed = [found for found in weigh(lessons, workspace.today, workspace.settings) if not found.lead.promoted_on]
+    ready = [found for found in weighed if found.passed and not found.promoted]
+    return ready + sorted(rule_proposals(weighed), key=lambda found: len(found.missing))
+
+
+def _leaving(ledgers: Ledgers) -> list[Departure]:
+    """A promoted entry is left out, since its rule lives on."""
+    decisions = [decision for decision in decide(ledgers) if decision.entry.status != "promoted"]
+    decisions.sort(key=lambda decision: (decision.entry.closed, decision.score))
+    found = [_departure(decision, ledgers.workspace) for decision in decisions]
+    return sorted(filter(None, found), key=lambda departure: departure.days)
+
+
+def _departure(now: Decision, workspace: Workspace) -> Departure | None:
+    if now.verdict == "archive":
+        return Departure(0, now.entry)
+    if now.verdict == "exempt":
+        return None
+    used = shift(workspace.today, -now.idle)
+    for days in range(1, NOTICE_DAYS + 1):
+        if Decision(now.entry, shift(workspace.today, days), workspace.settings, used).verdict == "archive":
+            return Departure(days, now.entry)
     return None

@@ -20,14 +20,21 @@ def tag(selector: str, *children: str, **attributes: str) -> Html:
 
 
 def join(*parts: str) -> Html:
-    return Html("".join(part if isinstance(part, Html) else html.escape(part) for part in parts))
+    return Html("".join(map(_escaped, parts)))
+
+
+def _escaped(part: str) -> str:
+    if isinstance(part, Html):
+        return part
+    return html.escape(part)
 
 
 def quoted(text: str, limit: int = 200) -> Html:
     """Text from the store: redacted, shortened, and unable to turn the direction of the text around it."""
     text = excerpt(text, limit)
-    chinese = any("\u4e00" <= char <= "\u9fff" for char in text)
-    return tag("bdi", with_code(text), lang="zh" if chinese else "")
+    if any("\u4e00" <= char <= "\u9fff" for char in text):
+        return tag("bdi", with_code(text), lang="zh")
+    return tag("bdi", with_code(text))
 
 
 def with_code(text: str) -> Html:
@@ -35,7 +42,8 @@ def with_code(text: str) -> Html:
     parts = text.split("`")
     if len(parts) % 2 == 0 or "``" in text:
         return join(text)
-    return join(*(tag("code", part) if number % 2 else part for number, part in enumerate(parts)))
+    parts[1::2] = [tag("code", part) for part in parts[1::2]]
+    return join(*parts)
 
 
 def note(text: str) -> Html:
@@ -48,4 +56,4 @@ def badge(text: str, tone: str = "plain") -> Html:
 
 
 def percent(part: float, whole: float) -> str:
-    return f"{min(100, 100 * part / max(1, whole)):.1f}%"
+    return f"{min(100, 100 * part / (whole or 1)):.1f}%"

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from ...base.dates import days_between, shift
-from ...base.text import counted
-from ...store.entry import Entry
+from ...store.workspace import Workspace
 
 WEEKS = 12
 SPAN = 4  # weeks in each of the two periods that are compared
+COMPARED_DAYS = 2 * 7 * SPAN
 MIN_REPEATS = 10
+MIN_SESSIONS = 10  # in each period, for rates per session to mean something
 _BEYOND_CHANCE = 1.96  # standard deviations: chance goes further about one time in twenty
 
 ANSWERS = {
@@ -25,7 +29,7 @@ ANSWERS = {
     "fewer": "It is repeating fewer mistakes",
     "more": "It is repeating more mistakes",
 }
-_REASONS = {
+REASONS = {
     "empty": "No mistake with a date has been recorded.",
     "early": "A comparison needs {needed} days of records, and this store has {days}.",
     "quiet": "No mistake was recorded in the last {span} weeks. The agent may have made none, or not have been used.",
@@ -39,84 +43,156 @@ _REASONS = {
 }
 
 
+@dataclass
+class Counts:
+    """Of the days up to and including `end`."""
+
+    end: str
+    new: int = 0
+    repeats: int = 0
+    sessions: int = 0  # that hooks or `harvest` saw, with or without a mistake
+
+
+class Mistake(NamedTuple):
+    days: list[str]  # of each task that made it
+    undated: int = 0  # further repeats, known only from a count
+
+
+@dataclass
 class Trend:
-    """A week is seven days, and the last ends today, so none is partial. Lists run from the oldest week."""
+    weeks: list[Counts]  # oldest first. The last ends today, so none is partial.
+    days: int = 0  # since the first sighting, both ends included
+    undated: int = 0  # repeats that may fall in the compared weeks, but have no day
 
-    def __init__(self, mistakes: list[Entry], today: str) -> None:
-        self.today = today
-        self.week_ends = [shift(today, -7 * back) for back in reversed(range(WEEKS))]
-        self.new, self.repeats = [0] * WEEKS, [0] * WEEKS
-        self.days = 0  # since the first sighting, both ends included
-        self.undated = 0  # repeats that may fall in the compared weeks, but have no day
-        self.recent: list[tuple[int, list[Entry]]] = []  # each mistake repeated in the later period, and how often
-        for group in _same_mistakes(mistakes):
-            self._count(group)
-        self.recent.sort(key=lambda pair: -pair[0])
+    @property
+    def before(self) -> Counts:
+        return _total(self.weeks[-2 * SPAN : -SPAN])
 
-    def _count(self, group: list[Entry]) -> None:
-        ages = sorted((days_between(day, self.today) for day in _days(group) if day <= self.today), reverse=True)
-        if not ages:
-            return
-        self.days = max(self.days, ages[0] + 1)
-        for number, age in enumerate(ages):
-            if age < 7 * WEEKS:
-                (self.repeats if number else self.new)[-1 - age // 7] += 1
-        if ages[-1] < 14 * SPAN:
-            self.undated += sum(max(0, entry.recurrence - len(entry.tasks)) for entry in group if not entry.seen)
-        if lately := sum(age < 7 * SPAN for age in ages[1:]):
-            self.recent.append((lately, group))
+    @property
+    def after(self) -> Counts:
+        return _total(self.weeks[-SPAN:])
+
+    @property
+    def per_session(self) -> bool:
+        return min(self.before.sessions, self.after.sessions) >= MIN_SESSIONS
 
     @property
     def finding(self) -> str:
         """One of ANSWERS."""
-        (before, after), new = periods(self.repeats), periods(self.new)
-        lean = _lean(before, after)
-        cases = (
-            (not self.days, "empty"),
-            (self.days < 14 * SPAN, "early"),
-            (not after and not new[1], "quiet"),
-            (2 * self.undated > before + after, "undated"),
-            (before + after < MIN_REPEATS, "sparse"),
-            (not _differ(before, after), "level"),
-            (lean and _lean(*new) / lean >= 0.5, "workload"),
-            # As a store fills, the same mistakes stop counting as new and start counting as repeats.
-            (lean and _differ(*new) and (new[0] - new[1]) / (after - before) >= 0.5, "offset"),
+        repeats = self.before.repeats + self.after.repeats
+        if not self.days:
+            return "empty"
+        if self.days < COMPARED_DAYS:
+            return "early"
+        if not (self.after.repeats or self.after.new or self.per_session):
+            return "quiet"
+        if 2 * self.undated > repeats:
+            return "undated"
+        if repeats < MIN_REPEATS:
+            return "sparse"
+        return self._direction()
+
+    def _direction(self) -> str:
+        before = self.before
+        after = self.after
+        share = 0.5  # of the work that was done in the later period
+        if self.per_session:
+            share = after.sessions / (before.sessions + after.sessions)
+        change = _excess(before.repeats, after.repeats, share)
+        if not _is_beyond_chance(before.repeats, after.repeats, share):
+            return "level"
+        # Where sessions are not counted, new mistakes stand in for how much the agent was used.
+        if not self.per_session and _lean(before.new, after.new) / _lean(before.repeats, after.repeats) >= 0.5:
+            return "workload"
+        # As a store fills, the same mistakes stop counting as new and start counting as repeats.
+        if _is_beyond_chance(before.new, after.new, share) and -_excess(before.new, after.new, share) / change >= 0.5:
+            return "offset"
+        if change < 0:
+            return "fewer"
+        return "more"
+
+
+def measure(mistakes: Iterable[Mistake], days_worked: Iterable[str], today: str) -> Trend:
+    """`days_worked` has the day of each session."""
+    trend = Trend([Counts(shift(today, -7 * back)) for back in reversed(range(WEEKS))])
+    for mistake in mistakes:
+        ages = _ages(mistake.days, today)
+        if ages:
+            _count(trend, ages, mistake.undated)
+    for age in _ages(days_worked, today):
+        if age < 7 * WEEKS:
+            trend.weeks[-1 - age // 7].sessions += 1
+    return trend
+
+
+def _ages(days: Iterable[str], today: str) -> list[int]:
+    """Oldest first."""
+    return sorted((days_between(day, today) for day in days if day <= today), reverse=True)
+
+
+def _count(trend: Trend, ages: list[int], undated: int) -> None:
+    first, *later = ages
+    trend.days = max(trend.days, first + 1)
+    if first < 7 * WEEKS:
+        trend.weeks[-1 - first // 7].new += 1
+    for age in later:
+        if age < 7 * WEEKS:
+            trend.weeks[-1 - age // 7].repeats += 1
+    if ages[-1] < COMPARED_DAYS:
+        trend.undated += undated
+
+
+def answer(workspace: Workspace, trend: Trend) -> str:
+    return workspace.say(ANSWERS[trend.finding])
+
+
+def reason(workspace: Workspace, trend: Trend) -> str:
+    return workspace.say(
+        REASONS[trend.finding],
+        counts=_comparison(workspace, trend),
+        days=trend.days,
+        new=trend.after.new,
+        new_before=trend.before.new,
+        needed=COMPARED_DAYS,
+        span=SPAN,
+        least=MIN_REPEATS,
+    )
+
+
+def _comparison(workspace: Workspace, trend: Trend) -> str:
+    if trend.per_session:
+        return workspace.say(
+            "Repeats per session: {after} in the last {span} weeks, against {before} in the {span} before.",
+            after=f"{trend.after.repeats / trend.after.sessions:.2f}",
+            before=f"{trend.before.repeats / trend.before.sessions:.2f}",
+            span=SPAN,
         )
-        return next((name for holds, name in cases if holds), "fewer" if after < before else "more")
-
-    @property
-    def reason(self) -> str:
-        (before, after), (new_before, new) = periods(self.repeats), periods(self.new)
-        counts = f"{counted(after, 'repeat')} in the last {SPAN} weeks, against {before:,} in the {SPAN} before."
-        limits = {"needed": 14 * SPAN, "span": SPAN, "least": MIN_REPEATS}
-        return _REASONS[self.finding].format(counts=counts, days=self.days, new=new, new_before=new_before, **limits)
+    return workspace.say(
+        "Repeats: {after} in the last {span} weeks, against {before} in the {span} before.",
+        after=trend.after.repeats,
+        before=trend.before.repeats,
+        span=SPAN,
+    )
 
 
-def periods(weekly: list[int]) -> tuple[int, int]:
-    """The totals of the earlier and the later period."""
-    return sum(weekly[-2 * SPAN : -SPAN]), sum(weekly[-SPAN:])
+def _total(weeks: list[Counts]) -> Counts:
+    return Counts(
+        end=weeks[-1].end,
+        new=sum(week.new for week in weeks),
+        repeats=sum(week.repeats for week in weeks),
+        sessions=sum(week.sessions for week in weeks),
+    )
 
 
-def is_mistake(entry: Entry) -> bool:
-    return entry.kind != "feature" and entry.title.lower() != "positive_signal" and not entry.retired
+def _excess(before: int, after: int, share: float) -> float:
+    """How many more fell in the later period than its share of the work would give."""
+    return after - share * (before + after)
 
 
-def _same_mistakes(entries: list[Entry]) -> list[list[Entry]]:
-    groups: dict[object, list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault((entry.key.lower(), entry.scope) if entry.key else entry, []).append(entry)
-    return list(groups.values())
-
-
-def _days(group: list[Entry]) -> list[str]:
-    """The first day of each task. Without Seen lines, an entry's tasks are its first and last days."""
-    sightings = [seen[:2] for entry in group for seen in entry.seen or [(day, day) for day in entry.tasks]]
-    return list({task: day for day, task in sorted(map(tuple, sightings), reverse=True)}.values())
-
-
-def _differ(before: int, after: int) -> bool:
-    """The sign test, with a continuity correction."""
-    return abs(after - before) - 1 >= _BEYOND_CHANCE * math.sqrt(before + after)
+def _is_beyond_chance(before: int, after: int, share: float) -> bool:
+    """The binomial test, with a continuity correction."""
+    deviation = math.sqrt((before + after) * share * (1 - share))
+    return abs(_excess(before, after, share)) - 0.5 >= _BEYOND_CHANCE * deviation
 
 
 def _lean(before: int, after: int) -> float:

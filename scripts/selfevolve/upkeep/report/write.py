@@ -8,24 +8,25 @@ from ...base.errors import Refusal
 from ...base.files import printable, read_bytes, require_writable, write_atomic
 from ...entries.ledgers import read_ledgers
 from ...store.workspace import Workspace
-from .facts import Facts
+from .facts import Facts, gather
 from .page import render
-from .trend import Trend
 
 NAME = "report.html"
 _MARK = b'<meta name="generator" content="self-evolve report">'
 
 
-def write_report(workspace: Workspace, output: str = "", dry_run: bool = False) -> tuple[str, Trend]:
-    """Returns the page's path and its main finding. By default it goes under `.state/`, which git ignores."""
-    path = os.path.abspath(os.path.expanduser(output)) if output else workspace.state(NAME)
+def write_report(workspace: Workspace, output: str = "", dry_run: bool = False) -> tuple[str, Facts]:
+    """Returns the page's path and what it shows. By default it goes under `.state/`, which git ignores."""
+    path = workspace.state(NAME)
+    if output:
+        path = os.path.abspath(os.path.expanduser(output))
     _require_free(path)
-    facts = read_ledgers(workspace, Facts)
+    facts = read_ledgers(workspace, gather)
     if not dry_run:
         if not output:
             workspace.make_state()
         write_atomic(path, printable(render(facts)).encode())
-    return path, facts.trend
+    return path, facts
 
 
 def _require_free(path: str) -> None:

@@ -1,0 +1,126 @@
+"""Counting repeats: every entry gets a key, and entries that look like one lesson are offered under one key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..base.redact import redact
+from ..base.text import words
+from ..entries.clusters import likely_repeats
+from ..entries.ledgers import Ledgers
+from ..entries.opposition import contradicts
+from ..entries.values import derive_key
+from ..store.entry import CAPTURED, Entry
+from ..store.entry_writer import set_field
+from .item import Item, quote, reference
+
+_LARGEST_GROUP = 12  # keys; more cannot be judged at a glance, and the rest join on a later day
+_CATEGORIES = ("best_practice", "knowledge_gap", "positive_signal", "user_correction", "user_feedback", "最佳实践")
+_LONGEST_TITLE = 40
+
+
+def give_keys(ledgers: Ledgers) -> list[Entry]:
+    """Only entries with the very same summary and action get the same key, so this needs no judgement."""
+    keyless = [entry for entry in ledgers.entries() if _needs_key(entry)]
+    for entry in keyless:
+        ledgers.rewrite(entry, set_field(ledgers.text(entry), "key", _derived_key(entry)))
+    if keyless:
+        ledgers.transaction.notes.append(f"gave keys to {len(keyless)} entries")
+    return keyless
+
+
+def _needs_key(entry: Entry) -> bool:
+    if entry.key or entry.archived or entry.retired or not entry.summary:
+        return False
+    return entry.kind != "feature" and entry.status not in ("promoted", "wont_fix")
+
+
+def _derived_key(entry: Entry) -> str:
+    return derive_key(redact(entry.summary), entry.action, entry.area)
+
+
+def likely_groups(ledgers: Ledgers) -> list[list[Entry]]:
+    """Entries under several keys that may be one lesson, each group oldest first."""
+    entries = [entry for entry in ledgers.entries() if _can_be_linked(entry)]
+    groups = _groups(ledgers, [*_pairs_by_title(entries), *likely_repeats(entries)])
+    current = [group for group in groups if not all(entry.archived for entry in group)]
+    return [sorted(group, key=lambda entry: (entry.first_seen, entry.tag)) for group in current]
+
+
+def _can_be_linked(entry: Entry) -> bool:
+    return not entry.retired and entry.kind != "feature" and entry.source != CAPTURED
+
+
+def _pairs_by_title(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    """A heading that names the failure links its entries across languages and wordings."""
+    latest: dict[tuple[str, str], Entry] = {}
+    slugs = {title: _slug(title) for title in {entry.title for entry in entries}}
+    for entry in entries:
+        slug = slugs[entry.title]
+        if slug:
+            if (slug, entry.scope) in latest:
+                yield latest[slug, entry.scope], entry
+            latest[slug, entry.scope] = entry
+
+
+def _slug(title: str) -> str:
+    """The title as a key; '' if it is only a category, or one word such as the name of a tool."""
+    parts = words(title)
+    if "_".join(parts) in _CATEGORIES or len(title) > _LONGEST_TITLE:
+        return ""
+    if len(parts) > 1 or (not title.isascii() and len(title) > 3):
+        return "-".join(parts)
+    return ""
+
+
+def _groups(ledgers: Ledgers, pairs: list[tuple[Entry, Entry]]) -> list[list[Entry]]:
+    """Join the pairs, keeping together the entries that share a key already."""
+    groups: dict[Entry, list[Entry]] = {}
+    for one, other in pairs:
+        first = groups.get(one) or linked_to(ledgers, one)
+        second = groups.get(other) or linked_to(ledgers, other)
+        if other not in first and _can_join(first + second) and not contradicts(one, other):
+            joined = first + second
+            groups.update(dict.fromkeys(joined, joined))
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def linked_to(ledgers: Ledgers, entry: Entry) -> list[Entry]:
+    """The entries of its key and scope, itself included."""
+    if not entry.key:
+        return [entry]
+    return [other for other in ledgers.with_key(entry.key) if other.scope == entry.scope]
+
+
+def _can_join(group: list[Entry]) -> bool:
+    """A key has at most one rule."""
+    rules = sum(bool(entry.promoted_on) for entry in group)
+    return rules <= 1 and len(_one_for_each_key(group)) <= _LARGEST_GROUP
+
+
+def _one_for_each_key(group: list[Entry]) -> list[Entry]:
+    return list({entry.key.lower() or entry.tag: entry for entry in group}.values())
+
+
+def repeat_item(ledgers: Ledgers, group: list[Entry]) -> Item:
+    """One command links the whole group."""
+    lines = [ledgers.workspace.say("Are these one lesson? Leave out any whose advice disagrees.")]
+    for entry in _one_for_each_key(group):
+        line = f"{reference(ledgers, entry)} {quote(entry.summary, 90)}"
+        if entry.action:
+            line += f" → {quote(entry.action, 70)}"
+        lines.append(line)
+    names = [reference(ledgers, entry) for entry in group]
+    command = ("update", *names, "--key", _shared_key(ledgers, group))
+    return Item("repeat", "".join(entry.tag for entry in group), "\n".join(lines), command, group[0].scope)
+
+
+def _shared_key(ledgers: Ledgers, group: list[Entry]) -> str:
+    """A key that is in use stays, since a rule or later records name it. Else a shared heading reads best."""
+    in_use = [entry for entry in group if entry.key and (entry.promoted_on or entry.key != _derived_key(entry))]
+    if in_use:
+        return max(in_use, key=lambda entry: (bool(entry.promoted_on), entry.recurrence)).key
+    slug = _slug(group[0].title)
+    if slug and all(_slug(entry.title) == slug for entry in group) and not ledgers.with_key(slug):
+        return slug
+    return _derived_key(group[0])
