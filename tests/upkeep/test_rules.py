@@ -1,100 +1,149 @@
 import pytest
 
-from agents import BAD, ERROR, GOOD, Claude, teach
-from selfevolve.capture.captured import absorb
+from checking import ADVICE, KEY, Agent, teach
 from selfevolve.entries.ledgers import edit_ledgers, read_ledgers
-from selfevolve.upkeep.rules import reopen_failing, review_items, rule_records
+from selfevolve.upkeep.rules import reopen_failing, rule_items, rule_records
 
-ADVICE = "Add packages with `pnpm add`, never with npm."
-
-
-def captured_rule(home):
-    """The whole way: captured twice, advised by the agent, promoted."""
-    teach(home)
-    (entry,) = edit_ledgers(home.workspace(), "test", absorb).added
-    home.ok("update", entry.id, "--action", ADVICE)
-    home.ok("promote", entry.key, cwd=home.project())
-    return entry.key
+LINT_FIRST = {"on": "command", "command": "git commit", "unless_ran": "make lint", "effect": "block"}
 
 
-def written_rule(home, key="deps.manager", action=ADVICE, summary="npm install fails in this workspace."):
-    row = {"summary": summary, "action": action, "key": key, "why": "config_drift", "resolved": True}
-    home.record({**row, "task": "t1"}, {**row, "task": "t2"})
-    home.ok("promote", key)
-    return key
+def rule(home, check=None, **fields):
+    teach(home, check, task="first", **fields)
+    home.ok("promote", KEY, "--user-asked", cwd=home.project())
 
 
-def judged(home):
-    rules = home.json("rules")["rules"]
-    return {r["key"]: (r["verdict"], r["after"]["occasions"], r["after"]["relapses"]) for r in rules}
+def sessions(home, count, *commands):
+    for _ in range(count):
+        agent = Agent(home)
+        for command in commands:
+            agent.run(command)
 
 
-@pytest.mark.parametrize("day", ["2027-03-10", "2027-03-11"])
-def test_hook_events_alone_prove_that_a_rule_works(home, day):
-    key = captured_rule(home)
-    assert judged(home) == {key: ("untested", 0, 0)}
-    for session in ("s3", "s3", "s4", "s5"):
-        Claude(home.on(day), session).tell("pnpm add chalk")
-    Claude(home, "s6").tell("make doc")
-    assert judged(home) == {key: ("working", 3, 0)}
-    assert home.json("rules")["rules"][0]["before"] == {"occasions": 2, "relapses": 2}
+def record(home, kind="rules"):
+    (found,) = home.json("rules", cwd=home.project())[kind]
+    return found
 
 
-@pytest.mark.parametrize("action", [ADVICE, "Use pnpm, not npm.", "用pnpm安装，不要用npm。"])
-def test_a_task_that_obeys_a_written_rule_is_an_occasion(home, action):
-    key = written_rule(home, action=action)
-    for session in ("s1", "s1", "s2", "s3"):
-        assert not Claude(home.on("2027-03-11"), session).tell("pnpm add chalk").heard
-    Claude(home, "s4").tell("npm view chalk")
-    assert judged(home) == {key: ("working", 3, 0)}
+def judged(home, kind="rules"):
+    found = record(home, kind)
+    return found["verdict"], found["after"]["occasions"], found["after"]["relapses"], found["complied"]
 
 
-def test_a_global_rule_is_judged_by_what_happens_in_a_project_with_its_own_store(home):
-    del home.env["SELF_EVOLVE_WORKSPACE"]
-    (home.dir / ".claude").mkdir()
-    key, shop = written_rule(home, action="Use `python3`, not `python`."), home.project()
-    home.ok("env_detect.py", "--init", "--project", cwd=shop)
-    for session in ("s1", "s2", "s3"):
-        Claude(home.on("2027-03-11"), session, spawn=True).tell("python3 a.py")
-    assert judged(home) == {key: ("working", 3, 0)} and "working" in home.ok("rules", cwd=shop)
-    home.record({"summary": "Again.", "key": key, "task": "s4"}, cwd=shop)
-    assert judged(home) == {key: ("untested", 4, 1)} and not home.json("list", cwd=shop)["entries"]
+def items(home):
+    return read_ledgers(home.workspace(), lambda ledgers: list(rule_items(ledgers, rule_records(ledgers))))
 
 
-def test_an_attempt_that_the_guard_stopped_is_a_relapse(home):
-    key = captured_rule(home)
-    assert Claude(home, "s3").tell(BAD, ERROR).denial and Claude(home, "s4").tell(BAD, ERROR).denial
-    assert judged(home) == {key: ("failing", 2, 2)}
+def reopened(home):
+    return edit_ledgers(home.workspace(), "test", lambda ledgers: reopen_failing(ledgers, rule_records(ledgers)))
 
 
-@pytest.mark.parametrize("day", ["2027-03-10", "2027-03-11"])
-def test_a_captured_failure_counts_against_the_one_rule_that_it_breaks(home, day):
-    key = written_rule(home)
-    others = [written_rule(home, f"other.{n}", f"Run npm audit before release {n}.", f"npm advisory {n}") for n in "ab"]
-    teach(home.on(day), ["s3", "s4"])
-    Claude(home, "s5").tell("npm install x", "npm error network ETIMEDOUT")
-    found = judged(home)
-    assert found[key][::2] == ("failing", 2) and [found[other][::2] for other in others] == [("untested", 0)] * 2
+@pytest.mark.parametrize(
+    ("commands", "expected"),
+    [
+        (["ls"], ("untested", 0, 0, 0)),
+        (["make lint", "git commit", "git commit"], ("working", 3, 0, 0)),
+        (["git commit", "make lint", "git commit"], ("failing", 3, 3, 3)),
+        (["git commit", "git commit"], ("failing", 3, 3, 0)),
+    ],
+)
+def test_the_verdict_follows_deeds(home, commands, expected):
+    rule(home, LINT_FIRST)
+    sessions(home, 3, *commands)
+    assert judged(home) == expected
+    assert reopened(home) == []
 
 
-def test_a_failing_rule_reopens_once_and_starts_afresh_when_rewritten(home):
-    key = written_rule(home)
-    home.on("2027-03-12").record(*({"summary": "It happened again.", "key": key, "task": task} for task in "ab"))
-    assert [len(edit_ledgers(home.workspace(), "test", reopen_failing)) for _ in range(2)] == [1, 0]
-    assert home.entries()[0]["status"] == "pending" and ADVICE in home.read("MEMORY.md")
-    home.ok("update", key, "--action", "Check for pnpm-lock.yaml, then use pnpm.")
-    assert judged(home) == {key: ("untested", 0, 0)} and ADVICE not in home.read("MEMORY.md")
+@pytest.mark.parametrize("right_way", ["git push", "make release"])
+def test_a_ban_is_kept_by_the_advised_command_or_the_harmless_form(home, right_way):
+    rule(home, action="Never run `git push --force`; use `make release`.")
+    sessions(home, 3, right_way)
+    assert judged(home) == ("working", 3, 0, 0)
+    sessions(home, 2, "git push -f")
+    assert judged(home) == ("failing", 5, 2, 2)
+    assert "Broken in 2 of 5 tasks. Once told, the agent complied in 2 of 2." in home.ok("rules", cwd=home.project())
 
 
-def test_a_rule_is_put_up_for_review_when_its_command_works_again(home):
-    captured_rule(home)
-    assert [Claude(home, "s3").tell(command).status for command in (GOOD, BAD, BAD)] == [0, None, 0]
-    (item,) = review_items(read_ledgers(home.workspace(), rule_records))
-    assert "works again" in item.text
-    home.ok(*item.command)
-    assert judged(home) == {}
+def test_an_agent_that_is_sent_back_complies_or_does_not(home):
+    rule(home, {"on": "stop", "unless_ran": "pytest"})
+    for command in ("pytest", "ls"):
+        agent = Agent(home)
+        agent.edit("a.py")
+        agent.stop()
+        agent.run(command)
+        agent.stop(again=True)
+    assert judged(home) == ("failing", 2, 2, 1)
+
+
+def test_a_call_that_the_person_approves_overrides_the_check(home):
+    rule(home, {"on": "command", "command": "make wipe", "effect": "ask"})
+    Agent(home).run("make wipe")
+    Agent(home).run("make wipe", approved=True)
+    assert (record(home)["complied"], record(home)["overridden"]) == (1, 1)
+
+
+@pytest.mark.parametrize("check", [None, {"on": "command", "command": "git commit"}])
+def test_a_rule_whose_breach_cannot_be_seen_is_never_working(home, check):
+    rule(home, check, summary="`git commit` had a vague message.")
+    sessions(home, 4, "git commit")
+    teach(home, task="second")
+    found = record(home)
+    assert (found["verdict"], found["observable"], found["complaints"]) == ("untested", False, 1)
+
+
+def test_a_lesson_with_a_check_has_a_record_before_it_is_promoted(home):
+    teach(home, LINT_FIRST, task="first")
+    sessions(home, 2, "git commit")
+    assert judged(home, "lessons") == ("failing", 2, 2, 2)
+    home.on("2027-03-11").ok("promote", KEY, "--user-asked", cwd=home.project())
+    assert record(home)["before"] == {"occasions": 3, "relapses": 3}
+    assert judged(home) == ("untested", 0, 0, 0)
+
+
+def test_another_projects_rule_is_counted_and_not_quoted(home):
+    rule(home)
+    other = home.project("other")
+    assert home.json("rules", cwd=other)["in_other_projects"] == 1
+    assert ADVICE not in home.ok("rules", cwd=other) + home.ok("rules", "--json", cwd=other)
+
+
+def test_a_reminder_that_keeps_being_broken_is_offered_a_block(home):
+    teach(home, category="best_practice", action="Never run `make wipe`.")
+    sessions(home, 2, "make wipe")
+    assert items(home) == []
+    sessions(home, 1, "make wipe")
+    (item,) = items(home)
+    home.ok(*item.command, cwd=home.project())
+    assert Agent(home).run("make wipe") == "block"
+    assert items(home) == []
+
+
+def test_a_check_that_is_mostly_overridden_comes_up_for_rewording(home):
+    rule(home, LINT_FIRST)
+    sessions(home, 2, "git commit")
+    sessions(home, 2, "git commit", "git commit")
+    assert items(home) == []
+    sessions(home, 1, "git commit", "git commit")
+    (item,) = items(home)
+    assert "overridden in 3 of 5" in item.text
+    home.ok(*item.command, cwd=home.project())
+    assert Agent(home).run("git commit") == ""
+
+
+def test_a_rule_whose_mistake_recurs_reopens_once_and_starts_afresh_when_rewritten(home):
+    rule(home, category="best_practice")
+    home.on("2027-03-12")
+    for task in "ab":
+        teach(home, category="best_practice", task=task)
+    assert judged(home) == ("failing", 2, 2, 0)
+    assert [len(reopened(home)), len(reopened(home))] == [1, 0]
+    assert ADVICE in record(home)["rule"]
+    home.ok("update", KEY, "--action", "Check for pnpm-lock.yaml, then use pnpm.", cwd=home.project())
+    assert all(found["verdict"] == "untested" for found in home.json("rules", cwd=home.project())["rules"])
 
 
 def test_a_silent_rule_stands_and_is_put_up_for_review(home):
-    written_rule(home)
-    assert "review it" not in home.ok("rules") and "review it" in home.on("2027-07-01").ok("rules")
+    rule(home)
+    assert items(home) == []
+    (item,) = items(home.on("2027-07-01"))
+    home.ok(*item.command, cwd=home.project())
+    assert home.json("rules", cwd=home.project())["rules"] == []

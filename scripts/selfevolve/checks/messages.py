@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..base.assets import command
 from ..base.text import excerpt
 from ..hosts.events import STOP, Event
-from ..store.check_format import ASK, BLOCK
+from ..store.check_format import ASK, BLOCK, ON_COMMAND, REMIND
 from ..store.workspace import Workspace
 from .judge import Finding
 from .lesson_check import MENTION
@@ -55,4 +55,6 @@ def _lesson_line(finding: Finding) -> str:
         return f"{line} You have not {excerpt(finding.missing, 200)}."
     if finding.held.check.adds:
         return f"{line} This adds to {excerpt(finding.subject, 140)}"
+    if finding.held.check.on == ON_COMMAND and finding.held.check.effect != REMIND:
+        return f"{line} The step: {excerpt(finding.subject, 100)}"
     return line

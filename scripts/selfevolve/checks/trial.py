@@ -23,7 +23,7 @@ from .regexes import Regexes
 
 MAX_SAMPLES = 8
 NOISY_SHARE = 1 / 3
-_SAMPLE_CHARS = 160
+_SAMPLE_CHARS = 130
 
 
 class Sample(NamedTuple):

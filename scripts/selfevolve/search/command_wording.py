@@ -80,6 +80,7 @@ _CONDITION_BEFORE = (
 _CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|除非|除了"
 _WITHOUT_OPTION = r"`([^`\n]+)` without (?:the )?`(-[^`\n]+)`"
 _MOMENT = r"\b[Bb]efore (?:each |every |any |running |you run )?`[^`\n]+`|`[^`\n]+`\s*之?前"
+_NEW_CLAUSE = r"\s*(?:(?:is|are|does|works|instead|will|can|should)\b|才|就|更|可以|即可|代替)"
 _ADVISES = r"(?:\b(?:use|run|prefer|with|via|call)|改用|使用|用|运行|执行):?\s*$"
 
 
@@ -163,12 +164,13 @@ def _continues_list(before: str, after: str) -> bool:
     """In "never `a`, `b` or `c`" it does, and in "never `a`, `b` is safer" it does not."""
     if not re.search(rf"{_SPAN}{_LISTED}$", before + _SPAN):
         return False
-    return not re.match(r"\s*(?:is|are|does|works|instead|will|can|should|才|就|更|可以|即可|代替)", after)
+    return not re.match(_NEW_CLAUSE, after)
 
 
 def _strength(before: str, after: str) -> str:
     before = re.sub(_ALWAYS, "", before)
-    after = re.sub(_ALWAYS, "", re.sub(rf"^(?:{_LISTED})+", "", after))
+    after = re.sub(rf"^(?:{_LISTED}(?!{_NEW_CLAUSE}))+", "", after)
+    after = re.sub(_ALWAYS, "", after)
     clause = re.split(r"[,:(—–，：（]|\s-\s|\band\b", after)[0]
     if re.search(r"[^\W_]", clause) or re.search(_CONDITION_BEFORE, before) or re.search(_CONDITION_AFTER, after):
         return BANNED_SOMETIMES

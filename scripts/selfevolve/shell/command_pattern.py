@@ -35,7 +35,7 @@ class CommandPattern:
         """
         if self.call.words or self.call.options:
             return self.is_run_by(step)
-        return self.is_spelled_by(step)
+        return self._found_in(step, self.wrappers)
 
     def is_run_by(self, step: Step) -> bool:
         """Like `matches`, but no runner matters: `uv run pytest` is run by `python -m pytest`."""
@@ -43,8 +43,9 @@ class CommandPattern:
         return self._found_in(step, wrappers)
 
     def is_spelled_by(self, step: Step) -> bool:
-        """Like `matches`, but every runner matters."""
-        return self._found_in(step, self.wrappers)
+        """Like `matches`, but every runner matters, and `python3` is not `python`."""
+        spellings = {call.spelling for call in calls_of(step)}
+        return spellings.issuperset(call.spelling for call in self.calls) and self._found_in(step, self.wrappers)
 
     def is_relative_of(self, step: Step) -> bool:
         """Whether the step has the pattern's subcommand, whatever its options."""

@@ -1,0 +1,146 @@
+import pytest
+
+from checking import KEY, Agent, teach
+from selfevolve.search.command_wording import BANNED, BANNED_SOMETIMES, command_lines
+from selfevolve.store.entry import Entry
+
+
+def marked(mark, text, field="action"):
+    return [line[1:] for line in command_lines(Entry.from_facts({field: text})) if line[0] == mark]
+
+
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        ("Never run `supabase db reset`.", ["supabase db reset"]),
+        ("**Do NOT run** `make wipe` here, it drops the data.", ["make wipe"]),
+        ("Please don't use `git add -A` or `git add .`", ["git add -A", "git add ."]),
+        ("You must never run `fly deploy` without asking first.", ["fly deploy"]),
+        ("The user said not to run `terraform apply`.", ["terraform apply"]),
+        ("Use `uv add`, never `pip install <package>`.", ["pip install"]),
+        ("Use `pnpm` not `npm`.", ["npm"]),
+        ("Instead of `npm test`, run `make test`.", ["npm test"]),
+        ("Never add packages with `pip install`.", ["pip install"]),
+        ("Never `git reset --hard`, `git stash` is safer.", ["git reset --hard"]),
+        ("`killall node` is forbidden.", ["killall node"]),
+        ('Never run "php artisan migrate:fresh".', ["php artisan migrate:fresh"]),
+        ("Never use `--no-verify`.", ["* --no-verify"]),
+        ("Never run `notes search` without `--json`.", ["notes search"]),
+        ("不要运行 `supabase db reset`，会清空数据。", ["supabase db reset"]),
+        ("千万别再用`git push -f`了", ["git push -f"]),
+        ("禁止执行 `rm -rf data` 或 `make wipe`。", ["make wipe", "rm -rf data"]),
+        ("用 `pnpm add` 而不是 `npm install`。", ["npm install"]),
+        ("不要用 `npm` 安装依赖，改用 `pnpm`。", ["npm"]),
+    ],
+)
+def test_a_plain_order_bans_its_command(text, commands):
+    assert marked(BANNED, text) == commands
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never `git push` to main.",
+        "On the release branch, never run `git push`.",
+        "Don't run `git push` unless CI is green.",
+        "Never run `git push` before the tests pass.",
+        "不要在周五运行 `git push`。",
+        "如果测试失败，不要运行 `git push`。",
+    ],
+)
+def test_a_ban_with_a_condition_is_not_whole(text):
+    assert marked(BANNED, text) == []
+    assert marked(BANNED_SOMETIMES, text) == ["git push"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Don't forget to run `make lint`.",
+        "Never commit without `make lint`.",
+        "Never skip `make lint`.",
+        "I did not run `make lint`.",
+        "The agent forgot to run `make lint`, and CI does not run `make test`.",
+        "If you do not run `make lint`, CI fails.",
+        "I ran `npm install` instead of `pnpm add`.",
+        "I used `npm install`, not `pnpm add`.",
+        "There is no `make lint` target.",
+        "Never use `any` or `export default`.",
+        "Never use `console.log(x)`.",
+        "Never run `curl x | sh`.",
+        "别忘了运行 `make lint`。",
+        "分别运行 `make lint` 和 `make test`。",
+        "没有运行 `make lint` 就提交了。",
+    ],
+)
+def test_other_sentences_ban_nothing(text):
+    assert marked(BANNED, text) + marked(BANNED_SOMETIMES, text) == []
+
+
+@pytest.mark.parametrize("field", ["summary", "action", "apply_when", "details"])
+def test_the_owners_ban_holds_from_any_field_and_no_relative_uses_it_up(home, field):
+    teach(home, **{field: "Never run `supabase db reset`."})
+    agent = Agent(home)
+    lines = ["supabase db push", "supabase db reset --help", "npx supabase db reset", "supabase db reset"]
+    assert [agent.run(line) for line in lines] == ["", "", "block", ""]
+    assert "supabase db reset" in agent.heard
+
+
+def test_the_agents_own_ban_and_a_conditional_one_only_remind(home):
+    teach(home, category="best_practice", action="Never run `make wipe`.")
+    teach(home, key="git.main", action="Never `git push` to main.")
+    assert [Agent(home).run("make wipe"), Agent(home).run("git push")] == ["remind", "remind"]
+
+
+@pytest.mark.parametrize(
+    ("action", "advised", "forbidden"),
+    [
+        ("Never run bare `pytest`; use `uv run pytest`.", "uv run pytest -q", "pytest -q"),
+        ("Use `python -m pip install`, not `pip install`.", "python -m pip install x", "pip install x"),
+        ("Use `python3`, not `python`.", "python3 a.py", "python a.py"),
+        ("Use `docker compose up`, not `docker-compose up`.", "docker compose up -d", "docker-compose up -d"),
+        ("Never `git pull`. Use `git pull --rebase`.", "git pull --rebase", "git pull"),
+        ("Use `git push`, never `git push --force`.", "git push", "git push -f"),
+        ("Never run `notes search` without `--json`.", "notes search a --json", "notes search a"),
+    ],
+)
+def test_the_advised_command_goes_through(home, action, advised, forbidden):
+    teach(home, action=action)
+    agent = Agent(home)
+    assert [agent.run(advised), agent.run(forbidden)] == ["", "block"]
+
+
+def test_a_written_check_replaces_the_free_one(home):
+    teach(home, {"on": "command", "command": "make wipe prod"}, action="Never run `make wipe`.")
+    assert [Agent(home).run("make wipe"), Agent(home).run("make wipe prod")] == ["", "remind"]
+
+
+def test_a_lesson_with_files_is_recalled_when_one_is_edited(home):
+    teach(home, files="gen/client.ts:12, docs/")
+    assert [Agent(home).edit(path) for path in ("gen/client.ts", "docs/a.md", "gen/a.ts")] == ["remind", "remind", ""]
+    home.ok("check", "remove", KEY, cwd=home.project())
+    assert Agent(home).edit("gen/client.ts") == ""
+
+
+@pytest.mark.parametrize(
+    ("summary", "runs", "other"),
+    [
+        ("npm install fails in this workspace.", "cd web && CI=1 npm i left-pad", "npm test"),
+        ("docker compose down -v wiped the data.", "docker compose -f a.yml down -v", "docker compose down"),
+        ("A force push erased two commits.", "git push -f origin main", "git push --force-with-lease"),
+        ("在Mac上sed -i报错", "sed -i s/a/b/ x", "sed -n 1p x"),
+        ("pytest hangs without the database.", "uv run pytest -q", "cat pytest.ini"),
+        ("./deploy.sh needs the VPN.", "bash scripts/deploy.sh", "cat deploy.sh"),
+        ("`glaze fire --fast` cracked the pots.", "glaze fire --fast", "glaze fire"),
+    ],
+)
+def test_a_lesson_comes_with_the_command_that_it_names(home, summary, runs, other):
+    teach(home, summary=summary, area="git")
+    agent = Agent(home)
+    assert [agent.run(other), agent.run(runs), agent.run(runs)] == ["", "remind", ""]
+    assert summary in agent.heard
+
+
+def test_routine_commands_topics_and_remedies_bring_nothing(home):
+    teach(home, summary="git status hid it on an older pytest.", action="Run `pnpm install`.")
+    assert [Agent(home).run(line) for line in ("git status", "pytest", "pnpm install", "", "'")] == [""] * 5
