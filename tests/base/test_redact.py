@@ -52,10 +52,70 @@ def test_a_named_secret_is_masked_whatever_it_looks_like(shape):
         "pwd: Abc@12345",
         "npm config set _authToken swordfish",
         "| password | Hunter24! |",
+        "Authorization: Bearer abc",
+        "sent Bearer a1b2 and got 401",
     ],
 )
 def test_a_short_password_is_masked(text):
     assert MASK in redact(text)
+
+
+PASSWORDS = """curl -su admin:@S https://h.example/x
+sshpass -p@S ssh h uptime
+docker login -u me -p@S
+git clone https://bob@corp.example:@S@git.example/a.git
+psql postgres://app:ab/@S@db/app
+DB_PASSWORD='pa(@S' npm run migrate
+DB_PASSWORD='$E@S' npm run migrate
+DB_PW=@S npm run seed
+mongosh -u admin -p @S seed.js
+sqlcmd -S db -U sa -P @S -i a.sql
+twine upload -u me -p @S dist/a.whl
+rabbitctl -u me -p @S status
+unzip -P @S a.zip
+7z x -p@S a.7z
+keytool -importcert -storepass @S
+ldapsearch -D cn=admin -w @S
+smbclient //h/share -U me%@S
+htpasswd -bc users me @S
+ConvertTo-SecureString '@S' -AsPlainText
+migrate -database 'root:@S@tcp(db:3306)/app' up
+evolve.py forget --text @S
+echo '@S' | python3 evolve.py forget --text -
+{"pass": "@S"}
+CREATE USER a IDENTIFIED BY '@S'
+ALTER ROLE a WITH PASSWORD '@S'
+密码是“@S”
+密码是「@S」
+密码改成了@S
+密码就是@S
+密码已经重置为 @S
+密碼是@S
+账号密码 admin / @S
+用户名和密码是 root/@S
+邮箱授权码：@S"""
+
+
+@pytest.mark.parametrize("form", PASSWORDS.splitlines())
+def test_a_password_is_masked_in_commands_and_in_chinese(form):
+    for password in ("Tr0ub4dor9x", "hunter24", "k9#Lm2"):
+        masked = redact(form.replace("@S", password, 1))
+        assert password not in masked and redact(masked) == masked, masked
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("a <private>b</private> c <PRIVATE>d\ne</Private> f", "a  c  f"),
+        ("a <private>b <private>c</private> d</private> e", "a  e"),
+        ("a <private>never closed", "a "),
+        ("its start was cut off</private> b", " b"),
+        ("a `<private>b</private>` c", "a `` c"),
+        ("Wrap it in `<private>` tags; private keys stay.", "Wrap it in `<private>` tags; private keys stay."),
+    ],
+)
+def test_private_text_is_dropped(text, kept):
+    assert redact(text) == kept
 
 
 def test_a_password_with_marks_in_it_is_masked_to_its_end():
@@ -95,6 +155,11 @@ def test_keys_with_dots_or_no_prefix_are_masked_whole():
         "SSH_KEY=~/.ssh/id_ed25519 PRIMARY_KEY=customer_number",
         "密码是bcrypt哈希，访问令牌access_token两小时过期",
         "密码不能为空，令牌已过期。",
+        "ssh -p2222 me@host; ssh -p 2222 me@host; scp -P 2222 a b; psql -U app -p 5432; docker run -u me -p 80:80",
+        "mongosh --port 27017; mkdir -p mongo && cp -p a b; compose -u me -p shop up; unzip -p a.zip",
+        "http://localhost:3000/@scope/pkg https://registry.example:443/a@1.2 ssh://git@host:22/a.git",
+        "Send a Bearer token. The bearer of bad news. Authorization: Bearer $TOKEN",
+        "postgres://app:${DB_PASSWORD}@db/app and forget --text STRING",
         "PWD=/home/me/project token: expired",
     ],
 )
@@ -117,6 +182,9 @@ def test_ordinary_text_survives(text):
         "echo a | secret ",
         "secret set ",
         "key   ",
+        "账号密码",
+        "mongo -u a ",
+        "<private>a</private>b",
     ],
 )
 def test_hostile_repetition_finishes(unit):

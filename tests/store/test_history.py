@@ -1,14 +1,21 @@
 import shutil
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samples import ERRORS, LEARNINGS, ago, entry, ledger, proven
+from samples import ERRORS, LEARNINGS, ago, entry, ledger
 from selfevolve.base.dates import shift
 from selfevolve.cli.app import main
 from selfevolve.entries.ledgers import Ledgers, read_ledgers
 
 THREE = ledger(entry(1), entry(2, idle=99), entry(3))
+DORMANT = ".learnings/archive/dormant-2027.md"
+
+
+@pytest.fixture(autouse=True)
+def in_process(home):
+    home.in_process = True
 
 
 def test_undo_restores_the_state_just_before_the_write(home):
@@ -29,7 +36,7 @@ def test_undo_restores_the_state_just_before_the_write(home):
 
 def test_undo_keeps_later_edits(home):
     home.write(LEARNINGS, THREE)
-    home.ok("eviction_score.py")
+    home.ok("evict")
     home.write(LEARNINGS, home.read(LEARNINGS).replace("# Learnings", "# Mine\n\nIntro."))
     home.ok("update", "LRN-20260101-003", "--status", "resolved")
     home.write(LEARNINGS, home.read(LEARNINGS).replace("number 3", "the third"))
@@ -47,18 +54,70 @@ def test_undo_refuses_when_the_same_lines_changed(home):
     assert "changed since" in home.refused("undo", "1")
 
 
-def test_forget_leaves_no_copy_anywhere(home):
-    home.record({"summary": "A neighbour before.", "kind": "error"})
-    home.record(*proven(summary="The zebrafish tank leaked.", action="Seal the zebrafish tank."))
-    home.record({"summary": "A neighbour after.", "kind": "error"})
-    home.ok("promote", "mcp.token")
-    home.ok("eviction_score.py")
-    home.ok("recall", "tank")
-    home.ok("report")
-    home.ok("forget", "mcp.token")
-    assert b"zebrafish" not in home.all_bytes()
-    assert len(home.entries("--archived")) == 2
-    assert "cannot be undone" in home.refused("undo")
+def test_undo_restores_an_entry_whose_archive_git_has_cleaned_away(home):
+    home.write(LEARNINGS, THREE)
+    home.ok("evict")
+    (home.store / DORMANT).unlink()
+    home.ok("undo")
+    assert home.markdown() == {LEARNINGS: THREE.encode()}
+
+
+def test_undo_doubles_nothing_that_git_has_put_back(home):
+    home.write(LEARNINGS, THREE)
+    home.write(DORMANT, ledger(entry(9)))
+    before = home.markdown()
+    home.ok("evict")
+    home.write(LEARNINGS, THREE)
+    home.ok("undo")
+    assert home.markdown() == before
+
+
+def test_undo_says_so_when_all_is_back_already(home):
+    home.write(LEARNINGS, THREE)
+    home.ok("evict")
+    home.write(LEARNINGS, THREE)
+    (home.store / DORMANT).unlink()
+    assert "already as they were" in home.refused("undo")
+
+
+def test_undo_doubles_no_entry_that_came_back_from_the_archive_or_was_edited_there(home):
+    home.write(LEARNINGS, THREE)
+    home.ok("evict")
+    archive = home.read(DORMANT)
+    home.write(DORMANT, archive.replace("number 2", "the second"))
+    assert "changed since" in home.refused("undo")
+    home.write(DORMANT, archive)
+    home.ok("update", "LRN-20260101-002", "--status", "pending", "--priority", "critical")
+    assert "changed since" in home.refused("undo", "1")
+
+
+@pytest.mark.parametrize(("written", "checked_out"), [("\n", "\r\n"), ("\r\n", "\n")])
+def test_undo_works_after_a_checkout_has_changed_the_line_ends(home, written, checked_out):
+    home.write(LEARNINGS, THREE.replace("\n", written))
+    home.ok("update", "LRN-20260101-001", "--status", "resolved")
+    home.write(LEARNINGS, home.read(LEARNINGS).replace(written, checked_out))
+    home.ok("undo")
+    assert home.read(LEARNINGS) == THREE.replace("\n", checked_out)
+
+
+def test_undo_takes_back_a_check_and_an_example(home):
+    home.record({"summary": "Pushed to main.", "action": "Open a pull request.", "key": "git.push"})
+    before = home.markdown()
+    check = {"on": "command", "command": ["git push"]}
+    home.record({"summary": "Again.", "key": "git.push", "task": "b", "check": check, "examples": ["ship it"]})
+    assert "git push" in home.read(LEARNINGS) and "ship it" in home.read(LEARNINGS)
+    home.ok("undo")
+    assert home.markdown() == before
+
+
+def test_history_keeps_another_projects_details_out(home):
+    merger, shop = home.project("merger"), home.project("shop")
+    home.record({"summary": "Walrus.", "action": "Never mention the walrus.", "key": "a.b"}, cwd=merger)
+    home.ok("promote", "a.b", "--user-asked", cwd=merger)
+    home.ok("feedback", "a.b", "helped", "--note", "kept the walrus quiet", cwd=merger)
+    seen = home.ok("history", "--json", cwd=shop)
+    assert "walrus" not in seen and "merger" not in seen and "another project" in seen
+    assert "merger" in home.ok("history", cwd=merger) and "merger" in home.ok("history")
 
 
 KEYS = st.sampled_from(["k.a", "k.b", "k.c"])
@@ -107,26 +166,3 @@ def test_no_sequence_of_commands_loses_an_entry(home, steps):
             assert main(["undo"]) == 0 and home.markdown() == files
 
 
-def test_forget_finds_short_text_and_spares_the_history_of_entries_that_share_a_line(home):
-    home.record({"summary": "Another.", "details": "Seen during the nightly run."})
-    home.record({"summary": "PIN is 4821", "details": "Seen during the nightly run.", "key": "door"})
-    home.ok("weekly")
-    assert "PIN is 4821" in home.ok("forget", "door", "--dry-run")
-    (narrative,) = home.json("forget", "door")["still_quoted_in"]
-    (home.store / narrative).unlink()
-    assert b"is 4821" not in home.all_bytes() and "record" in home.ok("history")
-
-
-def test_forget_asks_before_deleting_what_may_be_the_files_own_note(home):
-    home.write(".learnings/LEARNINGS.md", "## [LRN-001] Glazes\nCone 6.\n\n---\n\nRead this on Mondays.\n")
-    assert "line 4" in home.refused("forget", "LRN-001")
-    home.ok("forget", "LRN-001", "--whole")
-    assert home.entries() == []
-
-
-def test_forget_finds_copies_that_were_shortened(home):
-    home.record({"summary": "Dr. Alves " + "is seen on Tuesdays " * 20, "key": "a"})
-    home.ok("daily")
-    (narrative,) = home.json("forget", "a")["still_quoted_in"]
-    (home.store / narrative).unlink()
-    assert b"Alves" not in home.all_bytes()

@@ -25,11 +25,13 @@ def quick_disk(monkeypatch):
     monkeypatch.setattr(os, "fsync", os.fstat)
 
 
-@pytest.fixture(params=["exchange", "link", "reader"])
+@pytest.fixture(params=["exchange", "link", "rename", "reader"])
 def system(request, monkeypatch):
     """Systems that swap two names at once, those that cannot, and Windows while a reader has the files open."""
     if request.param != "exchange":
         monkeypatch.setattr(swap, "_exchange", lambda *_: False)
+    if request.param in ("rename", "reader"):
+        monkeypatch.setattr(swap, "_swap_by_linking", swap._swap_by_renaming)
     if request.param == "reader":
         hold_open(monkeypatch)
     return request.param
@@ -109,14 +111,13 @@ def strays(home):
     return list(home.store.rglob(".*.staged*")) + list(home.store.rglob("*.tmp"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has neither way of swapping")
 @pytest.mark.parametrize(
     ("system", "write"),
     [("exchange", append), ("exchange", rewrite), ("exchange", rename_over), ("link", append), ("link", rewrite)],
     indirect=["system"],
 )
 def test_a_write_at_any_step_is_kept(home, system, write):
-    if write is rename_over and os.name != "posix":
-        pytest.skip("only an exchange of names shuts out another program's rename")
     for step in itertools.count(1):
         memory = start_afresh(home)
         if not run_with(home.workspace(), expire, step, lambda memory=memory: write(memory)):
@@ -130,8 +131,8 @@ def test_a_write_at_any_step_is_kept(home, system, write):
 @needs_fork
 @pytest.mark.parametrize("write", [None, append, rename_over])
 def test_a_kill_at_any_step_then_a_write_loses_and_doubles_nothing(home, system, write):
-    if system == "reader" and write is rename_over:
-        pytest.skip("the reader shuts that out")
+    if system in ("rename", "reader") and write is rename_over:
+        pytest.skip("the file may be absent, or held open")
     for step in itertools.count(1):
         memory = start_afresh(home)
         workspace = home.workspace()

@@ -5,35 +5,28 @@ from __future__ import annotations
 import os
 import sys
 
-from .files import read_bytes, remove, replace_file, write_synced
+from .files import append_synced, read_bytes, remove, replace_file, write_synced
 
 _AT_FDCWD = -100
 _RENAME_EXCHANGE = 2  # macOS gives RENAME_SWAP the same value
 _LINK = ".link"
+_ASIDE = ".aside"
 _COPY = ".copy"
 _PART = ".part"
 
 
 def swap(staged: str, target: str) -> None:
     """Afterwards `target` holds what was staged, and `staged` names the old file, with every write made to it."""
-    if _exchange(staged, target):
-        return
-    try:
-        os.link(target, staged + _LINK)
-    except OSError:
-        _copy(target, staged, _LINK)  # the file system has no hard links
-    try:
-        replace_file(staged, target)
-    except PermissionError:
-        os.remove(staged + _LINK)
-        swap_in_place(staged, target)
-    else:
-        replace_file(staged + _LINK, staged)
+    if os.name == "nt":
+        _swap_by_renaming(staged, target)
+    elif not _exchange(staged, target):
+        _swap_by_linking(staged, target)
 
 
 def swap_in_place(staged: str, target: str) -> None:
     """Windows replaces no file that a reader holds open, but lets it be written."""
-    _copy(target, staged, _COPY)
+    write_synced(staged + _PART, read_bytes(target) or b"", like=target)
+    replace_file(staged + _PART, staged + _COPY)
     _overwrite(staged, target)
 
 
@@ -42,16 +35,43 @@ def resume_swap(staged: str, target: str) -> None:
     remove(staged + _PART)
     if os.path.exists(staged + _COPY):
         _overwrite(staged, target)
+    elif os.path.exists(staged + _ASIDE):
+        _finish_renaming(staged, target)
     elif os.path.exists(staged):
         remove(staged + _LINK)
     elif os.path.exists(staged + _LINK):
         replace_file(staged + _LINK, staged)
 
 
+def _swap_by_linking(staged: str, target: str) -> None:
+    try:
+        os.link(target, staged + _LINK)
+    except OSError:
+        _swap_by_renaming(staged, target)  # the file system has no hard links
+        return
+    replace_file(staged, target)
+    replace_file(staged + _LINK, staged)
+
+
+def _swap_by_renaming(staged: str, target: str) -> None:
+    try:
+        replace_file(target, staged + _ASIDE)
+    except PermissionError:
+        swap_in_place(staged, target)
+        return
+    _finish_renaming(staged, target)
+
+
+def _finish_renaming(staged: str, target: str) -> None:
+    if os.path.exists(staged):
+        # While the name was free, a program that meant to append may have made a new file.
+        append_synced(staged + _ASIDE, read_bytes(target) or b"")
+        replace_file(staged, target)
+    replace_file(staged + _ASIDE, staged)
+
+
 def _exchange(one: str, other: str) -> bool:
     """Swap two names in one step, where the system can. Then not even another program's rename comes between."""
-    if os.name != "posix":
-        return False
     try:
         import ctypes
 
@@ -63,11 +83,6 @@ def _exchange(one: str, other: str) -> bool:
     except (ImportError, AttributeError, OSError):
         return False
     return not failed
-
-
-def _copy(target: str, staged: str, suffix: str) -> None:
-    write_synced(staged + _PART, read_bytes(target) or b"", like=target)
-    replace_file(staged + _PART, staged + suffix)
 
 
 def _overwrite(staged: str, target: str) -> None:

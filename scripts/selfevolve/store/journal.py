@@ -126,15 +126,25 @@ def changes_of(workspace: Workspace, number: int) -> list[FileChange]:
     return _read_changes(_path(workspace, number))
 
 
+def readable_changes(workspace: Workspace, number: int) -> list[FileChange] | None:
+    """None if the record is damaged."""
+    try:
+        return changes_of(workspace, number)
+    except Refusal:
+        return None
+
+
+def rewrite(workspace: Workspace, number: int, header: dict[str, Any], changes: list[FileChange]) -> None:
+    write_atomic(_path(workspace, number), _record(header, changes))
+
+
 def erase(workspace: Workspace, phrases: list[str]) -> None:
-    """With the lock held, take the phrases out of the journal. A change that wrote one can no longer be undone."""
     for number in numbers(workspace):
-        path = _path(workspace, number)
-        with open(path, "rb") as file:
+        with open(_path(workspace, number), "rb") as file:
             record = file.read()
         if any(json.dumps(phrase)[1:-1].encode() in record for phrase in phrases):
-            stub = {**_read_header(path), "reason": "(erased by forget)", "notes": [], "files": []}
-            write_atomic(path, _record(stub, []))
+            stub = {**header(workspace, number), "reason": "(erased by forget)", "notes": [], "files": []}
+            rewrite(workspace, number, stub, [])
     displaced.blank_all(workspace)
 
 

@@ -181,6 +181,7 @@ class Transaction:
         workspace = self.workspace
         changes = [file.describe() for file in files]
         header = {"day": workspace.today, "reason": self.reason, "notes": self.notes, "undoes": self.undoes}
+        header["scope"] = workspace.scope
         try:
             journal.begin(workspace, header, changes)
             for file, change in zip(files, changes):

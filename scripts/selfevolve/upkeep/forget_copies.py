@@ -1,0 +1,122 @@
+"""Finding and removing the copies of forgotten text in one store.
+
+It goes by folders and not by a list of files, so that whatever a later feature keeps there is covered too.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Iterator
+
+from ..base.errors import Refusal
+from ..base.files import decode, encode, is_within, read_bytes, read_document, remove, require_writable, write_atomic
+from ..base.phrases import Phrases
+from ..capture.retention import forget_captured
+from ..hosts.host import HOSTS
+from ..search.index import discard_indexes
+from ..skills.episodes import FOLDER as EPISODES
+from ..skills.skill_files import FOLDER as SKILLS
+from ..store import displaced, journal
+from ..store.erasure import erase
+from ..store.sharing import INSTRUCTION_FILES
+from ..store.transaction import Transaction
+from ..store.workspace import MEMORY, WORKSHEET, Workspace
+
+UNFINISHED = "forgetting"  # in .state/, from before the first deletion until after the last
+_DAILY_SUMMARY = r"(?s)<!-- self-evolve:daily:start -->.*?<!-- self-evolve:daily:end -->"
+
+
+def store_files(workspace: Workspace) -> list[str]:
+    """The name of every file that holds memory or may hold a rule."""
+    names = [MEMORY, *INSTRUCTION_FILES]
+    if workspace.kind == "home":
+        names += [f"{host.name}:{host.instructions}" for host in HOSTS.values() if host.instructions]
+    names += _names_under(workspace, ".learnings")
+    for folder in (workspace.diaries, workspace.narratives, workspace.archive, workspace.lessons):
+        names += [name for name in _names_under(workspace, folder) if name.lower().endswith((".md", ".jsonl"))]
+    return [name for name in dict.fromkeys(names) if os.path.isfile(workspace.path(name))]
+
+
+def files_quoting(workspace: Workspace, phrases: Phrases) -> list[str]:
+    found = []
+    for name in store_files(workspace):
+        text = decode(read_bytes(workspace.path(name)) or b"")
+        if phrases.found_in(text.replace("\0", "")) or phrases.mask_file(text) != text:
+            found.append(name)
+    return found
+
+
+def mask_everywhere(transaction: Transaction, phrases: Phrases) -> None:
+    for name in _editable(transaction.workspace, phrases):
+        transaction.write(name, phrases.mask_file(transaction.text(name)))
+
+
+def mask_in_our_own_words(transaction: Transaction, phrases: Phrases) -> None:
+    """Narratives, summaries, drafts and episodes quote entries. What a person wrote elsewhere is theirs."""
+    for name in _editable(transaction.workspace, phrases):
+        text = transaction.text(name)
+        if _is_generated(transaction.workspace, name):
+            transaction.write(name, phrases.mask_file(text))
+        else:
+            transaction.write(name, re.sub(_DAILY_SUMMARY, lambda summary: phrases.mask(summary[0]), text))
+
+
+def purge_state(workspace: Workspace, keys: list[str], texts: list[str]) -> None:
+    """Take the texts, and what was captured under the keys, out of `.state/`."""
+    phrases = Phrases(texts)
+    for key in keys or [""]:
+        forget_captured(workspace, key, texts)
+    erase(workspace, phrases)
+    discard_indexes(workspace)
+    for path in _state_files(workspace):
+        _purge_file(path, phrases)
+
+
+def state_quotes(workspace: Workspace, phrases: Phrases) -> bool:
+    return any(phrases.found_in(decode(read_bytes(path) or b"")) for path in _files_under(workspace.state()))
+
+
+def _purge_file(path: str, phrases: Phrases) -> None:
+    if path.endswith((".html", WORKSHEET)):
+        remove(path)  # pages quote in many forms, and are written afresh on request
+        return
+    text = decode(read_bytes(path) or b"")
+    masked = phrases.mask_file(text)
+    if masked != text:
+        write_atomic(path, encode(masked))
+
+
+def _state_files(workspace: Workspace) -> list[str]:
+    """Without those that are purged in a way of their own."""
+    apart = [workspace.state(name) for name in (journal.FOLDER, displaced.FOLDER, UNFINISHED)]
+    paths = [path for path in _files_under(workspace.state()) if not os.path.islink(path)]
+    return [path for path in paths if not any(is_within(path, other) for other in apart)]
+
+
+def _editable(workspace: Workspace, phrases: Phrases) -> Iterator[str]:
+    """A file that cannot be changed does not keep the text alive in the others. It is named afterwards."""
+    for name in files_quoting(workspace, phrases):
+        try:
+            require_writable(workspace.path(name))
+            read_document(workspace.path(name))
+        except Refusal:
+            continue
+        yield name
+
+
+def _is_generated(workspace: Workspace, name: str) -> bool:
+    folders = (workspace.narratives, ".learnings/narratives", SKILLS, EPISODES)
+    return name.startswith((*(f"{folder}/" for folder in folders), f"{workspace.archive}/narrative-"))
+
+
+def _names_under(workspace: Workspace, folder: str) -> list[str]:
+    paths = _files_under(workspace.path(folder))
+    return [os.path.relpath(path, workspace.root).replace(os.sep, "/") for path in paths]
+
+
+def _files_under(top: str) -> Iterator[str]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(name for name in subfolders if name.lower() not in (".state", ".git"))
+        paths = [os.path.join(folder, name) for name in sorted(names) if name.lower() != ".git"]
+        yield from filter(os.path.isfile, paths)
