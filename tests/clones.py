@@ -6,7 +6,8 @@ from collections import Counter
 from selfevolve.entries.evict import evict
 from selfevolve.entries.ledgers import edit_ledgers, read_ledgers
 from selfevolve.entries.promote import promote
-from selfevolve.entries.record import Report, record
+from selfevolve.entries.record import record
+from selfevolve.entries.report import Report
 from selfevolve.entries.update import update
 from selfevolve.entries.verify import verify_all
 from selfevolve.store.locate import locate

@@ -164,5 +164,3 @@ def test_no_sequence_of_commands_loses_an_entry(home, steps):
         assert before <= set(after) and len(after) == len(set(after)) <= len(before) + (words[0] == "record")
         if then_undo and home.markdown() != files:
             assert main(["undo"]) == 0 and home.markdown() == files
-
-

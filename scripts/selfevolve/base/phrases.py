@@ -32,7 +32,7 @@ class Phrases:
 
     def mask_file(self, text: str) -> str:
         """JSON and JSON lines stay valid, since only their strings are masked."""
-        if not self.found_in(text) and "\\" not in text:
+        if not self.found_in(text):
             return text
         whole = self._mask_json(text)
         if whole is not None:

@@ -14,11 +14,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    changes, lines = history(workspace)[: max(0, args.limit)], []
+    changes = history(workspace)[: max(0, args.limit)]
+    lines = []
     for change in changes:
         state = " (undone)" if change["undone"] else ""
-        lines.append(
-            f"{change['id']} {change['day']} {change['reason']}{state}: {', '.join(first(change['files'], 4, 'files'))}"
-        )
+        files = ", ".join(first(change["files"], 4, "files"))
+        lines.append(f"{change['id']} {change['day']} {change['reason']}{state}: {files}")
         lines += [f"    {note}" for note in first(change["notes"], 5, "--json has all")]
     return Reply({"changes": changes}, lines or ["No changes yet."])

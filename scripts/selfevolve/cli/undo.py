@@ -16,7 +16,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     change = undo(workspace, args.id, args.dry_run)
+    if not args.dry_run and any("/skills/" in name for name in change["files"]):
+        from ..skills.review import reinstall
+
+        reinstall(workspace, change["files"])
     files = ", ".join(first(change["files"], 4, "files"))
-    return Reply(
-        {"undone": change["id"], "files": change["files"]}, [f"undid {change['id']} ({change['reason']}): {files}"]
-    )
+    line = f"undid {change['id']} ({change['reason']}): {files}"
+    return Reply({"undone": change["id"], "files": change["files"]}, [line])

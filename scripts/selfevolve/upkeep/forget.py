@@ -17,7 +17,7 @@ from ..base.project import find_project
 from ..base.settings import read_object
 from ..entries.ledgers import Ledgers, edit_ledgers, read_ledgers
 from ..entries.stores import holder_of
-from ..skills.learning import files_naming
+from ..skills.past_episodes import files_naming
 from ..store import ledger
 from ..store.entry import CAPTURED, LESSON, Entry
 from ..store.entry_reader import read_entry
@@ -142,7 +142,7 @@ def _clear(store: Workspace, target: Target, holder: Workspace) -> list[str]:
         phrases = Phrases(target.phrases)
         transact(store, "forget", lambda transaction: forget_copies.mask_everywhere(transaction, phrases))
         forget_copies.purge_state(store, [], target.phrases)
-        return forget_copies.files_quoting(store, phrases)
+        return forget_copies.files_quoting(store, phrases) + forget_copies.installed_skills_quoting(store, phrases)
     edit_ledgers(store, "forget", lambda ledgers: _delete(ledgers, target, is_holder=store is holder))
     # A line that other entries have too says nothing of this one, and their history must not go with it.
     remaining = _ledger_texts(store)
@@ -150,9 +150,8 @@ def _clear(store: Workspace, target: Target, holder: Workspace) -> list[str]:
     transact(store, "forget", lambda transaction: forget_copies.mask_in_our_own_words(transaction, Phrases(own)))
     forget_copies.purge_state(store, target.keys, own)
     quoting = forget_copies.files_quoting(store, Phrases(own))
-    if store is holder:
-        quoting += [path for path in files_naming(store, target.name) if os.path.isabs(path)]
-    return quoting
+    # A skill that was written from it may say the same in other words.
+    return list(dict.fromkeys(quoting + files_naming(store, target.name)))
 
 
 def _delete(ledgers: Ledgers, target: Target, is_holder: bool) -> None:

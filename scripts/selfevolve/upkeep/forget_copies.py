@@ -16,6 +16,8 @@ from ..capture.retention import forget_captured
 from ..hosts.host import HOSTS
 from ..search.index import discard_indexes
 from ..skills.episodes import FOLDER as EPISODES
+from ..skills.finding import list_skills
+from ..skills.installation import installed_in
 from ..skills.skill_files import FOLDER as SKILLS
 from ..store import displaced, journal
 from ..store.erasure import erase
@@ -39,12 +41,15 @@ def store_files(workspace: Workspace) -> list[str]:
 
 
 def files_quoting(workspace: Workspace, phrases: Phrases) -> list[str]:
-    found = []
-    for name in store_files(workspace):
-        text = decode(read_bytes(workspace.path(name)) or b"")
-        if phrases.found_in(text.replace("\0", "")) or phrases.mask_file(text) != text:
-            found.append(name)
-    return found
+    return [name for name in store_files(workspace) if _quotes(workspace.path(name), phrases)]
+
+
+def installed_skills_quoting(workspace: Workspace, phrases: Phrases) -> list[str]:
+    """Approved skills have copies outside the store."""
+    folders = [
+        folder for skill in list_skills(workspace, every_scope=True) for folder in installed_in(workspace, skill)
+    ]
+    return [path for folder in folders for path in _files_under(folder) if _quotes(path, phrases)]
 
 
 def mask_everywhere(transaction: Transaction, phrases: Phrases) -> None:
@@ -74,7 +79,12 @@ def purge_state(workspace: Workspace, keys: list[str], texts: list[str]) -> None
 
 
 def state_quotes(workspace: Workspace, phrases: Phrases) -> bool:
-    return any(phrases.found_in(decode(read_bytes(path) or b"")) for path in _files_under(workspace.state()))
+    return any(_quotes(path, phrases) for path in _files_under(workspace.state()))
+
+
+def _quotes(path: str, phrases: Phrases) -> bool:
+    with open(path, "rb") as file:
+        return phrases.found_in(decode(file.read().replace(b"\0", b"")))  # without NULs, UTF-16 is found too
 
 
 def _purge_file(path: str, phrases: Phrases) -> None:

@@ -8,10 +8,12 @@ from ..base.errors import Refusal
 from ..base.files import decode, encode
 from ..base.markdown import is_rule
 from ..entries.ledgers import Ledgers
-from ..entries.promote import standing_rule
+from ..entries.rules import standing_rule
 from ..store import journal, ledger
 from ..store.entry import CAPTURED, LESSON, Entry
 from ..store.entry_reader import read_entry
+from ..store.escape import unescape_line
+from ..store.labels import ADVICE_FIELDS
 from ..store.layout import Layout
 from ..store.lessons import read_lesson
 from ..store.rule_block import key_of, read_rules, write_rules
@@ -19,6 +21,7 @@ from ..store.sharing import FORGOTTEN, is_shared, tombstone
 
 _DISTINCTIVE = 12  # bytes; a shorter line could belong to anything
 _SHORTEST_SUMMARY = 6
+_PROSE_FIELDS = (*ADVICE_FIELDS, "apply_when", "checks", "edited_rule", "examples", "rewrite")
 
 
 def delete(ledgers: Ledgers, entry: Entry) -> None:
@@ -69,7 +72,8 @@ def _phrases_in(text: str, path: str) -> list[str]:
     entry = read_entry(text, path)
     layout = Layout(text)
     lines = [layout.lines[at] for body in layout.bodies.values() for at in body]
-    lines += [entry.apply_when, *entry.earlier_advice, *entry.also_said, *entry.examples, *entry.checks]
+    for name in _PROSE_FIELDS:
+        lines += [unescape_line(value) for value in layout.values(name)]
     if entry.source == CAPTURED:
         lines += re.findall(r"`([^`\n]+)`", text)
     return [layout.lines[0].strip(), *_main_words(entry), *_distinctive(lines)]
