@@ -92,7 +92,7 @@ def _earlier_versions(ledgers: Ledgers, entry: Entry, text: str) -> set[str]:
     if not entry.id or len(ledgers.named(entry.id)) > 1:
         return set()
     heading = encode(text.partition("\n")[0].strip())
-    versions = set()
+    versions: set[str] = set()
     for number in journal.numbers(workspace):
         changes = journal.readable_changes(workspace, number) or []
         for data in (side for change in changes for hunk in change.hunks for side in (hunk.old, hunk.new)):
