@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from ..entries.audit import audit, failures
 from ..store.workspace import Workspace
@@ -19,4 +20,5 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     lines = [f"ok {finding.name}: {finding.actual}" for finding in findings if args.verbose and finding.passed]
     lines += [f"FAIL {failure}" for failure in failed]
     lines.append(f"{len(findings) - len(failed)} of {len(findings)} cases hold")
-    return Reply({"passed": not failed, "cases": [vars(finding) for finding in findings]}, lines, int(bool(failed)))
+    cases = [{**asdict(finding), "passed": finding.passed} for finding in findings]
+    return Reply({"passed": not failed, "cases": cases}, lines, int(bool(failed)))

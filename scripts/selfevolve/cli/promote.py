@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..base.text import excerpt
 from ..entries.promote import promote
+from ..memory.standing import left_out
 from ..store.workspace import Workspace
-from .reply import Reply, add_dry_run
+from .reply import Reply, add_dry_run, first
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,4 +29,17 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     lines = [f"promoted to {result.workspace.path(result.file)}", result.rule]
     lines += [f"the block was full, so {key} went back to its ledger" for key in result.displaced]
     lines += [f"it overrules {other.name}, which says the opposite" for other in result.overruled]
+    if args.user_asked and not args.dry_run:
+        lines += _without_room(workspace)
     return Reply({**data, "file": result.file, "rule": result.rule, "displaced": result.displaced}, lines)
+
+
+def _without_room(workspace: Workspace) -> list[str]:
+    dropped = left_out(workspace)
+    if not dropped:
+        return []
+    return [
+        f"Tell the user: a session's start has no room for {len(dropped)} of their rules, so these are not loaded:",
+        *first([f"  {excerpt(item.text)}" for item in dropped], 5, "`daily` lists them"),
+        "Shorten some with `update KEY --action`, or drop some with `update KEY --status deprecated`.",
+    ]

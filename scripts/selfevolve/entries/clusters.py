@@ -3,44 +3,79 @@
 from __future__ import annotations
 
 from ..search.similar import alike_pairs
+from ..search.tokens import terms
 from ..store.entry import Entry
 
-_RECENT = 400  # pairs grow with the square, and older entries have had their turn
-_REPEAT, _RELATED = 0.45, 0.18
 CLUSTER_SIZE = 3
+_RECENT = 400  # pairs grow with the square, and older entries have had their turn
+_REPEAT = 0.45  # cosines
+_RELATED = 0.18
+_SHARED_ADVICE = 0.6  # of the terms of the shorter advice
 
 
 def likely_repeats(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
     """Pairs that may be one lesson but do not share a key, most alike first."""
-    pairs = [(one, other) for _, one, other in alike_pairs(_recent(entries), _REPEAT) if one.scope == other.scope]
-    return [(one, other) for one, other in pairs if not one.key or one.key.lower() != other.key.lower()]
+    alike = alike_pairs(_recent(entries), _REPEAT)
+    return [(one, other) for _, one, other in alike if one.scope == other.scope and not _share_key(one, other)]
 
 
 def find_clusters(entries: list[Entry]) -> list[list[Entry]]:
-    """Groups of three or more in one scope that share an area or WHERE×WHY and are alike in text; largest first."""
+    """Groups of three or more in one scope that share an area or WHERE×WHY and are alike in text; largest first.
+
+    One lesson said several ways is a repeat, which wants one key and not a skill.
+    """
     groups: dict[Entry, list[Entry]] = {}
     for _, one, other in alike_pairs(_recent(entries), _RELATED, with_occasion=True):
-        first, second = groups.setdefault(one, [one]), groups.setdefault(other, [other])
+        first = groups.setdefault(one, [one])
+        second = groups.setdefault(other, [other])
         # Every member must share the topic, or a chain of pairs would join unrelated entries.
         if first is not second and topic_of(first + second):
             first += second
             groups.update(dict.fromkeys(second, first))
-    distinct = {id(group): group for group in groups.values() if len(group) >= CLUSTER_SIZE}
-    return sorted((sorted(group, key=_age) for group in distinct.values()), key=len, reverse=True)
+    distinct = {id(group): group for group in groups.values()}.values()
+    clusters = [group for group in distinct if len(group) >= CLUSTER_SIZE and not _is_one_lesson(group)]
+    return sorted((sorted(cluster, key=_age) for cluster in clusters), key=len, reverse=True)
 
 
 def topic_of(entries: list[Entry]) -> str:
     """The area or WHERE×WHY that all of the entries share; '' if there is none."""
-    if len({entry.scope for entry in entries}) > 1:
+    first = entries[0]
+    if any(entry.scope != first.scope for entry in entries):
         return ""
-    areas, pairs = {entry.area for entry in entries}, {f"{entry.where}×{entry.why}" for entry in entries}
-    if len(areas) == 1 and entries[0].area:
-        return entries[0].area
-    return pairs.pop() if len(pairs) == 1 and not pairs & {"×", "other×other"} else ""
+    if first.area and all(entry.area == first.area for entry in entries):
+        return first.area
+    pathology = (first.where, first.why)
+    if pathology in (("", ""), ("other", "other")):
+        return ""
+    if all((entry.where, entry.why) == pathology for entry in entries):
+        return "×".join(pathology)
+    return ""
+
+
+def _is_one_lesson(group: list[Entry]) -> bool:
+    """Whether every entry's advice can be reached from the first through pairs that say much the same."""
+    advising = [entry for entry in group if entry.action] or group
+    advice = {entry: set(terms(entry.action or entry.summary)) for entry in advising}
+    reached = advising[:1]
+    waiting = advising[1:]
+    for entry in reached:
+        same = [other for other in waiting if _share_key(entry, other) or _overlap(advice[entry], advice[other])]
+        reached += same
+        waiting = [other for other in waiting if other not in same]
+    return not waiting
+
+
+def _overlap(one: set[str], other: set[str]) -> bool:
+    return len(one & other) >= _SHARED_ADVICE * min(len(one), len(other))
+
+
+def _share_key(one: Entry, other: Entry) -> bool:
+    return bool(one.key) and one.key.lower() == other.key.lower()
 
 
 def _recent(entries: list[Entry]) -> list[Entry]:
-    return sorted((entry for entry in entries if not entry.retired and entry.kind != "feature"), key=_age)[-_RECENT:]
+    live = [entry for entry in entries if not entry.retired and entry.kind != "feature"]
+    return sorted(live, key=_age)[-_RECENT:]
 
 
 def _age(entry: Entry) -> tuple[str, str]:

@@ -12,8 +12,8 @@ from ..store import lessons
 from ..store.entry import Entry
 from ..store.entry_reader import read_entry
 from ..store.entry_writer import set_field, set_values
-from ..store.ledger_writer import write_ledger
-from ..store.transaction import Transaction, line_end, transact
+from ..store.ledger_writer import ending_of, extend_ledger, write_ledger
+from ..store.transaction import Transaction, transact
 from ..store.workspace import GLOBAL, Workspace
 
 TYPE_CHECKING = False
@@ -95,14 +95,12 @@ class Ledgers:
     def text(self, entry: Entry) -> str:
         if entry in self._texts:
             return self._texts[entry]
-        return self._text_at(entry.path, entry.row)
+        _, start, end = self.index.place(entry.path, entry.row)
+        return decode(self._data(entry.path)[start:end])
 
     def last_text(self, path: str) -> str:
         """The last entry that a ledger has on disk."""
-        rows = self.index.rows(path)
-        if not rows:
-            return ""
-        return self._text_at(path, rows[-1])
+        return decode(self.transaction.span(path, *self._last_span(path)))
 
     def lines(self, path: str) -> int:
         _, lines_on_disk = self.index.file_facts(path)
@@ -120,7 +118,7 @@ class Ledgers:
 
     def add(self, path: str, text: str) -> Entry:
         """`text` ends its lines with line feeds, and takes the file's own line ends."""
-        text = text.replace("\n", line_end(self._data(path)).decode())
+        text = text.replace("\n", ending_of(self.transaction, path).decode())
         entry = read_entry(text, path)
         self._origins[entry] = ""
         self._texts[entry] = text
@@ -134,6 +132,8 @@ class Ledgers:
     def rewrite(self, entry: Entry, text: str) -> None:
         if text == self.text(entry):
             return
+        if entry.dated_by_group:
+            text = set_field(text, "logged", entry.first_seen)
         self._leave(entry)
         self._texts[entry] = text
         if entry.is_json:
@@ -155,7 +155,9 @@ class Ledgers:
         self.rewrite(entry, text)
 
     def move(self, entry: Entry, path: str) -> None:
-        """Move an entry unchanged; to '' deletes it."""
+        """Move an entry unchanged, but for a date that it had from the heading above it; to '' deletes it."""
+        if entry.dated_by_group and path:
+            self.rewrite(entry, set_field(self.text(entry), "logged", entry.first_seen))
         self._leave(entry)
         entry.path = path
         self._arrive(entry)
@@ -189,9 +191,12 @@ class Ledgers:
             return []
         return self.known(self.index.with_id(tag))
 
-    def _text_at(self, path: str, row: int) -> str:
-        _, start, end = self.index.place(path, row)
-        return decode(self._data(path)[start:end])
+    def _last_span(self, path: str) -> tuple[int, int]:
+        rows = self.index.rows(path)
+        if not rows:
+            return 0, 0
+        _, start, end = self.index.place(path, rows[-1])
+        return start, end
 
     def _leave(self, entry: Entry) -> None:
         self._texts[entry] = self.text(entry)
@@ -220,11 +225,14 @@ class Ledgers:
         return start, end, encode(self._texts[entry])
 
     def _write(self, path: str, edits: list[Edit], arrivals: list[Entry]) -> None:
+        texts = [self._texts[entry] for entry in arrivals]
+        last_start, _ = self._last_span(path)
+        if not edits and extend_ledger(self.transaction, path, last_start, texts):
+            return
         self._data(path)
         if path.lower().endswith(".jsonl"):
             self.transaction.edit(path, edits)
             return
-        texts = [self._texts[entry] for entry in arrivals]
         came_from = next((self._origins[entry] for entry in arrivals), "")
         write_ledger(self.transaction, path, self.index.spans(path), edits, texts, like=came_from)
 

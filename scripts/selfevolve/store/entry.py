@@ -57,6 +57,7 @@ class Entry:
     title = ""
     summary = ""
     action = ""
+    holds_several = False  # it is a day's list of lessons, which search delivers one by one
     also_said: Sequence[str] = ()  # the owner's other wordings of `action`, which still hold
     note = ""  # the start of its prose, if it has no action; in a free-form entry that is where the lesson is
     apply_when = ""
@@ -83,6 +84,7 @@ class Entry:
     first_seen = ""
     last_seen = ""
     last_used = ""
+    dated_by_group = False  # its days are those of a heading above it
     seen: Sequence[Sequence[Any]] = ()  # read `sightings` instead
     unlisted_until = ""  # sightings up to this day may be counted in `recurrence` without being listed
     marked_confirmed = False

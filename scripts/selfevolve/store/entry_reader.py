@@ -9,11 +9,10 @@ from ..base.dates import find_day
 from ..base.digest import digest
 from ..base.markdown import heading
 from ..base.text import one_line
-from .entry import OWNER_CATEGORIES, OWNER_SOURCES, Entry, Sighting
+from .entry import CAPTURED, OWNER_CATEGORIES, OWNER_SOURCES, Entry, Sighting
 from .escape import unescape_block, unescape_line, unfold_lines
-from .labels import BY_OWNER, read_kind, read_priority, read_status
+from .labels import BY_OWNER, ID, read_kind, read_priority, read_status
 from .layout import Layout
-from .ledger import ID
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,14 +24,20 @@ _NOTHING = ("", "-", "n/a", "na", "none", "null", "tbd", "(optional)", "无")
 _LEADING_DATE = r"^\W*20\d\d\W\d\d?\W\d\d?(?:[ T]\d\d:\d\d)?[\]*\s:：—–|-]*"
 
 
-def read_entry(text: str, path: str) -> Entry:
+def read_entry(text: str, path: str, group_day: str = "") -> Entry:
+    """`group_day` is the day in a heading above it, which counts if the entry has no date of its own."""
     layout = Layout(text)
     entry = Entry()
     entry.path = path
     entry.size = text.count("\n")
-    _read_words(entry, layout)
+    entry.id, entry.title = _id_and_title(layout.lines[0])
     _read_filing(entry, layout)
+    _read_words(entry, layout)
     _read_evidence(entry, layout)
+    if group_day and not entry.first_seen and "last_seen" not in layout.fields:
+        entry.first_seen = group_day
+        entry.last_seen = group_day
+        entry.dated_by_group = True
     _read_standing(entry, layout)
     entry.kind = read_kind(entry.id, path)
     entry.tag = digest(layout.lines[0].strip() + entry.summary)
@@ -58,9 +63,9 @@ def is_project_scope(scope: str) -> bool:
 
 
 def _read_words(entry: Entry, layout: Layout) -> None:
-    entry.id, entry.title = _id_and_title(layout.lines[0])
     entry.summary = _summary(layout, entry.title)
-    entry.action = _stated(layout, "action")
+    entry.action = _action(layout, entry)
+    entry.holds_several = not entry.id and _holds_several(layout, entry.title)
     if not entry.action:
         entry.note = _note(layout, entry.summary)
     entry.apply_when = unescape_line(layout.value("apply_when"))
@@ -136,6 +141,27 @@ def _id_and_title(line: str) -> tuple[str, str]:
 
 def _stated(layout: Layout, name: str) -> str:
     return unescape_block(layout.section(name)) or unescape_line(layout.value(name))
+
+
+def _action(layout: Layout, entry: Entry) -> str:
+    stated = unescape_block(layout.section("action"))
+    for field in layout.fields.get("action", ()):
+        stated = stated or unescape_line(layout.whole_value(field))
+    # Nothing in a captured entry may pass for advice, since a tool's output may be in it.
+    if stated or entry.source == CAPTURED:
+        return stated
+    return unescape_block(next(iter(layout.advice_under_other_labels()), ""))
+
+
+def _holds_several(layout: Layout, title: str) -> bool:
+    """Whether it is a day's lessons: labelled advice that comes again, or a bare date over a list."""
+    if "seen" in layout.fields or not layout.level:
+        return False
+    labels = [field.label.lower() for field in layout.fields.get("action", ())]
+    if len(set(labels)) < len(labels):
+        return True
+    bullets = [number for number in layout.bodies[""] if layout.lines[number].startswith(("- ", "* "))]
+    return not title and set(layout.fields) <= {"key", "last_used"} and len(bullets) > 1
 
 
 def _repeated(layout: Layout, name: str) -> Sequence[str]:

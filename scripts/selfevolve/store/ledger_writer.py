@@ -12,6 +12,25 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..base.patch import Edit
 
+_FIRST_LINE_BYTES = 4096
+
+
+def extend_ledger(transaction: Transaction, path: str, last_start: int, arrivals: list[str]) -> bool:
+    """Add entries after the one at `last_start` without reading the rest. False if that could not be done safely."""
+    tail = transaction.span(path, last_start, transaction.size(path))
+    if not tail.startswith(ledger.SURE_OPENINGS):
+        return False
+    appendix = _appendix(path, tail, ending_of(transaction, path), arrivals)
+    if ledger.can_hide(appendix) or len(ledger.split(tail + appendix)) <= len(arrivals):
+        return False
+    transaction.extend(path, appendix)
+    return True
+
+
+def ending_of(transaction: Transaction, path: str) -> bytes:
+    """The line end that a file uses."""
+    return line_end(transaction.span(path, 0, _FIRST_LINE_BYTES))
+
 
 def write_ledger(
     transaction: Transaction, path: str, spans: ledger.Spans, edits: list[Edit], arrivals: list[str], like: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .entry import Entry, Sighting
-from .entry_reader import parse_sighting
+from .entry_reader import parse_sighting, read_entry
 from .entry_writer import add_field, remove_field, set_field
 from .layout import Layout
 
@@ -26,6 +26,12 @@ def with_sighting(text: str, entry: Entry, sighting: Sighting) -> str:
     text = set_field(text, "recurrence", str(entry.recurrence + 1))
     text = add_field(text, "seen", str(sighting))
     return _capped(text, entry, [*listed, sighting])
+
+
+def capped(text: str) -> str:
+    """An entry's text with no more Seen lines than it may list."""
+    listed = [parse_sighting(value) for value in Layout(text).values("seen")]
+    return _capped(text, read_entry(text, ""), listed)
 
 
 def _with_fix(text: str, known: Sighting, position: int, fixed: bool) -> str:
