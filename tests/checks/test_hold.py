@@ -248,3 +248,25 @@ def test_asking_whether_a_command_is_banned_uses_up_nothing(home):
     workspace = Agent(home).workspace
     assert [banned(workspace, line) for line in ("cd a && npm i x", "pnpm add x", "git commit")] == [KEY, "", ""]
     assert Agent(home).run("npm i x") == "block"
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line", "shell"),
+    [
+        ("npm install", "npm i", "posix"),
+        ("npm test", "npm t", "posix"),
+        ("yarn install", "yarn", "posix"),
+        ("bun run lint*", "bun lint:fix", "posix"),
+        ("pytest", "py.test", "posix"),
+        ("pip list", "pip3.11 list", "posix"),
+        ("python -V2", "python3.12 -V2", "posix"),
+        ("source", ". env", "posix"),
+        ("* --no-verify", "git push --no-verify", "posix"),
+        ("git add .", "git add .", "posix"),
+        ("docker compose down", "docker-compose down", "posix"),
+        ("rm -rf", "Remove-Item -Recurse -Force a", "powershell"),
+    ],
+)
+def test_no_spelling_of_a_command_slips_past_the_quick_first_look(home, pattern, line, shell):
+    teach(home, {"on": "command", "command": pattern})
+    assert Agent(home).run(line, shell) == "remind"

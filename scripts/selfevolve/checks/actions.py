@@ -9,7 +9,6 @@ from ..base.project import Project, find_project
 from ..hosts.events import COMMAND, EDIT, STOP, Edit, Event
 from ..store.check_format import ON_COMMAND, ON_EDIT, ON_STOP, ON_TOOL
 from ..store.workspace import Workspace
-from .lesson_check import ANY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,17 +38,6 @@ class Action:
         if project is None:
             return ""
         return project.branch
-
-    @property
-    def triggers(self) -> list[str]:
-        """Of the checks that could be about it."""
-        if self.step:
-            from ..shell.command_calls import calls_of
-
-            return [f"run {name}" for name in (ANY, *(call.program for call in calls_of(self.step)))]
-        if self.edit:
-            return [f"file {name}" for name in (ANY, *self.edit.path.replace("\\", "/").split("/"))]
-        return [self.on]
 
 
 class Checkout:

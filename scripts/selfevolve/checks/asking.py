@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from ..hosts.events import AFTER, BEFORE, COMMAND, EDIT, POSIX, STOP, TOOL, Edit, Event
 from ..hosts.interface import within
-from ..store.check_format import ON_COMMAND, REMIND
+from ..store.check_format import REMIND
 from ..store.workspace import Workspace
 from .hold import hold
 from .lesson_check import WORDING
 from .listing import load_listing
 from .ruling import Ruling
+from .triggers import event_triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,14 +19,15 @@ if TYPE_CHECKING:
 
 def banned(workspace: Workspace, line: str, shell: str = POSIX) -> str:
     """The key of a lesson that forbids a step of this line, even if only at times; else ''. Nothing is noted."""
-    listing = load_listing(workspace)
-    if not listing.has(ON_COMMAND):
+    event = call_event(workspace, command=line, shell=shell)
+    checks = load_listing(workspace).triggered_by(event_triggers(event))
+    if not checks:
         return ""
     from .actions import actions_of, checkout_of
     from .judge import forbids
 
-    actions = actions_of(call_event(workspace, command=line, shell=shell), checkout_of(workspace))
-    for held in listing.triggered_by(trigger for action in actions for trigger in action.triggers):
+    actions = actions_of(event, checkout_of(workspace))
+    for held in checks:
         check = held.check
         only_orders_work = check.unless_ran or check.unless_edited or check.text
         is_ban = held.origin == WORDING or (held.judged and not only_orders_work)

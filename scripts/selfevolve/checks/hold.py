@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..hosts.events import AFTER, BEFORE, PROMPT, STOP, Event
+from ..hosts.events import AFTER, BEFORE, COMMAND, PROMPT, STOP, Event
 from ..store.workspace import Workspace
-from .lesson_check import HISTORY
 from .listing import load_listing
 from .ruling import Ruling
+from .triggers import HISTORY, event_triggers, file_triggers, may_write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,20 +20,25 @@ def hold(workspace: Workspace, event: Event, shown: Collection[str] = ()) -> Rul
     if event.kind not in (PROMPT, BEFORE, AFTER, STOP):
         return Ruling()
     listing = load_listing(workspace, _INDEXING_SECONDS)
-    if not listing:
-        return Ruling()
-    keeps_history = listing.has(HISTORY)
-    if event.kind in (PROMPT, STOP) and not keeps_history:
-        return Ruling()
+    keeps_history = HISTORY in listing.triggers
     if event.kind == PROMPT:
-        _end_turn(workspace, event)
+        if keeps_history:
+            _end_turn(workspace, event)
+        return Ruling()
+    triggers = event_triggers(event)
+    watches_files = keeps_history and event.kind == AFTER
+    if event.action == COMMAND and "edit" in listing.triggers:
+        watches_files = True
+    if triggers.isdisjoint(listing.triggers) and not (watches_files and may_write(event)):
         return Ruling()
     from .actions import actions_of, checkout_of
 
     actions = actions_of(event, checkout_of(workspace))
-    checks = listing.triggered_by(trigger for action in actions for trigger in action.triggers)
-    moves_on = event.kind == STOP or (event.kind == AFTER and any(action.path for action in actions))
-    if not checks and not (keeps_history and moves_on):
+    for action in actions:
+        if action.edit:
+            triggers.update(file_triggers(action.edit.path))
+    checks = listing.triggered_by(triggers)
+    if not checks and not (keeps_history and event.kind == AFTER and any(action.path for action in actions)):
         return Ruling()
     from .respond import respond
 

@@ -17,10 +17,6 @@ WORDING = "wording"  # the lesson forbids a quoted command
 FILES = "files"  # the lesson names files
 MENTION = "mention"  # the lesson only speaks of a command, so it is shown beside it
 
-# Triggers, besides each moment's name, `run PROGRAM` and `file NAME`.
-ANY = "*"
-HISTORY = "history"  # the check asks what the session has edited
-
 
 class LessonCheck:
     """A check, with what is needed of its lesson to act on it."""

@@ -10,15 +10,19 @@ from ..base.digest import digest
 from ..base.errors import Refusal
 from ..base.text import excerpt
 from ..search.command_wording import ADVISED, BANNED, BANNED_SOMETIMES, NAMED
+from ..shell.command_names import SAME_PROGRAM, VERB_ALIASES
 from ..shell.command_pattern import command_pattern
+from ..shell.powershell import POSIX_NAME
 from ..shell.wildcards import alternatives, is_literal, path_segments
 from ..store.check_format import BLOCK, ON_COMMAND, ON_EDIT, ON_STOP, REMIND, Check, read_check
 from ..store.entry import CAPTURED, Entry
-from .lesson_check import ANY, FILES, HISTORY, MENTION, WORDING, WRITTEN, LessonCheck
+from .lesson_check import FILES, MENTION, WORDING, WRITTEN, LessonCheck
 from .needles import needles_of
+from .triggers import ANY, HISTORY, plain_words
 
 NONE = "none"  # a Check line that keeps free checks away, once someone has removed a check of the lesson
 _ADVICE_CHARS = 400
+_RENAMED_VERBS = {"run", "test", *VERB_ALIASES["npm"].values()}
 _FORBIDS = (
     r"(?i)\b(?:never|not|no|avoid|stop|instead|rather|forbidden)\b|n['’]t\b|不要|不能|不得|不准|不许|禁止|别|勿|避免"
 )
@@ -53,7 +57,11 @@ def listing_text(lessons: list[tuple[Entry, list[str]]]) -> str:
     """The latest lesson comes first, so that its advice is the one given where a key has several."""
     oldest_first = sorted(lessons, key=lambda lesson: lesson[0].last_seen)
     checks = [held for entry, lines in reversed(oldest_first) for held in checks_of(entry, lines)]
-    return "".join(held.to_line(triggers_of(held)) for held in checks)
+    if not checks:
+        return ""
+    triggers = [_triggers(held) for held in checks]
+    in_use = "\t".join(sorted({trigger for own in triggers for trigger in own}))
+    return in_use + "\n" + "".join(map(LessonCheck.to_line, checks, triggers))
 
 
 def draft(check: Check) -> LessonCheck:
@@ -63,12 +71,12 @@ def draft(check: Check) -> LessonCheck:
     return held
 
 
-def triggers_of(held: LessonCheck) -> list[str]:
+def _triggers(held: LessonCheck) -> list[str]:
     check = held.check
     patterns = [*check.command, *check.unless_ran]
     if held.judged:
         patterns += held.advised
-    triggers = {f"run {_literal(command_pattern(pattern).program)}" for pattern in patterns}
+    triggers = {f"run {word}" for pattern in patterns for word in _telling_words(pattern)}
     if check.on == ON_COMMAND and not check.command:
         triggers.add(f"run {ANY}")
     if check.on == ON_EDIT:
@@ -141,6 +149,19 @@ def _advice(held: LessonCheck, entry: Entry) -> str:
 
 def _marked(command_lines: list[str], mark: str) -> list[str]:
     return [line[1:] for line in command_lines if line[:1] == mark]
+
+
+def _telling_words(pattern: str) -> list[str]:
+    """A line that matches has one of these. A subcommand tells more than its program, if it has only one name."""
+    call = command_pattern(pattern).call
+    for word in call.words[:2]:
+        if is_literal(word) and word not in _RENAMED_VERBS and plain_words(word) and word.isascii():
+            return [max(plain_words(word), key=len)]
+    names = [name for name, same in {**SAME_PROGRAM, **POSIX_NAME}.items() if same == call.program]
+    words = [plain_words(name) for name in (call.program, *names)]
+    if is_literal(call.program) and call.program.isascii() and all(words):
+        return [name[0] for name in words]
+    return [ANY]
 
 
 def _literal(name: str) -> str:

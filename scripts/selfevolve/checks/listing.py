@@ -1,19 +1,20 @@
-"""The checks of a store, kept in a form from which a hook reads only those that an event could fire."""
+"""The checks of a store, kept in a form from which a hook reads only those that an event could fire.
+
+The first line has every trigger in use. Each later line is a check, with its own triggers between tabs.
+"""
 
 from __future__ import annotations
 
 from ..search.extracts import extract
 from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
-from .lesson_check import LessonCheck
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from ..search.index import Index
+    from .lesson_check import LessonCheck
 
-_NAME = "checks-1"  # raise the number when the lines change
+_NAME = "checks-2"  # raise the number when the lines change
 
 
 class Listing:
@@ -21,16 +22,15 @@ class Listing:
 
     def __init__(self, texts: list[tuple[Workspace, str]]) -> None:
         self._texts = texts
+        self.triggers = {trigger for _, text in texts if text for trigger in text[: text.index("\n")].split("\t")}
 
-    def __bool__(self) -> bool:
-        return any(text for _, text in self._texts)
-
-    def has(self, trigger: str) -> bool:
-        return any(f"\t{trigger}\t" in text for _, text in self._texts)
-
-    def triggered_by(self, triggers: Iterable[str]) -> list[LessonCheck]:
+    def triggered_by(self, triggers: set[str]) -> list[LessonCheck]:
         """Those in scope that have one of the triggers."""
-        needles = [f"\t{trigger}\t" for trigger in set(triggers)]
+        needles = [f"\t{trigger}\t" for trigger in triggers & self.triggers]
+        if not needles:
+            return []
+        from .lesson_check import LessonCheck
+
         found: dict[str, LessonCheck] = {}
         for store, text in self._texts:
             for start in sorted({start for needle in needles for start in _lines_with(text, needle)}):
@@ -47,15 +47,18 @@ def load_listing(workspace: Workspace, patience: float = 0) -> Listing:
 
 
 def _build(index: Index) -> str:
+    lessons = index.with_checks()
+    if not lessons:
+        return ""
     from .lessons import listing_text
 
-    return listing_text(index.with_checks())
+    return listing_text(lessons)
 
 
 def _lines_with(text: str, needle: str) -> list[int]:
-    """Where each line that holds the needle starts."""
+    """Where each check's line that holds the needle starts."""
     starts = []
-    at = text.find(needle)
+    at = text.find(needle, text.find("\n"))
     while at >= 0:
         starts.append(text.rfind("\n", 0, at) + 1)
         at = text.find(needle, at + 1)

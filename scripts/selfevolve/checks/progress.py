@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 import os
 import time
-from contextlib import suppress
 
 from ..base import logs
 from ..base.files import names_in
@@ -88,6 +87,9 @@ def _path(workspace: Workspace, session: str) -> str:
 def _forget_old_tasks(workspace: Workspace) -> None:
     oldest = time.time() - KEPT_DAYS * 86400
     for name in names_in(workspace.state(FOLDER)):
-        with suppress(FileNotFoundError):  # another hook is at the same work
-            if os.path.getmtime(workspace.state(FOLDER, name)) < oldest:
-                os.remove(workspace.state(FOLDER, name))
+        path = workspace.state(FOLDER, name)
+        try:
+            if os.path.getmtime(path) < oldest:
+                os.remove(path)
+        except FileNotFoundError:
+            continue  # another hook is at the same work

@@ -6,7 +6,6 @@ import json
 import re
 import sys
 import time
-from contextlib import suppress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,8 +65,10 @@ class Regexes:
 
     def _search(self, pattern: str, texts: list[str]) -> int:
         if sys.platform != "win32":
-            with suppress(ValueError):  # only the main thread may have a timer
+            try:
                 return _search_with_timer(pattern, texts)
+            except ValueError:
+                pass  # only the main thread may have a timer
         return self._search_elsewhere(pattern, texts)
 
     def _search_elsewhere(self, pattern: str, texts: list[str]) -> int:
