@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 
 from ..base.errors import Refusal
@@ -19,6 +20,7 @@ from .review import installation
 from .skill_files import Skill
 
 OUTCOMES = ("helped", "harmful")
+_KEPT_MARKS = 20
 
 
 @dataclass
@@ -91,6 +93,7 @@ def feedback_in(ledgers: Ledgers, name: str, outcome: str, note: str = "") -> Fe
 
 def _on_skill(ledgers: Ledgers, skill: Skill, outcome: str) -> Feedback:
     removal = None
+    skill.vote_marks = [*skill.vote_marks, f"{outcome}-{os.urandom(3).hex()}"][-_KEPT_MARKS:]
     if outcome == "helped":
         skill.helped += 1
     else:

@@ -18,8 +18,6 @@ from .feedback import Feedback, feedback_in, give_feedback, subjects
 from .lesson_guard import Candidate, Limits
 from .model import Model
 from .model_lessons import ask_for_lessons
-from .past_episodes import files_naming as files_naming
-from .past_episodes import list_episodes as list_episodes
 from .patterns import Pattern, find_patterns
 from .proposals import propose
 from .skill_files import Skill

@@ -6,8 +6,8 @@ from typing import Callable
 
 from ..base.errors import Refusal
 from ..base.files import encode, read_bytes
-from ..base.lock import Lock
-from ..store import journal
+from ..base.phrases import Phrases
+from ..store.erasure import erase
 from ..store.transaction import Transaction, transact
 from ..store.workspace import Workspace
 from . import episodes
@@ -15,8 +15,6 @@ from .episodes import Episode
 from .finding import list_skills
 from .installation import installed_in
 from .patterns import Pattern, find_patterns
-
-_JOURNAL_CONTEXT = 36  # the journal also keeps the end of a line, as the context of its neighbour's change
 
 
 def list_episodes(
@@ -74,8 +72,5 @@ def _forget(workspace: Workspace, is_unwanted: Callable[[Episode], bool], dry_ru
 
     identifiers, lines = transact(workspace, "forget", plan, dry_run)
     if identifiers and not dry_run:
-        phrases = [f'"id": "{identifier}"' for identifier in identifiers]
-        phrases += [line[-_JOURNAL_CONTEXT:] for line in lines]
-        with Lock(workspace.state("lock")):
-            journal.erase(workspace, phrases)
+        erase(workspace, Phrases(lines))
     return len(identifiers)

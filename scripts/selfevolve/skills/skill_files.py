@@ -56,6 +56,7 @@ class Skill:
     versions: int = 0
     helped: int = 0
     harmful: int = 0
+    vote_marks: list[str] = field(default_factory=list)  # by which a merge in git counts each latest vote once
     reason: str = ""  # why it was rejected or deprecated
 
     @property
