@@ -229,3 +229,14 @@ def test_the_owner_hears_of_rules_that_sessions_have_no_room_for(home, as_entrie
     for item in items(home, "budget"):
         answer(home, item)
     assert home.json("status")["left_out"] == 0
+
+
+def test_the_scheduled_agent_neither_gets_nor_dismisses_a_question_for_the_user(home):
+    home.write(LEARNINGS, ledger(entry(1, idle=20, action="Quote prices in euros.", fields=["Source: user_feedback"])))
+    home.env["SELF_EVOLVE_JOB"] = "1"
+    home.ok("daily")
+    assert not (home.store / ".learnings/.state/worksheet.md").exists()
+    assert home.json("daily", "--done")["dismissed"] == 0
+    del home.env["SELF_EVOLVE_JOB"]
+    assert home.json("status")["worksheet"] == 1
+    assert home.json("daily", "--done")["dismissed"] == 1

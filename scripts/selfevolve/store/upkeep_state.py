@@ -32,6 +32,7 @@ class UpkeepState:
         self._jumped_to: str = saved.get("jumped_to", "")  # the first day that the clock showed after a jump
         self._dismissed: dict[str, str] = saved.get("dismissed", {})  # the day, for each item
         self._postponed: dict[str, str] = saved.get("postponed", {})
+        self.for_user: list[str] = saved.get("for_user", [])  # the waiting items that only the user can answer
         self._scopes: dict[str, str] = saved.get("scopes", {})  # of each waiting item
         by_hand = workspace.project is None and running_host() is NONE
         self._sees_all = by_hand or is_within(workspace.cwd, workspace.root)
@@ -51,8 +52,8 @@ class UpkeepState:
     def is_postponed(self, item: str) -> bool:
         return self._postponed.get(item) == self.workspace.today
 
-    def dismiss_waiting(self) -> None:
-        self._dismissed.update(dict.fromkeys(self.waiting, self.workspace.today))
+    def dismiss(self, items: list[str]) -> None:
+        self._dismissed.update(dict.fromkeys(items, self.workspace.today))
 
     def postpone(self, items: list[str]) -> None:
         """Keep these off the worksheet for the rest of the day."""
@@ -69,12 +70,12 @@ class UpkeepState:
         return bool(self._jumped_to) and 0 <= days_between(self._jumped_to, self.workspace.today) <= LONGEST_GAP
 
     def finish_run(self, waiting: dict[str, str], worksheet: str) -> None:
-        """`waiting` has the scope of each item on the worksheet."""
+        """`waiting` has the scope of each item. `worksheet` is what the scheduled job may give to an agent."""
         self._note_day()
         elsewhere = {item: scope for item, scope in self._scopes.items() if not self.shows(scope)}
         self._scopes = {**elsewhere, **waiting}
         self._save()
-        if waiting:
+        if worksheet:
             write_atomic(self.workspace.state(WORKSHEET), encode(worksheet + "\n"))
         else:
             remove(self.workspace.state(WORKSHEET))
@@ -98,6 +99,7 @@ class UpkeepState:
             "jumped_to": self._jumped_to,
             "dismissed": self._dismissed,
             "postponed": self._postponed,
+            "for_user": [item for item in self.for_user if item in self._scopes],
             "scopes": self._scopes,
         }
         self.workspace.make_state()
@@ -113,7 +115,7 @@ def _read(workspace: Workspace) -> dict[str, Any]:
             days_between(day, workspace.today)
     except (Refusal, AttributeError, TypeError, ValueError):
         return {}
-    shapes = {"announced": list, "postponed": dict, "scopes": dict}
+    shapes = {"announced": list, "for_user": list, "postponed": dict, "scopes": dict}
     if all(isinstance(saved.get(name, shape()), shape) for name, shape in shapes.items()):
         return saved
     return {}

@@ -40,16 +40,19 @@ def daily(workspace: Workspace, dry_run: bool = False, reflect: bool = False) ->
 
 
 def finish(workspace: Workspace, dry_run: bool = False) -> tuple[int, Day]:
-    """Dismiss the worksheet and act on its answers. Returns how many items it had. Further ones wait until tomorrow."""
+    """Dismiss the worksheet and act on its answers. Returns how many items that was; further ones wait a day."""
     state = UpkeepState(workspace)
-    count = len(state.waiting)
-    state.dismiss_waiting()
+    unattended = bool(os.environ.get("SELF_EVOLVE_JOB"))
+    # The scheduled job's agent must not dismiss a question that the user has never seen.
+    passed_over = [item for item in state.waiting if not (unattended and item in state.for_user)]
+    state.dismiss(passed_over)
     day = _run(state, dry_run, reflect=False)
-    state.postpone([item.id for item in day.items])
-    day.items = []
+    still_open = [item for item in day.items if unattended and item.needs_user]
+    state.postpone([item.id for item in day.items if item not in still_open])
+    day.items = still_open
     if not dry_run and not day.obstacle:
         _remember(state, day)
-    return count, day
+    return len(passed_over), day
 
 
 def _run(state: UpkeepState, dry_run: bool, reflect: bool) -> Day:
@@ -82,10 +85,11 @@ def _plan(ledgers: Ledgers, state: UpkeepState, left_out: list[standing.Item], r
     if not day.doubts_clock:
         day.expired = expire(ledgers.transaction)
 
-    proposals = rule_proposals(weigh(ledgers.entries(), workspace.today, workspace.settings))
-    findings = worksheet.Findings(notes, proposals, rule_records(ledgers), [], captured, left_out)
-    weekly.complete_narrative(ledgers, findings.rules, state.last_run)
-    if reflect or weekly.is_due(workspace):
+    findings = worksheet.Findings(notes, rule_records(ledgers), [], captured, left_out)
+    reflect = reflect or weekly.is_due(workspace)
+    if not (reflect and state.last_run == workspace.today):  # else the weekly steps write that very narrative
+        weekly.complete_narrative(ledgers, findings.rules, state.last_run)
+    if reflect:
         day.week = weekly.reflect(ledgers, findings.rules, archive=not day.doubts_clock)
         findings.drafted.extend(day.week.drafted)
     day.items = worksheet.collect(ledgers, findings, state)
@@ -110,7 +114,9 @@ def _promote(ledgers: Ledgers, state: UpkeepState, day: Day) -> None:
 def _remember(state: UpkeepState, day: Day) -> None:
     state.announced = [entry.tag for entry in day.permanent]
     waiting = {item.id: item.scope for item in day.items}
-    state.finish_run(waiting, "\n".join(worksheet.render(day.workspace, day.items)))
+    state.for_user = sorted({*state.for_user, *(item.id for item in day.items if item.needs_user)})
+    for_agent = [item for item in day.items if not item.needs_user]
+    state.finish_run(waiting, "\n".join(worksheet.render(day.workspace, for_agent)))
     # Pruning is the one step that `undo` cannot reverse.
     if not day.doubts_clock:
         prune(day.workspace)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import copy
 
-from ..base.dates import days_between
-from ..entries.gate import Evidence
+from ..base.dates import days_between, shift
+from ..entries.gate import Evidence, rule_proposals, weigh
 from ..entries.ledgers import Ledgers
 from ..store.entry import CAPTURED, Entry
 from ..store.labels import WHERE, WHY
 from .item import ACTION, Item, quote, reference
 from .tags import UNKNOWN, Tags, tags_of
+from .timeline import linked_groups
 
 _MOST_NAMED = 10  # entries of one key in a command
 
@@ -31,13 +32,21 @@ def disputes(ledgers: Ledgers, entries: list[Entry]) -> Iterator[Item]:
             yield Item("rewrite", entry.tag + entry.rewrite, text, command, entry.scope)
 
 
-def near_rules(ledgers: Ledgers, proposals: list[Evidence]) -> Iterator[Item]:
-    """Repeats that lack something which the agent can supply. More sightings are not such a thing."""
-    for found in proposals:
-        if not found.lead.action:
-            yield _without_advice(ledgers, found)
-        elif found.lead.source != CAPTURED:
-            yield from _one_step_from_a_rule(ledgers, found)
+def near_rules(ledgers: Ledgers, entries: list[Entry]) -> Iterator[Item]:
+    """Repeats that lack something which the agent can supply, the latest first. More sightings are no such thing."""
+    workspace = ledgers.workspace
+    groups = linked_groups(entries, since=shift(workspace.today, -workspace.settings.fresh_days))
+    for group in sorted(groups, key=_last_seen, reverse=True):
+        # Weighing is slow, and the worksheet takes only the first few.
+        for found in rule_proposals(weigh(group, workspace.today, workspace.settings)):
+            if not found.lead.action:
+                yield _without_advice(ledgers, found)
+            elif found.lead.source != CAPTURED:
+                yield from _one_step_from_a_rule(ledgers, found)
+
+
+def _last_seen(group: list[Entry]) -> str:
+    return max(entry.last_seen for entry in group)
 
 
 def _without_advice(ledgers: Ledgers, found: Evidence) -> Item:
@@ -89,21 +98,29 @@ def _tag_options(tags: Tags) -> list[str]:
 
 def stale(ledgers: Ledgers, active: list[Entry]) -> Iterator[Item]:
     """Only what matters and would stay open for good. Eviction takes the rest without a question."""
-    say = ledgers.workspace.say
     for entry in active:
-        if entry.closed or entry.status == "promoted" or not is_idle(ledgers, entry):
-            continue
-        resolve = update_command(ledgers, entry, "--status", "resolved")
-        slots = {"day": entry.last_seen, "summary": quote(entry.summary)}
-        if entry.kind == "feature":
-            text = say("The user asked for this on {day}. Is it done? If not, remind them: {summary}", **slots)
-            yield Item("stale", entry.tag, text, resolve, entry.scope)
-        elif entry.kind == "error" and entry.priority in ("high", "critical") and not entry.action:
-            text = say("This serious error of {day} has no fix yet. Do you know one? {summary}", **slots)
-            yield Item("stale", entry.tag, text, (*resolve, "--action", ACTION), entry.scope)
-        elif entry.kind == "error" and entry.priority == "critical":
-            text = say("This critical error of {day} is still open. Is it fixed? {summary}", **slots)
-            yield Item("stale", entry.tag, text, resolve, entry.scope)
+        if _matters(entry) and not entry.closed and entry.status != "promoted" and is_idle(ledgers, entry):
+            yield _stale_item(ledgers, entry)
+
+
+def _matters(entry: Entry) -> bool:
+    if entry.kind == "error":
+        return entry.priority == "critical" or (entry.priority == "high" and not entry.action)
+    return entry.kind == "feature"
+
+
+def _stale_item(ledgers: Ledgers, entry: Entry) -> Item:
+    say = ledgers.workspace.say
+    command = update_command(ledgers, entry, "--status", "resolved")
+    slots = {"day": entry.last_seen, "summary": quote(entry.summary)}
+    if entry.kind == "feature":
+        text = say("The user asked for this on {day}. Is it done? If not, remind them: {summary}", **slots)
+    elif entry.action:
+        text = say("This critical error of {day} is still open. Is it fixed? {summary}", **slots)
+    else:
+        text = say("This serious error of {day} has no fix yet. Do you know one? {summary}", **slots)
+        command += ("--action", ACTION)
+    return Item("stale", entry.tag, text, command, entry.scope)
 
 
 def is_idle(ledgers: Ledgers, entry: Entry) -> bool:

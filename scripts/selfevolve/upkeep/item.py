@@ -26,6 +26,11 @@ class Item(NamedTuple):
         """What a dismissal remembers."""
         return digest(f"{self.kind} {self.subject}")
 
+    @property
+    def needs_user(self) -> bool:
+        """An agent that works unattended cannot answer it."""
+        return self.kind in ("keep", "budget", "skill", "compact")
+
 
 def reference(ledgers: Ledgers, entry: Entry) -> str:
     """A name for use in a command. It means this entry alone, and survives other edits."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from ..base.dates import days_between, find_day, shift
 from ..base.text import excerpt
@@ -21,6 +23,7 @@ from .tags import UNKNOWN, Tags, is_tagged, tags_of
 from .timeline import Period, Timeline, is_mistake, timelines
 from .verdicts import FAILING, UNTESTED, WORKING
 
+T = TypeVar("T")
 _MOST = 12  # bullets in a section
 _HEADLINES = 4  # for a day
 _ROUTINE = ("heartbeat", "session", "conversation summary", "todo", "news", "心跳", "巡检", "待办", "计划", "新闻")
@@ -79,13 +82,14 @@ def compose(story: Story, scope: str) -> str:
     """A title line, then the body. The words of a project's entries stand only in that project's narrative."""
     say = story.workspace.say
     own = [timeline for timeline in story.timelines if timeline.lead.scope == scope]
+    rules = [record for record in story.rules if record.entry.scope == scope]
     sections = {
-        say("What happened"): _bullets(story, _events(story, scope), most=31),
-        say("What went wrong"): _bullets(story, [_error(story, one) for one in _of_kind(own, "error")]),
-        say("What was learned"): _bullets(story, _lessons(story, own, scope)),
-        say("What the user asked for"): _bullets(story, [_named(one.lead) for one in _of_kind(own, "feature")]),
-        say("Rules"): _bullets(story, [_rule(story, record) for record in story.rules if record.entry.scope == scope]),
-        say("Projects"): _bullets(story, _projects(story, scope)),
+        say("What happened"): _bullets(story, _events(story, scope), str, most=31),
+        say("What went wrong"): _bullets(story, _of_kind(own, "error"), partial(_error, story)),
+        say("What was learned"): _learned(story, own, scope),
+        say("What the user asked for"): _bullets(story, _of_kind(own, "feature"), _request),
+        say("Rules"): _bullets(story, rules, partial(_rule, story)),
+        say("Projects"): _bullets(story, _projects(story, scope), str),
         "WHERE × WHY": _matrix(story, _counted_for(story.timelines, scope)),
     }
     parts = [_opening(story, scope)]
@@ -173,21 +177,24 @@ def _how_often(story: Story, timeline: Timeline) -> Iterator[str]:
         )
 
 
-def _lessons(story: Story, own: list[Timeline], scope: str) -> list[str]:
-    say = story.workspace.say
-    lines = []
-    for timeline in _of_kind(own, "learning"):
-        lead = timeline.lead
-        lesson = _sentence(excerpt(lead.action, 200) or gist(lead, 200))
-        if lead.by_owner:
-            lesson = say("From the user: {lesson}", lesson=lesson)
-        lines.append(" ".join([lesson, *_how_often(story, timeline), f"({lead.name})"]))
+def _learned(story: Story, own: list[Timeline], scope: str) -> list[str]:
+    lines = _bullets(story, _of_kind(own, "learning"), partial(_lesson, story))
     if scope == GLOBAL:
-        for note in story.diary_lessons:
-            lines.append(
-                say("{lesson} (diary, {day})", lesson=_sentence(excerpt(note.action or note.text, 200)), day=note.day)
-            )
+        lines += _bullets(story, story.diary_lessons, partial(_diary_lesson, story))
     return lines
+
+
+def _lesson(story: Story, timeline: Timeline) -> str:
+    lead = timeline.lead
+    lesson = _sentence(excerpt(lead.action, 200) or gist(lead, 200))
+    if lead.by_owner:
+        lesson = story.workspace.say("From the user: {lesson}", lesson=lesson)
+    return " ".join([lesson, *_how_often(story, timeline), f"({lead.name})"])
+
+
+def _diary_lesson(story: Story, note: Note) -> str:
+    lesson = _sentence(excerpt(note.action or note.text, 200))
+    return story.workspace.say("{lesson} (diary, {day})", lesson=lesson, day=note.day)
 
 
 def _rule(story: Story, record: RuleRecord) -> str:
@@ -231,8 +238,8 @@ def _matrix(story: Story, mistakes: list[Timeline]) -> list[str]:
     return lines
 
 
-def _named(entry: Entry) -> str:
-    return f"{_sentence(gist(entry, 160))} ({entry.name})"
+def _request(timeline: Timeline) -> str:
+    return f"{_sentence(gist(timeline.lead, 160))} ({timeline.lead.name})"
 
 
 def _sentence(text: str) -> str:
@@ -243,9 +250,9 @@ def _sentence(text: str) -> str:
     return f"{text}。"
 
 
-def _bullets(story: Story, lines: list[str], most: int = _MOST) -> list[str]:
+def _bullets(story: Story, things: list[T], tell: Callable[[T], str], most: int = _MOST) -> list[str]:
     # Chinese sentences have no space between them.
-    bullets = [f"- {escape_line(line.replace('。 ', '。'))}" for line in lines[:most]]
-    if len(lines) > most:
-        bullets.append("- " + story.workspace.say("and {count} more", count=len(lines) - most))
+    bullets = [f"- {escape_line(tell(thing).replace('。 ', '。'))}" for thing in things[:most]]
+    if len(things) > most:
+        bullets.append("- " + story.workspace.say("and {count} more", count=len(things) - most))
     return bullets

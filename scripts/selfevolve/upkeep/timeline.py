@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ..entries.copies import distinct
@@ -20,15 +22,13 @@ class Period(NamedTuple):
         return self.first <= day <= self.last
 
 
-class Timeline(NamedTuple):
+@dataclass
+class Timeline:
     entries: list[Entry]
+    lead: Entry
     sightings: list[Sighting]  # one for each listed task, oldest first
 
-    @property
-    def lead(self) -> Entry:
-        return lead_of(self.entries)
-
-    @property
+    @cached_property
     def recurrence(self) -> int:
         return sum(entry.recurrence for entry in distinct(self.entries))
 
@@ -55,18 +55,21 @@ class Timeline(NamedTuple):
 
 
 def timelines(entries: Iterable[Entry], since: str = "") -> list[Timeline]:
-    """Those with a sighting on or after `since`. Retired entries are no evidence, and are left out."""
-    groups: dict[object, list[Entry]] = {}
-    for entry in entries:
-        if entry.retired:
-            continue
-        if entry.key:
-            groups.setdefault((entry.key.lower(), entry.scope), []).append(entry)
-        else:
-            groups[entry] = [entry]
-    recent = [group for group in groups.values() if any(entry.last_seen >= since for entry in group)]
-    found = [Timeline(group, _sightings(group)) for group in recent]
+    """Those with a sighting on or after `since`."""
+    found = [Timeline(group, lead_of(group), _sightings(group)) for group in linked_groups(list(entries), since)]
     return [timeline for timeline in found if timeline.sightings]
+
+
+def linked_groups(entries: list[Entry], since: str) -> list[list[Entry]]:
+    """The entries of each key and scope that was seen on or after `since`. Retired entries are no evidence."""
+    recent = [entry for entry in entries if entry.last_seen >= since and not entry.retired]
+    keys = {entry.key.lower() for entry in recent if entry.key}
+    groups: dict[tuple[str, str], list[Entry]] = {}
+    for entry in entries:
+        if entry.key.lower() in keys and not entry.retired:
+            groups.setdefault((entry.key.lower(), entry.scope), []).append(entry)
+    linked = [group for group in groups.values() if any(entry.last_seen >= since for entry in group)]
+    return linked + [[entry] for entry in recent if not entry.key]
 
 
 def _sightings(group: list[Entry]) -> list[Sighting]:

@@ -29,7 +29,6 @@ class Findings(NamedTuple):
     """What the run has worked out already."""
 
     notes: list[Note]
-    proposals: list[Evidence]
     rules: list[RuleRecord]
     drafted: list[str]  # the skills of this run, which are not on disk yet
     captured: Captured
@@ -56,7 +55,7 @@ def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_
     repeats = [(repeat_item(ledgers, group), group) for group in likely_groups(ledgers)]
     # What a key lacks is known only once its repeats have been linked, or found not to be repeats.
     unsettled = {entry for item, group in repeats if not state.is_dismissed(item.id) for entry in group}
-    proposals = [found for found in findings.proposals if found.lead not in unsettled]
+    settled = [entry for entry in entries if entry not in unsettled]
     return [
         _Source(captured_items.replies(ledgers, findings.captured), 20),
         _Source(captured_items.subagents(ledgers, findings.captured), 3),
@@ -64,7 +63,7 @@ def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_
         _Source(owner_items.opposites(ledgers, entries), 5),
         _Source(entry_items.disputes(ledgers, entries), 5),
         _Source((item for item, _ in repeats), 15),
-        _Source(entry_items.near_rules(ledgers, proposals), 5),
+        _Source(entry_items.near_rules(ledgers, settled), 5),
         _Source(tags_items(ledgers, state), 1),
         _Source(owner_items.idle_words(ledgers, active), 10),
         _Source(owner_items.without_room(ledgers, findings.left_out), 5),
