@@ -9,7 +9,6 @@ from ..base.errors import Refusal
 from ..capture.captured import absorb
 from ..capture.retention import prune
 from ..entries.evict import write_uses
-from ..entries.gate import rule_proposals, weigh
 from ..entries.ledgers import Ledgers, edit_ledgers
 from ..entries.promote import promote_passing
 from ..entries.rules import rule_is_permanent
@@ -68,10 +67,10 @@ def _run(state: UpkeepState, dry_run: bool, reflect: bool) -> Day:
     if reflect:
         reason = "weekly"
     left_out = standing.left_out(workspace)
-    return edit_ledgers(workspace, reason, lambda ledgers: _plan(ledgers, state, left_out, reflect), dry_run)
+    return edit_ledgers(workspace, reason, lambda ledgers: _plan(ledgers, state, left_out, reflect, dry_run), dry_run)
 
 
-def _plan(ledgers: Ledgers, state: UpkeepState, left_out: list[standing.Item], reflect: bool) -> Day:
+def _plan(ledgers: Ledgers, state: UpkeepState, left_out: list[standing.Item], reflect: bool, dry_run: bool) -> Day:
     workspace = ledgers.workspace
     day = Day(workspace, doubts_clock=state.doubts_clock)
     reconcile(ledgers)
@@ -90,7 +89,7 @@ def _plan(ledgers: Ledgers, state: UpkeepState, left_out: list[standing.Item], r
     if not (reflect and state.last_run == workspace.today):  # else the weekly steps write that very narrative
         weekly.complete_narrative(ledgers, findings.rules, state.last_run)
     if reflect:
-        day.week = weekly.reflect(ledgers, findings.rules, archive=not day.doubts_clock)
+        day.week = weekly.reflect(ledgers, findings.rules, archive=not day.doubts_clock, dry_run=dry_run)
         findings.drafted.extend(day.week.drafted)
     day.items = worksheet.collect(ledgers, findings, state)
 

@@ -11,7 +11,7 @@ from ..entries.ledgers import Ledgers
 from ..store.entry import CAPTURED, Entry
 from ..store.labels import WHERE, WHY
 from .item import ACTION, Item, quote, reference
-from .tags import UNKNOWN, Tags, tags_of
+from .tags import UNKNOWN, Tags, is_tagged, tags_of
 from .timeline import linked_groups
 
 _MOST_NAMED = 10  # entries of one key in a command
@@ -36,13 +36,18 @@ def near_rules(ledgers: Ledgers, entries: list[Entry]) -> Iterator[Item]:
     """Repeats that lack something which the agent can supply, the latest first. More sightings are no such thing."""
     workspace = ledgers.workspace
     groups = linked_groups(entries, since=shift(workspace.today, -workspace.settings.fresh_days))
-    for group in sorted(groups, key=_last_seen, reverse=True):
+    for group in sorted(filter(_is_incomplete_repeat, groups), key=_last_seen, reverse=True):
         # Weighing is slow, and the worksheet takes only the first few.
         for found in rule_proposals(weigh(group, workspace.today, workspace.settings)):
             if not found.lead.action:
                 yield _without_advice(ledgers, found)
             elif found.lead.source != CAPTURED:
                 yield from _one_step_from_a_rule(ledgers, found)
+
+
+def _is_incomplete_repeat(group: list[Entry]) -> bool:
+    is_complete = all(entry.action and entry.confirmed and is_tagged(entry) for entry in group)
+    return not is_complete and sum(entry.recurrence for entry in group) > 1
 
 
 def _last_seen(group: list[Entry]) -> str:

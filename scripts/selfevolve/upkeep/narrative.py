@@ -12,7 +12,7 @@ from ..base.dates import days_between, find_day, shift
 from ..base.text import excerpt
 from ..entries.ledgers import Ledgers
 from ..memory.diaries import Note, read_diaries
-from ..store.entry import CAPTURED, Entry
+from ..store.entry import CAPTURED
 from ..store.escape import escape_line
 from ..store.workspace import GLOBAL, Workspace
 from . import narrative_files

@@ -26,7 +26,8 @@ def is_due(workspace: Workspace) -> bool:
     return weekday(workspace.today) == _FRIDAY and last != workspace.today
 
 
-def reflect(ledgers: Ledgers, rules: list[RuleRecord], archive: bool = True) -> Week:
+def reflect(ledgers: Ledgers, rules: list[RuleRecord], archive: bool, dry_run: bool) -> Week:
+    """A dry run moves nothing, so like eviction's own it goes without the audit."""
     workspace = ledgers.workspace
     reopened = [record.entry for record in reopen_failing(ledgers, rules)]
     story = _write_narratives(ledgers, rules, workspace.today)
@@ -34,6 +35,7 @@ def reflect(ledgers: Ledgers, rules: list[RuleRecord], archive: bool = True) -> 
     week = Week(name, _count_errors(story.timelines, story.period), reopened)
     if archive:
         week.diaries_moved = archive_old(ledgers.transaction)
+    if archive and not dry_run:
         week.audit_failures = failures(audit(workspace))
     if archive and not week.audit_failures:
         week.archived = [decision.entry for decision in evict_in(ledgers) if decision.verdict == "archive"]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..base.assets import command
 from ..capture.captured import Captured
-from ..entries.gate import Evidence
 from ..entries.ledgers import Ledgers
 from ..memory import standing
 from ..memory.diaries import Note
