@@ -1,9 +1,12 @@
 """A user with hosts to install into. OpenClaw's command is a stand-in; tests/real_hosts has the real one."""
 
 import json
+import shutil
 import subprocess
 import sys
 from unittest import mock
+
+from support import REPO
 
 OPENCLAW = """
 import json, os, pathlib, sys
@@ -45,6 +48,11 @@ config_file.write_text(json.dumps(config))
 """
 
 
+def clone_to(folder):
+    shutil.copytree(REPO, folder, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
+    return folder
+
+
 class User:
     """`home` without its named store, so that each host's own is used."""
 
@@ -69,7 +77,7 @@ class User:
         return json.loads(self.text(name).lstrip("\ufeff"))
 
     def program(self, name, source):
-        self.write(f"bin/{name}", f"#!{sys.executable} -ES\n{source}").chmod(0o755)
+        self.home.stand_in(name, f"#!{sys.executable} -ES\n{source}")
 
     def with_openclaw(self, gateway=True):
         self.program("openclaw", OPENCLAW)
@@ -83,6 +91,10 @@ class User:
         """Without the closing check, which starts a process for each hook; run `doctor` where that matters."""
         with mock.patch("selfevolve.cli.install.examine", return_value=[]):
             return json.loads(self.home.ok("install", "--yes", "--json", *flags))
+
+    def doctor_without_hooks(self):
+        with mock.patch("selfevolve.install.doctor.probe", return_value=None):
+            return self.home.json("doctor")["checks"]
 
     def uninstall(self, *flags):
         return json.loads(self.home.ok("uninstall", "--yes", "--json", *flags))

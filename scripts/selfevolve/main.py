@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -20,6 +21,9 @@ def main(command: str = "") -> int:
         from . import hook
 
         code = hook.main(words[1:])
+        # The reply is written and no file is open, and taking the modules apart costs a tenth of a Python start.
+        sys.stdout.flush()
+        atexit.register(os._exit, code)
     else:
         from .cli import app
 

@@ -67,6 +67,19 @@ def test_hooks_that_wait_for_the_user_do_not_pass(home):
     assert home.run("doctor").returncode == 1
 
 
+@pytest.mark.parametrize(
+    "config",
+    ["[features]\nhooks = false # for now\n", "features.hooks = false\n", "features = { a = true, hooks = false }\n"],
+)
+def test_codex_with_its_hooks_turned_off_does_not_pass(home, config):
+    user = User(home)
+    user.write(".codex/config.toml", config)
+    user.install()
+    assert any(
+        check["status"] == "waiting" and "hooks = false" in check["detail"] for check in user.doctor_without_hooks()
+    )
+
+
 def test_a_bad_store_and_the_job_that_failed_on_it_are_named(user):
     user.write(".claude/memory/.learnings/config.json", '{"min_tasks": "two"}')
     user.home.run("job")

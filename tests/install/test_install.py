@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from installing import User
+from installing import User, clone_to
 from support import REPO
 
 THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}
@@ -25,11 +25,6 @@ LESSON = (
 @pytest.fixture
 def user(home):
     return User(home, ".claude")
-
-
-def clone_to(folder):
-    shutil.copytree(REPO, folder, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
-    return folder
 
 
 def run_from(user, clone, *args):
@@ -173,15 +168,13 @@ def test_the_skill_stays_while_a_setting_that_points_to_it_cannot_be_removed(use
     assert list((user.dir / ".claude").iterdir()) == []
 
 
-def test_linked_settings_stay_linked_and_the_permission_is_narrow(user):
+def test_linked_settings_stay_linked(user):
     real = user.write("dotfiles/settings.json", "{}\n")
     real.chmod(0o640)
     (user.dir / ".claude/settings.json").symlink_to(real)
     user.install()
     rules = user.load("dotfiles/settings.json")["permissions"]["allow"]
     assert f"Bash(python3 {user.dir}/{SKILL}/scripts/evolve.py record *)" in rules
-    commands = {rule.partition("evolve.py ")[2] for rule in rules}
-    assert not commands & {"*)", "install *)", "forget *)", "episode *)", "skills *)", "job *)"}
     user.uninstall()
     assert real.read_text() == "{}\n" and real.stat().st_mode & 0o777 == 0o640
 

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from installing import User
+from selfevolve.install.bundle import SCRIPTS as COMMANDS
 from support import REPO, SCRIPTS, Home
 
 FIVE = {
@@ -87,6 +89,7 @@ def works_outside_the_checkout(home, *evolve):
     assert "npm install" in call(home, sys.executable, "-S", skill / "scripts/evolve.py", "list")
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_the_skill_and_needs_no_other_package(wheel, source):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
@@ -98,16 +101,19 @@ def test_the_wheel_holds_the_skill_and_needs_no_other_package(wheel, source):
     assert "Requires-Dist" not in metadata
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(home, installed):
     works_outside_the_checkout(home, installed / "bin/self-evolve")
 
 
+@pytest.mark.slow
 def test_an_install_from_git_works_outside_the_checkout(home, source):
     call(home, *PIP, "wheel", "--no-index", "--no-build-isolation", "-w", "built", f"git+{source.as_uri()}")
     folder = install(home, home.dir / "venv", next((home.dir / "built").glob("*.whl")))
     works_outside_the_checkout(home, folder / "bin/self-evolve")
 
 
+@pytest.mark.slow
 def test_the_wheels_scripts_run_through_a_link_with_another_python(home, installed):
     skill = next(installed.glob("lib/*/site-packages/selfevolve/skill"))
     stray = skill.parent.parent / "argparse.py"
@@ -119,7 +125,7 @@ def test_the_wheels_scripts_run_through_a_link_with_another_python(home, install
     stray.unlink()
 
 
-@pytest.mark.parametrize("python", [sys.executable, OLDEST], ids=["this", "3.8"])
+@pytest.mark.parametrize("python", [sys.executable, pytest.param(OLDEST, marks=pytest.mark.slow)], ids=["this", "3.8"])
 @pytest.mark.parametrize("script", FIVE)
 def test_a_bundle_works_alone_in_an_empty_folder(home, bundles, script, python):
     if not python:
@@ -147,6 +153,7 @@ def test_commands_that_a_bundle_prints_run(home, bundles):
     assert "Earlier-Advice" not in home.read(".learnings/LEARNINGS.md")
 
 
+@pytest.mark.slow
 def test_a_bundle_can_do_everything_else_too(home, bundles):
     works_outside_the_checkout(home, sys.executable, "-S", bundles / "vfm_verify.py", "--evolve")
 
@@ -166,6 +173,47 @@ def test_a_script_copied_alone_says_what_to_do(home, script):
     shutil.copy(SCRIPTS / script, home.dir)
     (line,) = call(home, sys.executable, "-S", script, code=2).splitlines()
     assert "selfevolve/" in line and "bundle" in line
+
+
+def test_the_five_scripts_differ_only_in_their_command():
+    sources = {(SCRIPTS / script).read_text().split("\n", 2)[2].replace(f'"{COMMANDS[script]}"', "") for script in FIVE}
+    assert len(sources) == 1
+
+
+@pytest.mark.parametrize(
+    "place",
+    [".agents/skills/self-evolve", ".openclaw/workspace/skills/self-evolve", ".codex/plugins/cache/a/self-evolve/2"],
+)
+def test_a_script_copied_alone_finds_a_skill_or_plugin(home, place):
+    (home.dir / place).parent.mkdir(parents=True)
+    (home.dir / place).symlink_to(REPO)
+    shutil.copy(SCRIPTS / "memory-janitor.py", home.dir)
+    assert "lines" in json.loads(call(home, sys.executable, "-S", "memory-janitor.py", "--stats", "--json"))
+
+
+def test_a_script_copied_alone_finds_what_install_made_in_a_moved_home(home):
+    user = User(home)
+    home.env["CODEX_HOME"] = str(home.dir / "elsewhere")
+    user.install("--host", "codex")
+    shutil.copy(SCRIPTS / "vfm_verify.py", home.dir)
+    assert json.loads(user.shell(f"{sys.executable} -S vfm_verify.py --all --json").stdout)["keys"] == []
+
+
+def test_a_script_copied_alone_runs_the_command_that_pipx_installed(home):
+    User(home).write(".local/bin/self-evolve", '#!/bin/sh\necho "$@" >&2; exit 1').chmod(0o755)
+    shutil.copy(SCRIPTS / "bias_audit.py", home.dir)
+    assert call(home, sys.executable, "-S", "bias_audit.py", "--json", code=1) == "audit --json\n"
+
+
+def test_the_folder_for_clawhub_is_a_working_skill_without_manifests_or_tests(home):
+    home.in_process = True
+    for _ in range(2):
+        (folder,) = home.json("bundle", "out", "--skill")["files"]
+    assert Path(folder) == home.dir / "out/self-evolve"
+    assert set(os.listdir(folder)) == {".installed.json", "LICENSE", "SKILL.md", "references", "scripts", "templates"}
+    assert "workspace" in call(home, sys.executable, "-BS", f"{folder}/scripts/env_detect.py")
+    os.remove(f"{folder}/.installed.json")
+    assert "left alone" in home.refused("bundle", "out", "--skill")
 
 
 def test_a_hook_whose_package_is_gone_does_not_block_the_host(home):

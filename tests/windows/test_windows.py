@@ -76,6 +76,7 @@ def test_install_doctor_and_uninstall(user):
         first = user.json("install", "--yes", "--mcp")
         assert first["problems"] == []
         assert any("scheduled task" in change["what"] for change in first["changes"])
+        assert not any("refused" in note for note in first["notes"]), first["notes"]
         assert user.json("install", "--yes")["changes"] == []
         checks = {check["stage"]: check for check in user.json("doctor")["checks"]}
         assert [stage for stage, check in checks.items() if check["status"] != "ok"] == ["codex"]  # it waits for trust

@@ -21,7 +21,7 @@ _TOOLS = "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit|WebFetch|WebSearch|S
 _COMMANDS = (
     *("status", "record", "list", "show", "update", "recall", "verify", "promote", "rules", "feedback"),
     *("daily", "weekly", "evict", "audit", "janitor", "history", "stats", "skills list", "skills show"),
-    *("check try", "check add", "check list", "import", "remember", "reflect", "habits"),
+    *("check try", "check add", "check list", "import", "remember", "reflect", "habits", "skills write"),
 )
 _SCRIPTS = ("vfm_verify.py", "eviction_score.py", "bias_audit.py", "memory-janitor.py")
 _ALLOW = ["permissions", "allow"]

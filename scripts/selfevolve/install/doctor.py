@@ -12,6 +12,7 @@ from ..base.errors import Refusal, describe
 from ..base.files import read_text, require_writable
 from ..capture import faults
 from ..memory.janitor import budget_of, stats
+from ..memory.standing import left_out
 from ..search.index import consult
 from ..search.sources import ENTRIES
 from ..store.locate import every_store, locate_at
@@ -102,6 +103,7 @@ def _store(store: Workspace) -> Iterator[Finding]:
         stage = "index"
         yield _index(store)
         yield budget
+        yield from _rules_left_out(store)
         stage = "privacy"
         yield from _privacy(store)
     except (Refusal, OSError) as error:
@@ -131,14 +133,24 @@ def _budget(store: Workspace) -> Finding:
     return Finding(WARNING, "budget", f"{detail}, which is over budget; see {remedy}")
 
 
+def _rules_left_out(store: Workspace) -> Iterator[Finding]:
+    count = len(left_out(store))
+    if count:
+        remedy = command("daily", "--workspace", store.root)
+        detail = f"{count} of your rules are left out of each session's start, over its budget; {remedy} names them"
+        yield Finding(WARNING, "budget", detail)
+
+
 def _privacy(store: Workspace) -> Iterator[Finding]:
     names = old_commands.tracked_files(store)
     if names:
-        remedy = command("forget", "--text", "SECRET", "--workspace", store.root)
+        episodes = command("episode", "--forget-sessions", "--workspace", store.root)
+        secret = command("forget", "--text", "SECRET", "--workspace", store.root)
         listed = ", ".join(old_commands.by_folder(names))
         detail = (
             f"git tracks files in {store.root} into which an earlier version copied commands: {listed}. "
-            f"Read them. If one holds a secret, change the secret, since git's history keeps it, and run {remedy}"
+            f"Delete the episodes of sessions with {episodes}, and read the rest. "
+            f"If one held a secret, change the secret, since git's history keeps it, and run {secret}"
         )
         yield Finding(WARNING, "privacy", detail)
 

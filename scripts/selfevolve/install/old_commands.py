@@ -10,7 +10,7 @@ from ..base.git import git
 from ..store.workspace import MEMORY, Workspace
 
 # A captured entry's summary, which narratives and diaries repeat; and an episode that was made from a session.
-_COPIED_COMMAND = re.compile(r'` failed: `|"id": "session-')
+_COPIED_COMMAND = re.compile(r'` failed: `|"trace": "')
 _DRAFTED_FROM_SESSIONS = re.compile(r'"description": ".* Use for tasks like: Running ')
 _MOST_NAMED = 5
 _SUFFIXES = (".md", ".json", ".jsonl", ".py")

@@ -24,7 +24,7 @@ from .session_start import log_path, plugin_stamp_path
 from .target import Choices
 
 _LEARNINGS = ".learnings"
-_DISPOSABLE = (".gitignore", "lock", "journal", "displaced", "entries.index", "notes.index")
+_DISPOSABLE = (".gitignore", "lock", "journal", "displaced", "remotes", "entries.index", "notes.index")
 
 
 def put(plan: Plan, roots: list[str], choices: Choices, today: str) -> None:
