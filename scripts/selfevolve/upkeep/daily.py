@@ -21,6 +21,7 @@ from ..store.upkeep_state import UpkeepState
 from ..store.workspace import Workspace
 from ..sync.reconcile import reconcile
 from . import weekly, worksheet
+from .forget import finish_forgetting
 from .outcome import Day
 from .repeats import give_keys
 from .rules import rule_records
@@ -63,6 +64,8 @@ def _run(state: UpkeepState, dry_run: bool, reflect: bool) -> Day:
     obstacle = git_obstacle(workspace)
     if obstacle:
         return Day(workspace, obstacle)
+    if not dry_run:
+        finish_forgetting(workspace)
     reason = "daily"
     if reflect:
         reason = "weekly"

@@ -20,6 +20,7 @@ from .item import ACTION, Item, quote, scope_option
 
 _ALIKE = 0.4  # the cosine from which a note and an entry tell of the same thing
 _NOTES_CHECKED = 100
+_LONGEST_ARGUMENT = 500  # as long as a rule may be
 _SHORTEST = 12  # bytes of UTF-8, which is four Chinese characters
 
 _LESSON_IN_LINE = re.compile(
@@ -34,7 +35,8 @@ _CORRECTION = re.compile(
     r"|(?:主人|用户|老板)(?:指出|纠正|批评)|被纠正"
 )
 _SLIP = re.compile(
-    r"\b(?:forgot|by mistake|my mistake|mistakenly|wrongly|accidentally|turn(?:s|ed) out|root cause|workaround)\b"
+    r"\b(?:forgot|by mistake|my mistake|mistakenly|wrongly|accidentally|turn(?:s|ed) out|worked around)\b"
+    r"|\b(?:root cause|workaround)(?: ?[:(]| was\b| is\b)"
     r"|误把|误删|误发|误以为|忘了|忘记|搞错|弄错|根因|原因是"
 )
 _FAILURE = re.compile(r"\b(?:fail(?:ed|s|ure)|errors?|wrong|broke|crashed|timed out)\b|失败|报错|错误|出错|超时|过期")
@@ -130,4 +132,4 @@ def _record(note: Note, kind: str, *options: str) -> tuple[str, ...]:
 
 def _argument(text: str) -> str:
     """A leading dash would make it an option."""
-    return excerpt(text, 300).lstrip("- ")
+    return excerpt(text, _LONGEST_ARGUMENT).lstrip("- ")
