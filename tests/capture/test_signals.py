@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -16,20 +17,30 @@ LABELS = {"correction", "preference", "feature_request", "praise", "none"}
 PASTE = "The committee met again and went through the budget.\nYou forgot the totals, said one.\n" * 20
 
 
-@pytest.mark.parametrize(
-    ("name", "least_precision", "least_recall"), [("signals", 0.98, 0.95), ("signals_held_out", 0.92, 0.75)]
-)
-def test_model_labelled_messages(name, least_precision, least_recall):
-    rows = map(json.loads, (DATA / f"{name}.jsonl").read_text(encoding="utf-8").splitlines())
-    pairs = [(row["label"], classify(row["text"])) for row in rows]
-    caught = [want == got for want, got in pairs if "none" not in (want, got)]
-    precision = len(caught) / sum(got != "none" for _, got in pairs)
-    recall = len(caught) / sum(want != "none" for want, _ in pairs)
-    exact = sum(want == got for want, got in pairs) / len(pairs)
-    print(f"{name}: {len(pairs)} messages, precision {precision:.2f}, recall {recall:.2f}, exact label {exact:.2f}")
-    assert precision >= least_precision
-    assert recall >= least_recall
-    assert sum(caught) / len(caught) >= 0.95
+def rules_with_examples():
+    for table in (signals_english.RULES, signals_chinese.RULES):
+        for signal, rules in table.items():
+            lines = rules.strip().splitlines()
+            for rule, example in zip(lines[::2], lines[1::2]):
+                yield table, signal, rule, example
+
+
+@pytest.mark.parametrize(("table", "signal", "rule", "example"), list(rules_with_examples()), ids=count())
+def test_each_rule_is_needed_for_its_example(table, signal, rule, example, monkeypatch):
+    assert example.startswith("    ") and not rule.startswith(" ")
+    is_exception = rule.startswith("- ")
+    assert classify(example) == ("none" if is_exception else signal)
+    monkeypatch.setitem(table, signal, table[signal].replace(f"\n{rule}\n", "\n"))
+    assert classify(example) == (signal if is_exception else "none")
+
+
+def test_invented_messages_without_a_signal_get_none():
+    rows = map(json.loads, (DATA / "signals.jsonl").read_text(encoding="utf-8").splitlines())
+    assert [row["text"] for row in rows if classify(row["text"]) != "none"] == []
+
+
+def test_an_answer_after_a_quotation_of_the_agent_counts():
+    assert classify('"I will restore the cache." no, this is the old one') == "correction"
 
 
 @pytest.mark.parametrize(
@@ -163,11 +174,12 @@ def test_shape_notation(rules, fits):
     ("language", "rules"), [(signals_english_words, signals_english.RULES), (signals_chinese, signals_chinese.RULES)]
 )
 def test_every_name_in_the_tables_can_match(language, rules):
-    tables = " ".join([*rules.values(), *language.CLASSES.values()])
+    shapes = [line for table in rules.values() for line in table.splitlines() if not line.startswith(" ")]
+    tables = " ".join([*shapes, *language.CLASSES.values()])
     names = {name for slot in tables.split() for name in slot.strip("![]").split("|")}
     classes = {name for name in names if name.isascii() and name.isupper()}
     assert classes == {"EDGE", *language.CLASSES}
-    for name in names - classes - {"actually"}:
+    for name in names - classes:
         words = list(name) if language is signals_chinese and not name.isascii() else name.split("_")
         assert len(words) <= LONGEST_PHRASE, name
         assert language.normalize(["x", *words]) == ["x", *words], name

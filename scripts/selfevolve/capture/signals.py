@@ -22,10 +22,12 @@ def classify(text: str, after_action: bool = True) -> str:
     if any(map(is_chinese, tokens)):
         from . import signals_chinese
 
-        readings.append(
-            (Message(signals_chinese.normalize(tokens), signals_chinese.CLASSES, ""), signals_chinese.RULES)
-        )
-    for signal in STANDING + REACTIONS if after_action else STANDING:
+        chinese = Message(signals_chinese.normalize(tokens), signals_chinese.CLASSES, "")
+        readings.append((chinese, signals_chinese.RULES))
+    possible = list(STANDING)
+    if after_action:
+        possible += REACTIONS
+    for signal in possible:
         if any(message.fits(rules[signal]) for message, rules in readings):
             return signal
     return "none"

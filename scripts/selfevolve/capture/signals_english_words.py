@@ -2,23 +2,38 @@
 
 from __future__ import annotations
 
+_NEGATED = "do does did is are was were has have had should would could".split()
+# Each is looked up as typed, and then without its apostrophe.
 SPELLINGS = {
-    **{stem + "nt": stem + " not" for stem in "do does did is are was were has have had should would could".split()},
-    **{stem + "s": stem + " is" for stem in ("that", "there", "what", "here")},
-    **dict(
-        pair.split("=")
-        for pair in "aint=is not,cant=can not,"
-        "cannot=can not,wont=will not,it's=it is,its=it is,youre=you are,youve=you have,"
-        "youd=you would,youll=you will,im=i am,ive=i have,i'd=i would,i'll=i will,itd=it would,thatd=that would,"
-        "we're=we are,we've=we have,we'd=we would,they're=they are,whyd=why did,u=you,ur=your,ya=you,thx=thanks,"
-        "ty=thanks,nope=no,nah=no,noo=no,nooo=no,teh=the,wierd=weird,&=and".split(",")
-    ),
+    **{f"{verb}nt": f"{verb} not" for verb in _NEGATED},
+    **{f"{word}s": f"{word} is" for word in ("it", "that", "there", "what", "here")},
+    **dict.fromkeys(("cant", "cannot"), "can not"),
+    **dict.fromkeys(("nope", "nah", "noo", "nooo", "nono"), "no"),
+    **dict.fromkeys(("u", "ya"), "you"),
+    **dict.fromkeys(("thx", "ty"), "thanks"),
+    "aint": "is not",
+    "wont": "will not",
+    "youre": "you are",
+    "youve": "you have",
+    "youd": "you would",
+    "youll": "you will",
+    "im": "i am",
+    "ive": "i have",
+    "i'd": "i would",
+    "i'll": "i will",
+    "itd": "it would",
+    "thatd": "that would",
+    "we're": "we are",
+    "we've": "we have",
+    "whyd": "why did",
+    "ur": "your",
+    "&": "and",
 }
 # Words that add force or manners and leave a sentence's shape as it was.
 EMPHASIS = frozenset(
     "really just very totally completely entirely clearly obviously please pls plz kindly honestly absolutely simply "
     "basically literally seriously truly genuinely super pretty definitely somehow apparently incredibly much "
-    "generally strongly fucking damn also".split()
+    "actually generally strongly fucking damn also".split()
 )
 OPENERS = frozenset(
     "ok okay oh and so hey hmm hm um uh er erm btw wait sorry ugh dude wow yes yeah yep lol ah argh whoa "
@@ -65,9 +80,8 @@ CLASSES = {
     "double-check verify back hardcode force-push share attach cc remind pick choose set return lead get try offer "
     "apologise apologize guess stop stay indent note bother remember favour favor capitalise capitalize focus email "
     "display present group order finish begin highlight cap limit",
-    "HENCEFORTH": "from_now_on from_here_on from_today_on from_this_point going_forward moving_forward henceforth "
-    "in_future in_the_future for_the_future for_future all_future any_future every_future next_time as_a_rule "
-    "as_a_general_rule from_here_on_out starting_now starting_today from_today from_tomorrow_on here_on_in",
+    "HENCEFORTH": "from_now_on from_here_on from_today_on going_forward moving_forward henceforth in_future "
+    "next_time as_a_rule as_a_general_rule starting_now starting_today ._in_the_future ._for_future",
     "YOU_MUST": "you_should you_must remember_to make_sure_to make_sure_you be_sure_to can_you could_you try_to",
     "WHENEVER": "whenever every_time any_time anytime each_time",
     "ONCE": "this_time for_now this_once today tonight right_now yet for_this_one",
@@ -87,37 +101,26 @@ CLASSES = {
     "FAILS": "broke breaks fails failed crashes crashed misses missed ignores throws errors contradicts leaves_out "
     "left_out omits drops loses hangs skips does_not do_not did_not will_not can_not should_not is_not are_not 404 "
     "dead broken missing",
-    "MADE": "you_gave you_wrote you_added you_sent you_made you_suggested you_used you_picked you_chose you_listed "
-    "you_quoted you_cited you_generated you_provided you_created you_linked you_booked you_put you_recommended",
     "REVIEW": "catch call find one stuff idea thinking spot touch write-up writeup going debugging detective "
     "breakdown advice save effort instinct choice",
-    "LEISURE": "get_a have_a have_time are_ready like want are_free are_done can_. can_?",
     "DEADLINE": "ONCE by_noon by_tomorrow by_monday by_friday by_end by_the_end tomorrow asap this_afternoon",
-    "SERVICE": "the_server the_container the_job the_service after when at once",
-    "PLACES": "projects project repos repo repositories sessions conversations chats my_documents my_code my_writing",
     "WISH": "nice great cool handy helpful useful awesome amazing good neat lovely better easier fantastic brilliant "
     "wonderful convenient sweet help save love like killer game_changer ideal",
     "TOOL": "you this_tool this_assistant the_assistant this_agent the_agent this_bot this_chat claude codex openclaw",
-    "SOMEDAY": "someday some_day one_day eventually future soon at_some_point",
-    "ASK_FOR": "add adding build give need want love like request requesting",
-    "ABILITY": "ability capability option feature mode integration support plugin connector way setting button access "
-    "memory command shortcut",
 }
 
 
 def normalize(tokens: list[str]) -> list[str]:
-    """Spell contractions out, and drop emphasis and the interjections that open a sentence.
-
-    An opening "actually" becomes a sentence of its own, so that the next one still starts with its subject.
-    """
+    """Spell contractions out, and drop emphasis and the interjections that open a sentence."""
     words = tokens[:1]
     for token in tokens[1:]:
-        if token == "actually":
-            words += ["actually", "."] * (words[-1] == ".")
-        elif token not in EMPHASIS and not _is_opener(token, words[-1]):
-            words += SPELLINGS.get(token, SPELLINGS.get(token.replace("'", ""), token)).split()
+        if token not in EMPHASIS and not _is_opener(token, words[-1]):
+            spelled = SPELLINGS.get(token) or SPELLINGS.get(token.replace("'", ""), token)
+            words += spelled.split()
     return words
 
 
 def _is_opener(token: str, previous: str) -> bool:
-    return (token in OPENERS and previous in (".", ",")) or (token, previous) == ("but", ".")
+    if token == "but":
+        return previous == "."
+    return token in OPENERS and previous in (".", ",")

@@ -1,7 +1,8 @@
 """Sentence shapes, matched on tokens. Regular expressions of this size would cost a hook tens of ms to compile.
 
 A rule is one line: a shape, then ` + shape` for each that the same sentence must also hold, then ` - shape` for each
-that it must not. A line `- shape` excepts a sentence from all the rules above it. A shape is a row of slots:
+that it must not. A line `- shape` excepts a sentence from all the rules above it. The indented line below each
+is its example, which the tests run. A shape is a row of slots:
 
     a|b_c|NAME   one of: a word, a phrase, a member of a class
     [a|b]        the same, or nothing
@@ -27,7 +28,8 @@ class Message:
         self._sentence: list[int] = []
         sentence = 0
         for start, token in enumerate(tokens):
-            sentence += token == "."
+            if token == ".":
+                sentence += 1
             self._sentence.append(sentence)
             for end in range(start + 1, min(start + LONGEST_PHRASE, len(tokens)) + 1):
                 self._spans.setdefault(joiner.join(tokens[start:end]), []).append((start, end))
@@ -41,6 +43,8 @@ class Message:
         """Whether some sentence satisfies one of the rules."""
         found: set[int] = set()
         for rule in rules.strip().splitlines():
+            if rule.startswith(" "):
+                continue
             if not rule.startswith("- "):
                 found |= self._satisfying(rule)
             elif found:
@@ -52,9 +56,11 @@ class Message:
         first, *others = wanted.split(" + ")
         found = self._holding(first)
         for shape in others:
-            found = found and found & self._holding(shape)
+            if found:
+                found &= self._holding(shape)
         for shape in exceptions:
-            found = found and found - self._holding(shape)
+            if found:
+                found -= self._holding(shape)
         return found
 
     def _holding(self, shape: str) -> set[int]:
@@ -65,7 +71,13 @@ class Message:
             if not ends:
                 break
             ends = self._advance(ends, slot)
-        return {self._sentence[end - 1] - (self._tokens[end - 1] == ".") for end in ends}
+        return {self._sentence_ending_at(end - 1) for end in ends}
+
+    def _sentence_ending_at(self, position: int) -> int:
+        """A full stop is counted with the sentence after it, but a shape that ends in it lies in the one before."""
+        if self._tokens[position] == ".":
+            return self._sentence[position] - 1
+        return self._sentence[position]
 
     def _advance(self, ends: set[int], slot: str) -> set[int]:
         if slot == "...":
@@ -76,7 +88,9 @@ class Message:
         if slot[0] == "!":
             return ends.difference(start for start, _ in spans)
         reached = {end for start, end in spans if start in ends}
-        return reached | ends if slot[0] == "[" else reached
+        if slot[0] == "[":
+            return reached | ends
+        return reached
 
     def _skip(self, ends: set[int], most: int, stops: tuple[str, ...]) -> set[int]:
         reached = set(ends)

@@ -9,7 +9,17 @@ MOST_CHARACTERS = 1200
 
 QUOTED = " quoted "
 SET_ASIDE = ">"
-QUOTES = (*map(tuple, ("``", '""', "“”", "「」", "『』", "《》")), (" '", "' "), (" '", "',"), (" '", "'."))
+QUOTES = (
+    ("`", "`"),
+    ('"', '"'),
+    ("“", "”"),
+    ("「", "」"),
+    ("『", "』"),
+    ("《", "》"),
+    (" '", "' "),
+    (" '", "',"),
+    (" '", "'."),
+)
 NOT_PROSE = (">", "$ ", "#", "//", "/*", "--", "++", "@@", "|", "{", "}", "[", "<", "Traceback", "at ", "npm ERR")
 LOG_LEVELS = ("ERROR", "WARN", "INFO", "DEBUG", "FATAL", "FAIL", "TODO", "FIXME")
 LOG_LABELS = ("error:", "exception:", "warning:", "fatal:", "hint:", "remote:", "user:", "assistant:")
@@ -45,20 +55,30 @@ def is_chinese(token: str) -> bool:
 
 def own_words(text: str) -> str:
     """The prose lines of a prompt, each quotation replaced by one neutral word."""
-    lines = [*_lines(text), SET_ASIDE]
-    prose = [(line, following) for line, following in zip(lines, lines[1:]) if _is_prose(line)]
-    if len(prose) > MOST_LINES or sum(len(line) for line, _ in prose) > MOST_CHARACTERS:
-        prose = prose[:1] if _announces_paste(prose[0][0]) else [prose[0], prose[-1]]
     kept = []
-    for line, following in prose:
+    for line, following in _prose_lines(text):
         line = _unquoted(line.strip()).replace("：", ": ")
         lead, colon, _ = line.partition(": ")
-        introduces = bool(colon) and _announces_paste(lead)
-        kept.append(lead if introduces else line)
+        if not colon or not _announces_paste(lead):
+            kept.append(line)
+            continue
+        kept.append(lead)
         # A fenced or quoted paste has an end, after which the user speaks again; a bare one has none.
-        if introduces and _is_prose(following):
+        if _is_prose(following):
             break
     return "\n".join(kept)
+
+
+def _prose_lines(text: str) -> list[tuple[str, str]]:
+    """Each with the line after it. Much prose is mostly a paste, so then only its ends are the user's."""
+    lines = [*_lines(text), SET_ASIDE]
+    prose = [(line, following) for line, following in zip(lines, lines[1:]) if _is_prose(line)]
+    if len(prose) <= MOST_LINES and sum(len(line) for line, _ in prose) <= MOST_CHARACTERS:
+        return prose
+    first_line, _ = prose[0]
+    if _announces_paste(first_line):
+        return prose[:1]
+    return [prose[0], prose[-1]]
 
 
 def tokenize(text: str) -> list[str]:
@@ -80,12 +100,19 @@ def tokenize(text: str) -> list[str]:
 def _lines(text: str) -> list[str]:
     """The lines that are not blank, with one SET_ASIDE line for each fenced block."""
     if len(text) > 2 * WINDOW:
-        head, tail = text[:WINDOW].rpartition("\n")[0], text[-WINDOW:].partition("\n")[2]
-        skipped_fences = text.count("```", len(head), len(text) - len(tail))
-        text = "\n".join((head, "```" * (skipped_fences % 2), tail))
+        text = _ends_of(text)
     for fence in ("```", "~~~"):
         text = f"\n{SET_ASIDE}\n".join(text.split(fence)[::2])
     return [line for line in text.lstrip("\ufeff").strip().splitlines() if line.strip()]
+
+
+def _ends_of(text: str) -> str:
+    head, _, _ = text[:WINDOW].rpartition("\n")
+    _, _, tail = text[-WINDOW:].partition("\n")
+    skipped_fences = text.count("```", len(head), len(text) - len(tail))
+    if skipped_fences % 2:
+        return f"{head}\n```\n{tail}"
+    return f"{head}\n{tail}"
 
 
 def _is_prose(line: str) -> bool:
@@ -103,8 +130,13 @@ def _unquoted(line: str) -> str:
         kept = ""
         while closing in line.partition(opening)[2]:
             before, _, rest = line.partition(opening)
-            kept, line = kept + before + QUOTED, closing[1:] + rest.partition(closing)[2]
+            _, _, after = rest.partition(closing)
+            kept += before + QUOTED
+            line = closing[1:] + after
         line = kept + line
+    # People quote a sentence of the agent's and answer it on the same line.
+    if line.lower().replace(",", " ").split()[:2] == [QUOTED.strip(), "no"]:
+        return line.replace(QUOTED, "", 1)
     return line
 
 
@@ -113,4 +145,4 @@ def _announces_paste(lead: str) -> bool:
     if any(words in lead for words in OWN_LEADS):
         return False
     words = lead.split()
-    return any(word in (lead if is_chinese(word) else words) for word in PASTE_LEADS.split())
+    return any(word in words or (is_chinese(word) and word in lead) for word in PASTE_LEADS.split())

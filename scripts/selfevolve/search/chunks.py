@@ -13,6 +13,7 @@ from ..store.workspace import GLOBAL, MEMORY
 from . import database
 from .command_wording import command_lines
 from .commands import ADVISED, commands_advised, commands_named
+from .origin import Origin
 from .sources import LEDGER, LESSON_FILE, SKILL
 from .tokens import terms
 from .worded import worded_lines
@@ -184,7 +185,7 @@ def _has_advice(entry: Entry) -> bool:
 def _marks(entry: Entry, advises: bool) -> dict[str, str]:
     marks = {}
     if entry.imported_from:
-        marks[database.IMPORTED] = ""
+        marks[database.IMPORTED] = Origin.parse(entry.imported_from).tag
     if entry.retired:
         return marks
     lines = command_lines(entry)

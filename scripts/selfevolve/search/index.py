@@ -78,6 +78,10 @@ class Index:
         """The entries that were made from a rule in another file."""
         return self._marked(database.IMPORTED)
 
+    def imported_tags(self) -> list[str]:
+        """The tags that those rules have in their files."""
+        return [tag for (tag,) in self.db.execute("SELECT value FROM marks WHERE mark = ?", (database.IMPORTED,))]
+
     def newest_of_owner(self, limit: int) -> dict[str, list[Entry]]:
         """For each scope, the owner's latest lessons that are in force, newest first and without lines."""
         query = "SELECT value, chunk FROM marks WHERE mark = ? ORDER BY value DESC, chunk DESC"

@@ -6,62 +6,88 @@ from functools import lru_cache
 
 from .synonyms import GROUPS
 from .tokens import is_cjk, terms
-from .words import EVERYWHERE, NAMES, OFTEN
+from .words import CODING, CODING_OFTEN, EVERYWHERE, OFTEN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    Phrase = tuple[str, ...]
+    Phrase = tuple[str, ...]  # the terms that a text must hold to hold a word
 
-_EVERYWHERE, _OFTEN, _NAMES, _GROUPS = (text.replace("\n", " \n ") for text in (EVERYWHERE, OFTEN, NAMES, GROUPS))
-SHARES = {"everywhere": 0.35, "often": 0.08, "character": 0.3, "pair": 0.04, "rare": 0.006}
+# Roughly the share of all requests that hold a term of each sort.
+_CHARACTER = 0.3
+_PAIR = 0.04
+_RARE = 0.006
+_SYNONYM = 0.009
+_LISTED = {EVERYWHERE: 0.35, CODING_OFTEN: 0.15, OFTEN: 0.1, CODING: 0.02}
+
+
+def _spaced(text: str) -> str:
+    """With a space on both sides of every word."""
+    return text.replace("\n", " \n ")
+
+
+_SHARES = {_spaced(words): share for words, share in _LISTED.items()}
+_GROUPS = _spaced(GROUPS)
+
+
+class Synonyms:
+    """One group of words that stand for one another: the terms of it that a request has, and its other words."""
+
+    def __init__(self, asked: set[str], others: list[Phrase]) -> None:
+        self.asked = asked
+        self.others = others
+
+    def usual_share(self) -> float:
+        return max(_SYNONYM, min(map(usual_share, self.asked)))
 
 
 @lru_cache(maxsize=4096)
 def usual_share(term: str) -> float:
-    """Roughly the share of all short texts that hold the term."""
     if len(term) == 1 or (len(term) == 2 and term.isdigit()):
-        return SHARES["character"]
-    for name, text in (("everywhere", _EVERYWHERE), ("often", _OFTEN)):
-        if _lists(text, term):
-            return SHARES[name]
-    return SHARES["pair" if is_cjk(term[0]) or term.isdigit() else "rare"]
+        return _CHARACTER
+    for words, share in _SHARES.items():
+        if any(phrase == (term,) for phrase, _ in _beginning_with(term, words)):
+            return share
+    if is_cjk(term[0]) or term.isdigit():
+        return _PAIR
+    return _RARE
 
 
-@lru_cache(maxsize=4096)
-def is_name(term: str) -> bool:
-    return _lists(_NAMES, term)
+def says_something(term: str) -> bool:
+    return usual_share(term) < _CHARACTER
 
 
-def related(asked: set[str]) -> list[tuple[set[str], list[Phrase]]]:
-    """For each group of synonyms that these terms touch: the terms that do, and the group's other phrases."""
-    touched: dict[int, set[str]] = {}
+def synonyms_of(asked: set[str]) -> list[Synonyms]:
+    """Each group that these terms touch."""
+    touched: dict[int, set[str]] = {}  # by where the group's line starts
     for term in asked:
-        for phrase, at in _beginning_with(term, _GROUPS):
+        for phrase, position in _beginning_with(term, _GROUPS):
             if asked.issuperset(phrase):
-                touched.setdefault(_GROUPS.rfind("\n", 0, at), set()).update(phrase)
-    groups = [(touched[start], _GROUPS[start : _GROUPS.find("\n", start + 1)].split()) for start in sorted(touched)]
-    return [(own, [other for other in map(_phrase, words) if not asked.issuperset(other)]) for own, words in groups]
-
-
-def _lists(text: str, term: str) -> bool:
-    return any(phrase == (term,) for phrase, _ in _beginning_with(term, text))
+                touched.setdefault(_GROUPS.rfind("\n", 0, position), set()).update(phrase)
+    groups = []
+    for start in sorted(touched):
+        line = _GROUPS[start : _GROUPS.find("\n", start + 1)]
+        others = [phrase for phrase in map(_phrase, line.split()) if not asked.issuperset(phrase)]
+        groups.append(Synonyms(touched[start], others))
+    return groups
 
 
 def _beginning_with(term: str, text: str) -> Iterator[tuple[Phrase, int]]:
-    start = " " + (term[:-1] if len(term) > 3 and term[-1] in "ie" else term)
-    at = text.find(start)
-    while at >= 0:
-        phrase = _phrase(text[at + 1 : text.find(" ", at + 1)])
+    """The words of a list whose first term this is, each with its position."""
+    start = f" {term}"
+    if len(term) > 3 and term[-1] in "ie":
+        start = start[:-1]  # the stemmer may have put that letter there
+    position = text.find(start)
+    while position >= 0:
+        phrase = _phrase(text[position + 1 : text.find(" ", position + 1)])
         if phrase[0] == term:
-            yield phrase, at
-        at = text.find(start, at + 1)
+            yield phrase, position
+        position = text.find(start, position + 1)
 
 
 @lru_cache(maxsize=4096)
 def _phrase(word: str) -> Phrase:
-    """The terms that a text must hold to hold the word."""
-    if not word.isascii():
-        return tuple(a + b for a, b in zip(word, word[1:])) or (word,)
-    return tuple(terms(word.replace("-", " "))) or (word,)
+    if word.isascii():
+        return tuple(terms(word.replace("-", " "))) or (word,)
+    return tuple(first + second for first, second in zip(word, word[1:])) or (word,)

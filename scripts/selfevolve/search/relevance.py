@@ -1,7 +1,7 @@
 """The gate for lessons that nobody asked for: the right ones, or none.
 
 A lesson's evidence is how unlikely it is to share these words with the request by chance. It must pass a bar that
-rises with the number of lessons, since each gives chance another try.
+rises with the number of lessons and the length of the request, since each gives chance another try.
 """
 
 from __future__ import annotations
@@ -12,110 +12,137 @@ from ..store.entry import Entry
 from .database import among
 from .feedback import MOST_FAVOUR, favour
 from .index import Index
-from .lexicon import is_name, related, usual_share
+from .lexicon import Synonyms, says_something, synonyms_of, usual_share
 from .matching import Condition, best_rows, frequencies, in_scope, summed, totals
-from .requests import CURIOSITY, HELP, TASK, purpose_of, requests_in
+from .requests import CURIOSITY, HELP, TASK, is_long, purpose_of, requests_in
 from .tokens import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-FIELDS = (1.0, 0.85, 0.55)  # occasion, summary, action
+# What a shared word is worth in each field.
+OCCASION = 1.0
+EXAMPLE = 0.75
+SUMMARY = 0.75
+ACTION = 0.2  # it names the remedy, which a request seldom does
+ACTION_ALONE = 0.6  # in a lesson that states no occasion
 SYNONYM = 0.9
-NAME = 0.7  # for the name of a product or language
+
 PRIOR = 60  # how many lessons the word lists count for, against the store's own frequencies
-FLOOR = 0.8  # a word this unsurprising is no evidence
-GROUP_SHARE = 0.015
+FLOOR = 0.6  # a word this unsurprising is no evidence
 DECAY = 0.9  # each further shared word counts less, so that many weak ones do not outweigh a telling one
-LONE = 0.75  # one shared word is a topic, and seldom an occasion
-LONE_ELSEWHERE = 0.5  # in a request with hardly a word of computer or office work, it may have another sense
-BAR, PER_LESSONS = 2.5, 0.45
-DOUBTS = {TASK: 1.0, HELP: 1.8, CURIOSITY: 3.0}
-UNCOVERED = 0.8
+UNCOVERED = 0.8  # evidence is multiplied by this plus the share of the occasion that the request covers
+LONE = 0.5  # in a request with hardly a word of computer or office work, one shared word may have another sense
+
+BAR = 3.7
+PER_LESSONS = 0.45
+USUAL_WORDS = 8
+PER_WORDS = 0.5
+DOUBTS = {TASK: 1.0, HELP: 2.3, CURIOSITY: 3.0}
+IN_A_PASTE = 2.2
 RUNNER_UP = 0.55
+
 _CANDIDATES = 20
-_FEW = 4
-_LEAST = 0.5  # of evidence, for a word to count as a second one
+_LEAST_CANDIDATES = 8
+_FEW = 4  # terms; an occasion with fewer is not one to speak of
+_LEAST = 0.5  # of evidence, for a word to be sought or to count as a second one
 
 
 class _Request:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, in_a_paste: bool) -> None:
         self.terms = set(terms(text))
-        self.groups = related(self.terms)
-        self.sought = self.terms.union(*(phrase for _, phrases in self.groups for phrase in phrases))
-        self.doubt = DOUBTS[purpose_of(text)]
+        self.synonyms = synonyms_of(self.terms)
+        self.sought = self.terms.union(*(phrase for group in self.synonyms for phrase in group.others))
+        length = sum(map(says_something, self.terms))
+        self.doubt: float = DOUBTS[purpose_of(text)] * max(1, length / USUAL_WORDS) ** PER_WORDS
+        if in_a_paste:
+            self.doubt *= IN_A_PASTE
 
 
-class _Lesson:
-    """`held` gives each sought term that it holds the weight of its best field."""
+class _Reading:
+    """A lesson, with at most one of its examples, so that words scattered over several do not add up."""
 
-    def __init__(self, fields: str, sought: set[str]) -> None:
-        occasion, summary, action, _, _ = map(str.split, fields.split("\t"))
-        # With no Apply-When, tags or key to speak of, the summary says when it applies.
-        occasion += summary if len(occasion) < _FEW else []
-        parts = reversed(list(zip(FIELDS, (occasion, summary, action))))
-        self.held = {
-            term: weight * (NAME if is_name(term) else 1)
-            for weight, part in parts
-            for term in sought.intersection(part)
-        }
-        self.occasion = {term for term in occasion if len(term) > 1}
+    def __init__(self, held: dict[str, float], occasions: list[set[str]]) -> None:
+        self.held = held  # the sought terms that it has, each with the worth of its best field
+        self.occasions = occasions
+
+    def covered_by(self, used: set[str]) -> float:
+        return max(len(used & occasion) / max(_FEW, len(occasion)) for occasion in self.occasions)
 
 
 class _Scale:
     """What each word of a request is worth, and how much a lesson needs, in a store with these frequencies."""
 
     def __init__(self, request: _Request, counts: dict[str, int], total: int) -> None:
-        self.weights = {
-            term: _weight(counts[term], total, usual_share(term)) for term in request.terms if term in counts
-        }
-        self.groups = []
-        for own, phrases in request.groups:
-            present = [phrase for phrase in phrases if all(map(counts.__contains__, phrase))]
-            count = sum(min(map(counts.__getitem__, phrase)) for phrase in present)
-            share = max(GROUP_SHARE, min(map(usual_share, own)) / 2)
-            self.groups.append((own, present, SYNONYM * _weight(count, total, share)))
-        self.lone = LONE if len(request.groups) > 1 else LONE_ELSEWHERE
+        known = request.terms & counts.keys()
+        self.weights = {term: _weight(counts[term], total, usual_share(term)) for term in known}
+        self.synonyms: list[tuple[Synonyms, float]] = []
+        for group in request.synonyms:
+            present = [phrase for phrase in group.others if all(term in counts for term in phrase)]
+            if present:
+                count = sum(min(counts[term] for term in phrase) for phrase in present)
+                weight = SYNONYM * _weight(count, total, group.usual_share())
+                self.synonyms.append((Synonyms(group.asked, present), weight))
+        self.is_about_work = len(request.synonyms) > 1
         self.bar = request.doubt * (BAR + PER_LESSONS * math.log(1 + total / 15))
 
     def telling(self) -> set[str]:
         """The terms worth searching for."""
-        synonyms = {phrase[0] for _, phrases, weight in self.groups if weight > _LEAST for phrase in phrases}
-        return synonyms.union(term for term, weight in self.weights.items() if weight > _LEAST)
+        found = {term for term, weight in self.weights.items() if weight > _LEAST}
+        for group, weight in self.synonyms:
+            if weight > _LEAST:
+                found.update(phrase[0] for phrase in group.others)
+        return found
 
-    def margin(self, lesson: _Lesson) -> float:
-        """A lesson's evidence over the bar. It grows with the share of its occasion that the request covers."""
-        held = lesson.held
+    def margin(self, reading: _Reading) -> float:
+        """A lesson's evidence over the bar."""
+        shared, used = self._shared(reading.held)
+        evidence = sum(value * DECAY**rank for rank, value in enumerate(sorted(shared, reverse=True)))
+        evidence *= UNCOVERED + reading.covered_by(used)
+        if not self.is_about_work and sum(value > _LEAST for value in shared) < 2:
+            evidence *= LONE
+        return evidence / self.bar
+
+    def _shared(self, held: dict[str, float]) -> tuple[list[float], set[str]]:
+        """The worth of each word or synonym that both have, and the terms that this uses up."""
         used = self.weights.keys() & held.keys()
         shared = [self.weights[term] * held[term] for term in used]
-        for own, phrases, weight in self.groups:
-            found = [p for p in phrases if p[0] in held and p[0] not in used and all(map(held.__contains__, p))]
-            if found and used.isdisjoint(own):
+        for group, weight in self.synonyms:
+            found = [phrase for phrase in group.others if phrase[0] in held and phrase[0] not in used]
+            found = [phrase for phrase in found if all(term in held for term in phrase)]
+            if found and used.isdisjoint(group.asked):
                 shared.append(weight * max(held[phrase[0]] for phrase in found))
-                used.update(own, *found)
-        shared.sort(reverse=True)
-        evidence = sum(value * DECAY**at for at, value in enumerate(shared))
-        evidence *= UNCOVERED + len(used & lesson.occasion) / max(_FEW, len(lesson.occasion))
-        return evidence * (1 if len(shared) > 1 and shared[1] > _LEAST else self.lone) / self.bar
+                used.update(group.asked, *found)
+        return shared, used
+
+
+class _Match:
+    def __init__(self, index: Index, entry: Entry, margin: float) -> None:
+        self.index = index
+        self.entry = entry
+        self.margin = margin * favour(entry)
 
 
 def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str]) -> list[Entry]:
     """The lessons that pass, best first. One that was already shown still counts as the best match."""
-    requests = [_Request(text) for text in requests_in(prompt)]
+    total, _ = totals(indexes)
+    if not total:
+        return []
+    requests = [_Request(text, is_long(prompt)) for text in requests_in(prompt)]
     sought = set().union(*(request.sought for request in requests))
     found = [frequencies(index, sought) for index in indexes]
-    counts = summed(found)
-    total, _ = totals(indexes)
-    scales = [_Scale(request, counts, total) for request in requests]
-    scored = []
-    for index, known in zip(indexes, found):
-        searches = [{term: known[term] for term in scale.telling() & known.keys()} for scale in scales]
-        for row, fields in _candidates(index, searches):
-            lesson = _Lesson(fields, sought)
-            margin = max(scale.margin(lesson) for scale in scales)
-            scored += [(margin, index, row)] if margin * MOST_FAVOUR >= 1 else []
-    return _chosen(scored, limit, skip)
+    scales = [_Scale(request, summed(found), total) for request in requests]
+    matches = []
+    for index, counts in zip(indexes, found):
+        matches += _matches(index, counts, scales)
+    chosen = _chosen(_without_imported(indexes, matches), skip)[:limit]
+    for match in chosen:
+        if match.entry.files:
+            from .gone import note_gone_files
+
+            note_gone_files(match.index.workspace, match.entry)
+    return [match.entry for match in chosen]
 
 
 def _weight(count: int, total: int, usual: float) -> float:
@@ -124,20 +151,60 @@ def _weight(count: int, total: int, usual: float) -> float:
     return max(0.0, -math.log(max(share, usual / 2)) - FLOOR)
 
 
-def _candidates(index: Index, searches: list[dict[str, int]]) -> list[tuple[int, str]]:
-    each = max(8, _CANDIDATES // len(searches))
-    rows = {row for found in searches for row in best_rows(index, found, each, Condition("advises") & in_scope(index))}
-    return index.db.execute(f"SELECT id, terms FROM chunks WHERE {among(rows)}").fetchall()
+def _matches(index: Index, counts: dict[str, int], scales: list[_Scale]) -> list[_Match]:
+    """The lessons of one index that might pass, if feedback favours them."""
+    advising = Condition("advises") & in_scope(index)
+    each = max(_LEAST_CANDIDATES, _CANDIDATES // len(scales))
+    rows: set[int] = set()
+    for scale in scales:
+        telling = {term: counts[term] for term in scale.telling() & counts.keys()}
+        rows.update(best_rows(index, telling, each, advising))
+    margins = {}
+    for row, fields in index.db.execute(f"SELECT id, terms FROM chunks WHERE {among(rows)}"):
+        margin = max(scale.margin(reading) for reading in _readings(fields, set(counts)) for scale in scales)
+        if margin * MOST_FAVOUR >= 1:
+            margins[row] = margin
+    return [_Match(index, entry, margins[entry.row]) for entry in index.at_rows(margins)]
 
 
-def _chosen(scored: list[tuple[float, Index, int]], limit: int, skip: Collection[str]) -> list[Entry]:
-    entries = [(margin, index.at_rows([row])[0]) for margin, index, row in scored]
-    ranked = [(margin * favour(entry), entry) for margin, entry in entries]
-    ranked.sort(key=lambda pair: (round(pair[0], 9), pair[1].last_seen, pair[1].tag), reverse=True)
-    # Entries that share a key are one lesson.
-    lessons: dict[str, list[Entry]] = {}
-    for margin, entry in ranked:
-        if margin >= max(1, RUNNER_UP * ranked[0][0]):
-            lessons.setdefault(entry.key.lower() or entry.summary, []).append(entry)
-    fresh = [same for same in lessons.values() if not any(entry.tag in skip for entry in same)]
-    return [max(same, key=lambda entry: (bool(entry.action), entry.last_seen)) for same in fresh[:limit]]
+def _readings(fields: str, sought: set[str]) -> list[_Reading]:
+    occasion, summary, action, examples, _ = fields.split("\t")
+    action_worth = ACTION
+    if len(occasion.split()) < _FEW:
+        # With no Apply-When, tags or key to speak of, the summary says when it applies.
+        occasion += f" {summary}"
+        action_worth = ACTION_ALONE
+    held: dict[str, float] = {}
+    for field, worth in ((action, action_worth), (summary, SUMMARY), (occasion, OCCASION)):
+        held.update(dict.fromkeys(sought.intersection(field.split()), worth))
+    readings = [_Reading(held, [_words(occasion)])]
+    for example in examples.splitlines():
+        with_example = {term: max(EXAMPLE, held.get(term, 0)) for term in sought.intersection(example.split())}
+        if with_example:
+            readings.append(_Reading({**held, **with_example}, [_words(occasion), _words(example)]))
+    return readings
+
+
+def _words(field: str) -> set[str]:
+    """A single Chinese character is a part of the pairs beside it."""
+    return {term for term in field.split() if len(term) > 1}
+
+
+def _without_imported(indexes: list[Index], matches: list[_Match]) -> list[_Match]:
+    """Once a file's lesson has been made an entry, the entry speaks for it, even if it was withdrawn since."""
+    if all(match.entry.id for match in matches):
+        return matches
+    imported = {tag for index in indexes for tag in index.imported_tags()}
+    return [match for match in matches if match.entry.tag not in imported]
+
+
+def _chosen(matches: list[_Match], skip: Collection[str]) -> list[_Match]:
+    """Entries that share a key are one lesson, and the newest with advice speaks for it."""
+    matches.sort(key=lambda match: (round(match.margin, 9), match.entry.last_seen, match.entry.tag), reverse=True)
+    lessons: dict[str, list[_Match]] = {}
+    for match in matches:
+        if match.margin >= max(1, RUNNER_UP * matches[0].margin):
+            entry = match.entry
+            lessons.setdefault(entry.key.lower() or f"{entry.summary} {entry.action}", []).append(match)
+    fresh = [same for same in lessons.values() if not any(match.entry.tag in skip for match in same)]
+    return [max(same, key=lambda match: (bool(match.entry.action), match.entry.last_seen)) for same in fresh]

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import re
 
-TASK, HELP, CURIOSITY = "task", "help", "curiosity"
+TASK = "task"
+HELP = "help"
+CURIOSITY = "curiosity"
+
 _SHORT = 500  # characters; a prompt within it is one request
 _PART = 300
 _READ = 1_000_000  # characters from each end
 _LINES = 150  # of prose, from each end
 _MOST = 5
+_TERSE = 40
+_LEAD_INS = ("now", "then", "also", "so", "ok", "and", "just")
 _ASKING = (
     "please",
     "can you",
@@ -38,22 +43,21 @@ def requests_in(prompt: str) -> list[str]:
 
     Each is judged alone, so that words scattered over a paste do not add up.
     """
-    prompt = prompt.strip()
-    if len(prompt) <= _SHORT:
-        return [prompt]
-    text = prompt if len(prompt) <= 2 * _READ else f"{prompt[:_READ]}\n{prompt[-_READ:]}"
-    # Lines of logs, code and quotations mostly open with a digit, a space or a mark.
-    prose = re.findall(r"\n([^\W\d].{0,3000})", "\n" + text)
-    sentences = list(dict.fromkeys(_sentences("\n".join(prose[:_LINES] + prose[_LINES:][-_LINES:]))))
-    lowered = [(sentence, sentence.lower()) for sentence in sentences]
-    asking = [sentence for sentence, lower in lowered if _asks(lower) or sentence[-1] in "?？"]
-    errors = [sentence for sentence, lower in lowered if any(map(lower.__contains__, _TROUBLE))]
-    ends = [text[:_PART].partition("\n")[0], text[-_PART:].rpartition("\n")[2]]
-    # "Please do this." says little without the sentence after it.
-    following = dict(zip(sentences, sentences[1:]))
-    asking = [f"{ask} {following.get(ask, '')}" if len(ask) < 40 else ask for ask in asking[-2:] + asking[:1]]
-    middle = [sentence[:_PART] for sentence in asking + errors[-1:]]
-    return list(dict.fromkeys(ends + middle))[:_MOST]
+    text = prompt.strip()
+    if not is_long(text):
+        return [text]
+    if len(text) > 2 * _READ:
+        text = f"{text[:_READ]}\n{text[-_READ:]}"
+    opening, _, _ = text[:_PART].partition("\n")
+    _, _, closing = text[-_PART:].rpartition("\n")
+    sentences = _prose_sentences(text)
+    errors = [sentence for sentence in sentences if _has_any(sentence.lower(), _TROUBLE)]
+    middle = [sentence[:_PART] for sentence in _asking(sentences) + errors[-1:]]
+    return list(dict.fromkeys([opening, closing, *middle]))[:_MOST]
+
+
+def is_long(prompt: str) -> bool:
+    return len(prompt.strip()) > _SHORT
 
 
 def purpose_of(request: str) -> str:
@@ -62,7 +66,29 @@ def purpose_of(request: str) -> str:
     sentences = _sentences(text)
     if not any(map(_is_question, sentences)) or any(map(_asks, sentences)):
         return TASK
-    return HELP if len(sentences) > 1 or any(words in text for words in _HOW_TO + _TROUBLE) else CURIOSITY
+    if len(sentences) > 1 or _has_any(text, _HOW_TO + _TROUBLE):
+        return HELP
+    return CURIOSITY
+
+
+def _prose_sentences(text: str) -> list[str]:
+    """Lines of logs, code and quotations mostly open with a digit, a space or a mark."""
+    lines = re.findall(r"\n([^\W\d].{0,3000})", "\n" + text)
+    ends = lines[:_LINES] + lines[_LINES:][-_LINES:]
+    return list(dict.fromkeys(_sentences("\n".join(ends))))
+
+
+def _asking(sentences: list[str]) -> list[str]:
+    """The last two sentences that ask for something, and the first."""
+    found = []
+    for sentence, following in zip(sentences, [*sentences[1:], ""]):
+        if not _asks(sentence.lower()) and not sentence.endswith(("?", "？")):
+            continue
+        # "Please do this." says little without the sentence after it.
+        if len(sentence) < _TERSE:
+            sentence = f"{sentence} {following}"
+        found.append(sentence)
+    return found[-2:] + found[:1]
 
 
 def _sentences(text: str) -> list[str]:
@@ -72,14 +98,20 @@ def _sentences(text: str) -> list[str]:
 
 
 def _is_question(sentence: str) -> bool:
-    if sentence[-1] in "?？" or any(words in sentence for words in _CHINESE_QUESTIONS):
+    if sentence.endswith(("?", "？")) or _has_any(sentence, _CHINESE_QUESTIONS):
         return True
-    return sentence.split(None, 1)[0].partition("'")[0] in _QUESTION_WORDS
+    first_word, _, _ = sentence.split(None, 1)[0].partition("'")
+    return first_word in _QUESTION_WORDS
 
 
 def _asks(sentence: str) -> bool:
     if sentence.startswith(("把", "请")) and not sentence.startswith("请问"):
         return True
-    first, second, *_ = *sentence.split(None, 2), ""
-    order = second if first.rstrip(",") in ("now", "then", "also", "so", "ok", "and", "just") else first
-    return order in _ORDERS or any(map(sentence.__contains__, _ASKING))
+    words = sentence.split(None, 2)
+    if words[0].rstrip(",") in _LEAD_INS:
+        words.pop(0)
+    return not _ORDERS.isdisjoint(words[:1]) or _has_any(sentence, _ASKING)
+
+
+def _has_any(text: str, phrases: tuple[str, ...]) -> bool:
+    return any(phrase in text for phrase in phrases)

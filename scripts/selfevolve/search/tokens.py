@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from ..base.text import words
 from .stem import stem
 
 STOP = frozenset(
@@ -20,44 +21,75 @@ STOP = frozenset(
 _STOP_CHARACTERS = "的了吗呢吧啊呀嘛着"
 _AROUND_WORDS = ".,;:!?()`\"'"  # stripping these spares most texts compiling a pattern
 _LONGEST = 64
+_REMEMBERED_LENGTH = 40
+_NAME = r"[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*"
+_PART_OF_A_NAME = r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z0-9]+"
 
 
 def terms(text: str) -> list[str]:
-    return [term for chunk in text.split() for term in (_remembered if len(chunk) < 40 else _chunk_terms)(chunk)]
+    found = []
+    for word in text.split():
+        if len(word) < _REMEMBERED_LENGTH:
+            found += _remembered(word)
+        else:
+            found += _word_terms(word)
+    return found
 
 
 def is_cjk(char: str) -> bool:
     return char.isalpha() and ("\u3040" <= char <= "\u9fff" or "\uac00" <= char <= "\ud7af" or char >= "\U00020000")
 
 
-def _chunk_terms(chunk: str) -> list[str]:
-    if chunk.isascii():
-        return _ascii_terms(chunk)
+def _word_terms(word: str) -> list[str]:
+    """A word is whatever stands between spaces, which in Chinese is a whole sentence."""
+    if word.isascii():
+        return _ascii_terms(word)
     import unicodedata
     from itertools import groupby
 
-    found: list[str] = []
-    for cjk, chars in groupby(unicodedata.normalize("NFKC", chunk), is_cjk):
+    found = []
+    for in_cjk, chars in groupby(unicodedata.normalize("NFKC", word), is_cjk):
         run = "".join(chars)
-        if cjk:
-            found += [char for char in run if char not in _STOP_CHARACTERS]
-            found += [a + b for a, b in zip(run, run[1:]) if a not in _STOP_CHARACTERS and b not in _STOP_CHARACTERS]
-            continue
-        plain = (char for char in unicodedata.normalize("NFD", run) if not unicodedata.combining(char))
-        for word in "".join(char if char.isascii() or char.isalnum() else " " for char in plain).split():
-            found += _ascii_terms(word) if word.isascii() else re.findall(r"[^\W_]+", word.casefold())
+        if in_cjk:
+            found += _cjk_terms(run)
+        else:
+            unaccented = [char for char in unicodedata.normalize("NFD", run) if not unicodedata.combining(char)]
+            found += _alphabet_terms(unaccented)
     return found
 
 
-_remembered = lru_cache(maxsize=1 << 17)(_chunk_terms)
+_remembered = lru_cache(maxsize=1 << 17)(_word_terms)
 
 
-def _ascii_terms(chunk: str) -> list[str]:
+def _cjk_terms(run: str) -> list[str]:
+    pairs = [first + second for first, second in zip(run, run[1:])]
+    return [term for term in (*run, *pairs) if term[0] not in _STOP_CHARACTERS and term[-1] not in _STOP_CHARACTERS]
+
+
+def _alphabet_terms(chars: list[str]) -> list[str]:
+    found = []
+    for word in "".join(char if char.isascii() or char.isalnum() else " " for char in chars).split():
+        if word.isascii():
+            found += _ascii_terms(word)
+        else:
+            found += words(word.casefold())
+    return found
+
+
+def _ascii_terms(word: str) -> list[str]:
     """An identifier is found whole and by its parts: `getValues`, `left-pad` and `max_size` each give three terms."""
-    found, chunk = [], chunk.strip(_AROUND_WORDS)
-    for name in [chunk] if chunk.isalnum() else re.findall(r"[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*", chunk):
-        plain = name.isalnum() and (name.islower() or name.isupper() or name.istitle() or name.isdigit())
-        parts = [name] if plain else re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z0-9]+", name)
-        words = parts if len(parts) == 1 else ["".join(parts), *parts]
-        found += [stem(word[:_LONGEST]) for word in map(str.lower, words) if word not in STOP]
-    return found
+    word = word.strip(_AROUND_WORDS)
+    names = [word]
+    if not word.isalnum():
+        names = re.findall(_NAME, word)
+    forms = [form.lower() for name in names for form in _forms_of(name)]
+    return [stem(form[:_LONGEST]) for form in forms if form not in STOP]
+
+
+def _forms_of(name: str) -> list[str]:
+    if name.isalnum() and (name.islower() or name.isupper() or name.istitle() or name.isdigit()):
+        return [name]
+    parts = re.findall(_PART_OF_A_NAME, name)
+    if len(parts) == 1:
+        return parts
+    return ["".join(parts), *parts]

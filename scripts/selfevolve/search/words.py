@@ -51,12 +51,24 @@ view visit walk warn watch water wednesday weekend weekly white window word worl
 注意 准备 学习 参数 列表
 """
 
-# Products, languages and formats. Each has many lessons and tasks, so sharing one is only sharing a topic.
-NAMES = """
-android angular ansible apache api aws azure bash chrome css csv dingtalk discord django docker elasticsearch excel
-fastapi feishu flask gcp git github gitlab gmail golang google helm html ios iphone java javascript jest jira js json
-jupyter k8s kafka kotlin kubectl kubernetes lambda linux mac macos matplotlib mongodb mysql nextjs nginx node nodejs
-notion npm numpy outlook pandas pdf php pip postgres postgresql powerpoint powershell pytest python pytorch rails react
-redis ruby rust s3 safari sheets shell slack spring sql sqlite swift telegram terraform typescript ubuntu vue wechat
-whatsapp windows yaml zoom 微信 飞书 钉钉 程序 淘宝 京东
+# Found in about one request in a hundred, or more, of those that people really typed to coding agents.
+CODING_OFTEN = """
+auto branch claude cli codex com comment commit context core diff doc env exact exit git github http https id json log
+manual md merge path pls pr prompt repo resolve session skill spec specific src ts verify workflow workspace
+"""
+
+# Found in several in a thousand.
+CODING = """
+active additional ai api approach architecture artifact assert assistant auth author automatic bar behavior binary bug
+bump cache capture changelog chat ci cleanup cmd component config configure conflict correctly coverage creation cursor
+db debug decision delete description dev dir directly directory discuss dist dont duplicate eg enable endpoint engine
+ensure environment especially etc except execute explicitly extract failure fallback false feat feedback fetch filter
+flow focus fully gap gate gh header hook icon ignore image independent index indicator individual info initial inline
+install instruction integration intent interactive interface introduce investigate js latest lint logic loop map
+markdown mcp mention metadata migration modify module multiple nested node non none object obviously otherwise package
+parent parse patch pattern perform permission persist phase pipeline plugin plus pre prefix previous prior progress
+properly propose readme rebase reference regression release remote rename render repository research reset response
+roadmap root row schema scope security server setup similar skip snippet status strategy string structure subagent suite
+summarize tab table tag terminal timeout token tree trigger ui uncommitted url usage util valid variable verification
+visible worktree
 """
