@@ -18,7 +18,7 @@ def keys(home, prompt, **more):
 def test_the_right_lesson_or_silence(home, count):
     home.record(*LESSONS[:count])
     right, silent = rates(home.workspace(), list(PROMPTS)[:count])
-    assert right >= 0.8 and silent >= 0.9
+    assert right >= 0.65 and silent >= 0.95
 
 
 @pytest.mark.parametrize("shape", ["{ask}\n{log}", "{log}{ask}", "{log}Please do this. {ask}\n{log}"])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from ..base.dates import find_day
 from ..base.digest import checksum
 from ..base.files import decode, encode
@@ -88,10 +90,12 @@ def read_span(source: Source, data: bytes) -> Chunk:
         text = decode(data)
         entry = read_entry(text, source.name)
         chunk = _of_entry(database.LEDGER_ENTRY, entry, _rest_of(entry, text))
-    else:
-        entry = lessons.read_lesson_entry(data, source.name)
-        chunk = _of_entry(database.JSON_LINE, entry, lessons.lesson_text(lessons.read_lesson(data)))
-    chunk.marks = _marks(entry, chunk.advises)
+        chunk.marks = _marks(entry, text, chunk.advises)
+        chunk.marks[database.BRIEF] = json.dumps(entry.brief_facts(), separators=(",", ":"))
+        return chunk
+    entry = lessons.read_lesson_entry(data, source.name)
+    chunk = _of_entry(database.JSON_LINE, entry, lessons.lesson_text(lessons.read_lesson(data)))
+    chunk.marks = _marks(entry, "", chunk.advises)
     return chunk
 
 
@@ -182,13 +186,13 @@ def _has_advice(entry: Entry) -> bool:
     return entry.kind != "error" and bool(entry.summary)
 
 
-def _marks(entry: Entry, advises: bool) -> dict[str, str]:
+def _marks(entry: Entry, text: str, advises: bool) -> dict[str, str]:
     marks = {}
     if entry.imported_from:
         marks[database.IMPORTED] = Origin.parse(entry.imported_from).tag
     if entry.retired:
         return marks
-    lines = command_lines(entry)
+    lines = command_lines(entry, text)
     if entry.checks or entry.files or lines:
         marks[database.CHECKED] = "\n".join(lines)
     if entry.by_owner and entry.advice and entry.in_force:

@@ -22,7 +22,7 @@ _SCHEMA = (
     """CREATE TABLE chunks(
         id INTEGER PRIMARY KEY, file BLOB, form TEXT, kind TEXT, day TEXT, scope TEXT, area TEXT, key TEXT,
         name TEXT, tag TEXT, retired INT, advises INT, facts TEXT, terms TEXT, text TEXT, answer TEXT)""",
-    # What few entries have, and hooks or upkeep ask for without reading the rest.
+    # What hooks and upkeep ask of many entries at once, apart from the chunks so that little is read.
     "CREATE TABLE marks(mark TEXT, chunk INT, value TEXT, PRIMARY KEY(mark, chunk)) WITHOUT ROWID",
     "CREATE VIEW pieces AS SELECT value AS commands, tag, key, retired FROM marks JOIN chunks ON id = chunk"
     " WHERE mark = 'commands'",
@@ -38,6 +38,7 @@ _SCHEMA = (
 )
 
 # The marks.
+BRIEF = "brief"
 COMMANDS = "commands"
 CHECKED = "checked"
 OWNERS = "owners"

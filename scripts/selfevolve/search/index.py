@@ -51,6 +51,19 @@ class Index:
         scopes = [printable(scope) for scope in self.workspace.scopes]
         return f"scope IN ({','.join('?' * len(scopes))})", scopes
 
+    def brief_entries(self) -> list[Entry]:
+        """The same with only their `brief_facts`, which are read in a fraction of the time."""
+        entries = _parsed(self.db.execute("SELECT chunk, value FROM marks WHERE mark = ?", (database.BRIEF,)).fetchall())
+        by_row = {entry.row: entry for entry in entries}
+        ordered = []
+        for name in self.sources:
+            layout = self.file(name).layout
+            for row, line in zip(layout.rows, layout.lines):
+                if row in by_row:
+                    by_row[row].line = line
+                    ordered.append(by_row[row])
+        return ordered
+
     def lessons(self) -> list[Entry]:
         """Those of JSON lessons files."""
         return self._select(f"form = '{JSON_LINE}'")
@@ -124,16 +137,7 @@ class Index:
 
     def _load(self, condition: str, *values: object) -> list[Entry]:
         query = f"SELECT id, facts FROM chunks WHERE facts IS NOT NULL AND {condition}"
-        rows = self.db.execute(query, values).fetchall()
-        try:
-            # One long document is parsed in half the time of many short ones.
-            parsed = json.loads(f"[{','.join([facts for _, facts in rows])}]")
-        except ValueError as error:
-            raise sqlite3.DatabaseError(error) from None
-        entries = list(map(Entry.from_facts, parsed))
-        for (row, _), entry in zip(rows, entries):
-            entry.row = row
-        return entries
+        return _parsed(self.db.execute(query, values).fetchall())
 
     def file(self, name: str) -> IndexedFile:
         if name not in self._files:
@@ -180,6 +184,18 @@ class Index:
         """False if the file cannot be written, so that each command builds the index in memory."""
         _, _, path = self.db.execute("PRAGMA database_list").fetchone()
         return bool(path)
+
+
+def _parsed(rows: list[tuple[int, str]]) -> list[Entry]:
+    try:
+        # One long document is parsed in half the time of many short ones.
+        parsed = json.loads(f"[{','.join([facts for _, facts in rows])}]")
+    except ValueError as error:
+        raise sqlite3.DatabaseError(error) from None
+    entries = list(map(Entry.from_facts, parsed))
+    for (row, _), entry in zip(rows, entries):
+        entry.row = row
+    return entries
 
 
 def consult(workspace: Workspace, group: str, question: Callable[[Index], T], patience: float = 0) -> T:

@@ -49,6 +49,8 @@ class Stated:
         self.end = end
         self.summary = one_line(summary, _MAX_CHARS)
         self.action = one_line(action, _MAX_CHARS)
+        # It stays the same when the lesson is moved, wrapped anew or made bold.
+        self.tag = digest(" ".join(words(action or summary)))
         self.apply_when = ""
         self.topic = ""  # the heading above it, or its tags
         self.day = ""
@@ -56,11 +58,6 @@ class Stated:
     @property
     def advice(self) -> str:
         return self.action or self.summary
-
-    @property
-    def tag(self) -> str:
-        """It stays the same when the lesson is moved, wrapped anew or made bold."""
-        return digest(" ".join(words(self.advice)))
 
     def as_entry(self, path: str, day: str) -> Entry:
         entry = Entry()
