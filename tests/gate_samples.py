@@ -8,9 +8,14 @@ def _lines(name):
     return [line for line in lines if not line.startswith("#")]
 
 
-_ROWS = [line.split(" | ") for line in _lines("lessons.txt")]
-LESSONS = [dict(zip(("key", "summary", "action", "apply_when"), row), area=row[0].split(".")[0]) for row in _ROWS]
-PROMPTS = {row[0]: row[4] for row in _ROWS}
+def _lessons_and_prompts(name):
+    rows = [line.split(" | ") for line in _lines(name)]
+    lessons = [dict(zip(("key", "summary", "action", "apply_when"), row), area=row[0].split(".")[0]) for row in rows]
+    return lessons, {row[0]: row[4] for row in rows}
+
+
+LESSONS, PROMPTS = _lessons_and_prompts("lessons.txt")
+EVERYDAY_LESSONS, EVERYDAY_PROMPTS = _lessons_and_prompts("everyday.txt")
 UNRELATED = _lines("unrelated.txt")
 
 

@@ -4,10 +4,14 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from samples import LEARNINGS, entry, ledger
 from selfevolve.cli.app import main
-from selfevolve.search.index import consult
+from selfevolve.search.index import consult, discard_indexes
+from selfevolve.search.owner import owner_lessons
+from selfevolve.store import ledger as ledger_format
 from selfevolve.search.recall import recall
 from selfevolve.search.similar import nearest
 from selfevolve.search.sources import ENTRIES
@@ -119,3 +123,45 @@ def test_a_reworded_repeat_is_nearest_and_a_stranger_is_not_near(store):
 
     assert near("Batch failed: expired calendar tokens")[0] == "901"
     assert near("Printer out of paper") == []
+
+
+_APPENDED = [entry(900), entry(901, summary="Seal."), "- A loose walrus note here.\n", "## Notes\n", "```\n", "more\n", "\n"]
+
+
+def test_a_ledger_that_grows_is_indexed_as_if_it_were_read_whole(home):
+    def indexed(index):
+        entries = [(found.line, found.facts()["tag"]) for found in index.entries()]
+        return entries, index.spans(LEARNINGS), index.file_facts(LEARNINGS), list(index.file(LEARNINGS).loose.lines)
+
+    @settings(max_examples=30)
+    @given(st.lists(st.sampled_from(_APPENDED), min_size=1, max_size=5))
+    def check(parts):
+        text = "# Learnings\n\n- An opening note of some length.\n\n" + "".join(map(entry, range(4)))
+        for part in ["", *parts]:
+            text += part
+            home.write(LEARNINGS, text)
+            grown = consult(home.workspace(), ENTRIES, indexed)
+        discard_indexes(home.workspace())
+        assert consult(home.workspace(), ENTRIES, indexed) == grown
+
+    check()
+
+
+def test_an_append_splits_only_the_end_of_the_ledger(store, monkeypatch):
+    answer(store)
+    sizes = []
+    split = ledger_format.split
+    monkeypatch.setattr(ledger_format, "split", lambda data: sizes.append(len(data)) or split(data))
+    store.write(LEARNINGS, store.read(LEARNINGS) + entry(900, summary="A narwhal came."))
+    assert "narwhal" in answer(store, "narwhal")
+    assert 0 < max(sizes) < 4 * len(entry(900))
+
+
+def test_the_owners_lessons_come_newest_first_and_follow_a_change(home):
+    home.in_process = True
+    rows = [{"category": "preference", "key": name, "summary": "Said.", "action": f"Keep the {name} shut."} for name in ("gate", "door")]
+    home.record(*rows, {"summary": "Not the owner's.", "action": "Guess at it."})
+    home.record({**rows[0], "key": "hatch", "action": "Paint the hatch."}, cwd=home.project())
+    assert [lesson.key for lesson in owner_lessons(home.workspace())] == ["door", "gate"]
+    home.ok("update", "door", "--status", "deprecated")
+    assert [lesson.key for lesson in owner_lessons(home.workspace())] == ["gate"]

@@ -169,3 +169,21 @@ def test_a_free_form_entry_comes_with_its_prose(home):
         ".learnings/LEARNINGS.md", "## 2027-03-01 — The old CI image has no curl\n\nUse wget in the smoke test.\n"
     )
     assert "has no curl — Use wget in the smoke test." in home.ok("recall", "curl")
+
+
+def test_a_heading_comes_with_its_answer_which_is_not_listed_again(home):
+    home.write("memory/2027-03-09.md", "## 水泵停转的原因\n\n**原因**：\n\n- 滤网堵了\n- 水泵过热\n\n## 午饭\n- 面条\n")
+    (result,) = recall(home.workspace(), "水泵停转的原因").results
+    assert result.text == "## 水泵停转的原因\n**原因**：\n- 滤网堵了\n- 水泵过热"
+
+
+def test_a_table_row_comes_with_its_header(home):
+    home.write("memory/people/ports.md", "| Service | Port |\n|---|---|\n| till | 81 |\n| printer | 82 |\n")
+    assert recall(home.workspace(), "printer").results[0].text == "| Service | Port |\n| printer | 82 |"
+
+
+def test_a_later_section_of_an_entry_is_found_and_quoted(home):
+    sections = "### Summary\nThe pump stopped.\n### Tried\nA new fuse.\n### Timeline\nThe float stuck at noon.\n"
+    home.write(ERRORS, f"## [ERR-20270102-001] pump\n{sections}")
+    (result,) = recall(home.workspace(), "float").results
+    assert result.text.startswith("The pump stopped.") and result.text.endswith("The float stuck at noon.")

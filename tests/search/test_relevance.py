@@ -2,12 +2,17 @@ import json
 
 import pytest
 
-from gate_samples import LESSONS, PROMPTS, rates
+from gate_samples import EVERYDAY_LESSONS, EVERYDAY_PROMPTS, LESSONS, PROMPTS, rates
 from samples import LEARNINGS, entry, ledger
 from selfevolve.search.recall import relevant_lessons
 
 REDIS = {"summary": "KEYS blocked Redis for seconds.", "action": "Iterate with SCAN."}
 LOG = "".join(f"12:00:{n % 60:02} INFO worker-{n} handled job {n * 7} in {n % 90} ms\n" for n in range(3000))
+
+
+@pytest.fixture(autouse=True)
+def _in_process(home):
+    home.in_process = True
 
 
 def keys(home, prompt, **more):
@@ -74,3 +79,17 @@ def test_lessons_files_are_delivered_and_diaries_are_not(home):
     home.write("memory/lessons/ops.jsonl", json.dumps({"title": REDIS["summary"], "solution": REDIS["action"]}))
     (found,) = relevant_lessons(home.workspace(), "List the Redis keys")
     assert found.action == REDIS["action"]
+
+
+def test_everyday_words_bring_a_lesson_only_when_they_are_its_occasion(home):
+    home.record(*EVERYDAY_LESSONS)
+    assert sum(key in keys(home, prompt) for key, prompt in EVERYDAY_PROMPTS.items()) >= 0.75 * len(EVERYDAY_PROMPTS)
+    for prompt in ("review the code and update the tests", "is the main file in the repo?", "ok, commit"):
+        assert keys(home, prompt) == []
+
+
+def test_an_example_brings_its_lesson_but_words_from_several_do_not_add_up(home):
+    examples = ["purge the stale carts", "list every session token", "count the cached thumbnails"]
+    home.record({**REDIS, "key": "r.k", "apply_when": "scanning a large Redis instance", "examples": examples})
+    assert keys(home, "Please purge stale carts") == ["r.k"]
+    assert keys(home, "count the carts in this list") == []

@@ -211,18 +211,20 @@ def consult_all(
     groups: Sequence[tuple[Workspace, str]], question: Callable[[list[Index]], T], patience: float = 0
 ) -> T:
     """Like `consult`, with several indexes open at once. A group that has no files is left out."""
-    if not groups:
-        return question([])
+    # A writer holds the store's lock while it waits for an index, so no index may be open while this takes that lock.
+    for workspace in dict.fromkeys(workspace for workspace, _ in groups):
+        _finish_writes(workspace, patience)
 
-    def with_first(first: Index) -> T:
-        return consult_all(groups[1:], lambda others: question([first, *others]), patience)
+    def open_rest(rest: Sequence[tuple[Workspace, str]], opened: list[Index]) -> T:
+        if not rest:
+            return question(opened)
+        workspace, group = rest[0]
+        kinds = sources(workspace, group)
+        if not kinds:
+            return open_rest(rest[1:], opened)
+        return _consult(workspace, group, kinds, lambda index: open_rest(rest[1:], [*opened, index]), patience)
 
-    workspace, group = groups[0]
-    _finish_writes(workspace, patience)
-    kinds = sources(workspace, group)
-    if not kinds and group != ENTRIES:
-        return consult_all(groups[1:], question, patience)
-    return _consult(workspace, group, kinds, with_first, patience)
+    return open_rest(groups, [])
 
 
 def sources(workspace: Workspace, group: str) -> dict[str, str]:

@@ -40,9 +40,10 @@ _ROLES = {
 _LEDGER_ROLES = {"action": ADVICE, "summary": PROBLEM, "apply_when": OCCASION}
 
 _LESSON_TITLE = (
-    r"(?i)\b(?:lessons?|learnings|learn(?:ed|t)|gotchas?|pitfalls?|takeaways?|mistakes|corrections|anti-?patterns"
-    r"|lektionen)\b|教训|经验|踩坑|避坑|心得|反思|学到|注意事项|铁律"
+    r"(?i)\b(?:lessons|learnings|learn(?:ed|t)|gotchas?|pitfalls?|takeaways?|mistakes|corrections|anti-?patterns"
+    r"|lektionen|lesson(?! [a-z]))\b|教训|经验|踩坑|避坑|心得|反思|学到|注意事项|铁律"
 )
+_RULE_TITLE = r"(?i)\b(?:rules|conventions|guidelines|principles|standards|constraints|style)\W*$|规则|规范|约定|原则"
 # Parts of a lesson file that tell how to keep it.
 _ABOUT_THE_FILE = (
     r"(?i)\W*(?:(?:table of )?contents|index|format|(?:entry )?template|how to use\b.*|usage|stat(?:istic)?s|totals?"
@@ -55,8 +56,8 @@ _RULE = (
     r"|不要|禁止|必须|务必|不得|不许|不能|一律|永远|切勿|严禁|优先|记得|应该"
 )
 _ORDER = (
-    r"(?i)(?:[^.:\n]{0,80}[,:—–] )?\W*(?:use|run|keep|write|add|put|follow|check|update|test|ask|verify|ensure"
-    r"|wrap|commit|prefix|name|place|read|include|treat|reuse|create|define|pass|call|import|return|only|no)\s"
+    r"(?i)(?:^|[.,:—–] )[*_ ]*(?:use|run|keep|write|add|put|follow|check|update|test|ask|verify|ensure"
+    r"|wrap|commit|prefix|name|place|read|include|treat|reuse|create|define|pass|call|import|return|only)\s|^\W*no\s"
 )
 
 
@@ -79,13 +80,17 @@ def heads_lessons(title: str) -> bool:
     return bool(re.search(_LESSON_TITLE, title))
 
 
+def heads_rules(title: str) -> bool:
+    return bool(re.search(_RULE_TITLE, title))
+
+
 def is_about_the_file(title: str) -> bool:
     return bool(re.match(_ABOUT_THE_FILE, title))
 
 
 def reads_as_a_rule(text: str) -> bool:
     """Whether a line of an instruction file tells the agent what to do, and does not just describe the project."""
-    return bool(re.search(_RULE, text) or re.match(_ORDER, text))
+    return bool(re.search(_RULE, text) or re.search(_ORDER, text))
 
 
 def _folded(label: str) -> str:

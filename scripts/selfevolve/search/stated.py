@@ -17,6 +17,7 @@ from .lesson_words import (
     PROBLEM,
     always_states_a_lesson,
     heads_lessons,
+    heads_rules,
     is_about_the_file,
     reads_as_a_rule,
     role_of,
@@ -29,7 +30,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 # How readily a part of a file is taken for a lesson.
-_ONLY_LABELLED, _RULES, _ALL = range(3)
+_ONLY_LABELLED = 0
+_RULES = 1  # also what reads as a rule
+_BULLETS = 2  # also every bullet
+_ALL = 3
 
 _MARKER = r"\s*(?:>\s*)?(?:(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s)?)?"
 _LABELLED = r"(?:\*\*|__)?([^*:：`|]{1,30}?)(?:\*\*|__)?\s?[:：](?:\*\*|__)?\s*"
@@ -39,6 +43,7 @@ _NUMBER_OR_DAY = (
 _WRITE_UP_KEYS = ("type", "problem_type", "symptoms", "root_cause", "applies_when")
 _MAX_CHARS = 600
 _LEAST_BYTES = 15
+_DAY_CHARS = 14  # a day that opens a line, with brackets or stars
 
 
 class Stated:
@@ -117,6 +122,8 @@ def _in_section(notes: Notes, section: Block, readiness: int, day: str) -> Itera
         return
     if heads_lessons(title):
         readiness = _ALL
+    elif readiness in (_RULES, _BULLETS):
+        readiness = _BULLETS if heads_rules(title) else _RULES
     day = find_day(title) or day
     parts, subsections = _parts_of(notes, section)
     for lesson in _among_parts(notes, section, parts, re.sub(_NUMBER_OR_DAY, "", title).strip("*_ "), readiness):
@@ -175,7 +182,7 @@ def _among_parts(notes: Notes, section: Block, parts: list[_Part], title: str, r
     yield from labelled
     if labelled and readiness == _ALL and topic and section.depth > 1:
         return  # the rest of a lesson's own section only tells its story
-    plain = [part for part in parts if not part.label or (not labelled and readiness == _RULES)]
+    plain = [part for part in parts if not part.label or (not labelled and readiness in (_RULES, _BULLETS))]
     is_essay = readiness == _ALL and not any(_stands_alone(notes, part) for part in plain)
     if is_essay and plain and topic and section.depth > 1:
         yield Stated(section.start, plain[-1].end, topic, plain[0].text)
@@ -226,12 +233,19 @@ def _plain(notes: Notes, part: _Part, readiness: int) -> Stated | None:
     for lesson in _labelled_lessons(children, re.sub(_NUMBER_OR_DAY, "", first_line.replace("**", "")), readiness):
         lesson.start = part.start
         return lesson
-    is_lesson = readiness == _ALL and (_stands_alone(notes, part) or reads_as_a_rule(part.text))
-    if is_lesson or (readiness == _RULES and reads_as_a_rule(part.text)):
-        lesson = Stated(part.start, part.end, part.text)
-        lesson.day = find_day(part.text[:14])
-        return lesson
-    return None
+    if not _is_lesson(notes, part, readiness):
+        return None
+    lesson = Stated(part.start, part.end, part.text)
+    lesson.day = find_day(part.text[:_DAY_CHARS])
+    return lesson
+
+
+def _is_lesson(notes: Notes, part: _Part, readiness: int) -> bool:
+    if readiness == _ALL and _stands_alone(notes, part):
+        return True
+    if readiness == _BULLETS and part.block.kind == "bullet":
+        return True
+    return readiness != _ONLY_LABELLED and reads_as_a_rule(part.text)
 
 
 def _stands_alone(notes: Notes, part: _Part) -> bool:
