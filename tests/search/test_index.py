@@ -11,10 +11,10 @@ from samples import LEARNINGS, entry, ledger
 from selfevolve.cli.app import main
 from selfevolve.search.index import consult, discard_indexes
 from selfevolve.search.owner import owner_lessons
-from selfevolve.store import ledger as ledger_format
 from selfevolve.search.recall import recall
 from selfevolve.search.similar import nearest
 from selfevolve.search.sources import ENTRIES
+from selfevolve.store import ledger as ledger_format
 from support import SCRIPTS
 
 
@@ -125,7 +125,15 @@ def test_a_reworded_repeat_is_nearest_and_a_stranger_is_not_near(store):
     assert near("Printer out of paper") == []
 
 
-_APPENDED = [entry(900), entry(901, summary="Seal."), "- A loose walrus note here.\n", "## Notes\n", "```\n", "more\n", "\n"]
+_APPENDED = [
+    entry(900),
+    entry(901, summary="Seal."),
+    "- A loose walrus note here.\n",
+    "## Notes\n",
+    "```\n",
+    "more\n",
+    "\n",
+]
 
 
 def test_a_ledger_that_grows_is_indexed_as_if_it_were_read_whole(home):
@@ -159,7 +167,10 @@ def test_an_append_splits_only_the_end_of_the_ledger(store, monkeypatch):
 
 def test_the_owners_lessons_come_newest_first_and_follow_a_change(home):
     home.in_process = True
-    rows = [{"category": "preference", "key": name, "summary": "Said.", "action": f"Keep the {name} shut."} for name in ("gate", "door")]
+    rows = [
+        {"category": "preference", "key": name, "summary": "Said.", "action": f"Keep the {name} shut."}
+        for name in ("gate", "door")
+    ]
     home.record(*rows, {"summary": "Not the owner's.", "action": "Guess at it."})
     home.record({**rows[0], "key": "hatch", "action": "Paint the hatch."}, cwd=home.project())
     assert [lesson.key for lesson in owner_lessons(home.workspace())] == ["door", "gate"]

@@ -117,6 +117,7 @@ def test_a_project_store_finds_the_home_stores_skills(home, shop):
         ("memory/archive/memory-2027-03-01.md", f"## 教训\n### Care\n**教训**：{RULE}\n"),
         (".learnings/corrections.md", f"## [COR-20270102-0900]\n**Lesson:** {RULE}\n**Status:** active\n"),
         (LEARNINGS, f"# Learnings\n\n| Date | Finding |\n|---|---|\n| 2027-01-02 | {RULE} |\n"),
+        (LEARNINGS, f"# Learnings\n\n## 2027-01-02\n\n- Sweep the floor last.\n- {RULE}\n"),
         (LEARNINGS, f"# Learnings\n\n## Care\n\n- {RULE}\n\n{entry(1)}"),
     ],
 )

@@ -36,7 +36,8 @@ def test_each_lesson_under_one_date_is_separate():
 
 
 def test_a_label_that_comes_again_starts_the_next_lesson():
-    text = "## 2027-01-02\n**问题**：链条掉了\n**教训**：装好以后先调后拨\n\n**问题**：刹车异响\n**教训**：换片之后要磨合\n"
+    text = "## 2027-01-02\n**问题**：链条掉了\n**教训**：装好以后先调后拨\n\n"
+    text += "**问题**：刹车异响\n**教训**：换片之后要磨合\n"
     assert [pair[1:] for pair in read(text)] == [("链条掉了", "装好以后先调后拨"), ("刹车异响", "换片之后要磨合")]
 
 
@@ -77,7 +78,11 @@ def test_an_essay_gives_its_opening():
 def test_a_hosts_note_is_one_lesson(kind_line):
     text = f"---\nname: Torque\ndescription: Torque stems\n{kind_line}\n---\nTighten stems to five.\n\n"
     (lesson,) = stated_lessons(Notes(text + "**Why:** One cracked.\n**How to apply:** Fitting a bar.\n"), "memory")
-    assert (lesson.summary, lesson.action, lesson.apply_when) == ("Torque stems", "Tighten stems to five.", "Fitting a bar.")
+    assert (lesson.summary, lesson.action, lesson.apply_when) == (
+        "Torque stems",
+        "Tighten stems to five.",
+        "Fitting a bar.",
+    )
 
 
 def test_a_hosts_note_about_the_user_is_no_lesson():
@@ -143,7 +148,10 @@ def test_notes_on_how_to_keep_the_file_are_no_lessons():
 
 
 def test_a_tag_outlasts_wrapping_and_emphasis():
-    one, other = (stated_lessons(Notes(text), "lesson")[0] for text in ("- Oil the chain weekly.", "\n* **Oil** the\n  chain weekly"))
+    one, other = (
+        stated_lessons(Notes(text), "lesson")[0]
+        for text in ("- Oil the chain weekly.", "\n* **Oil** the\n  chain weekly")
+    )
     assert one.tag == other.tag
 
 

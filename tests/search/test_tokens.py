@@ -51,4 +51,6 @@ def test_terms_are_only_letters_and_digits(text):
 def test_every_listed_word_can_be_looked_up():
     ordinary = [term for word in (words.EVERYWHERE + words.OFTEN).split() for term in terms(word) if len(word) > 1]
     assert [term for term in ordinary if lexicon.usual_share(term) < 0.1] == []
-    assert [word for word in synonyms.GROUPS.split() if not lexicon.synonyms_of(set(terms(word.replace("-", " "))))] == []
+    assert [
+        word for word in synonyms.GROUPS.split() if not lexicon.synonyms_of(set(terms(word.replace("-", " "))))
+    ] == []

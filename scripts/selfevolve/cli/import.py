@@ -30,7 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=importing.BATCH, help=f"rules in a batch ({importing.BATCH})")
     step = parser.add_mutually_exclusive_group()
     step.add_argument("--keep", nargs="+", metavar="ID", help="make entries of these rules as they stand")
-    step.add_argument("--stdin", action="store_true", help="keep rules given as JSON lines: `rule` and `record`'s fields")
+    step.add_argument(
+        "--stdin", action="store_true", help="keep rules given as JSON lines: `rule` and `record`'s fields"
+    )
     step.add_argument("--done", action="store_true", help="pass over the rest of the batch, and list the next")
     step.add_argument("--again", action="store_true", help="offer the rules that were passed over once more")
     step.add_argument("--breaches", action="store_true", help="show which imported rules past sessions broke")

@@ -22,8 +22,6 @@ from .worded import worded_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from .passages import Passage
 
 
@@ -36,7 +34,7 @@ class Source:
         self.only_lessons = only_lessons
         self.is_json = name.lower().endswith(".jsonl")
         self.day = ""
-        if name != MEMORY:
+        if name != MEMORY and kind != LEDGER:
             self.day = find_day(name.rpartition("/")[2])
 
 
@@ -50,6 +48,7 @@ class Chunk:
         self.fields = fields
         self.answer = ""
         self.line = 0
+        self.size = 1  # in lines
         self.day = ""
         self.area = ""
         self.scope = GLOBAL
@@ -62,7 +61,7 @@ class Chunk:
         return "\t".join(map(_field_terms, self.fields))
 
     def digest(self) -> int:
-        content = encode("\t".join([self.day, self.text, self.answer, *self.fields]))
+        content = encode("\t".join([self.scope, self.day, self.text, self.answer, *self.fields]))
         return checksum(content) << 30 | len(content)
 
 
@@ -70,25 +69,13 @@ def _field_terms(field: str) -> str:
     return "\n".join([" ".join(terms(part)) for part in field.split("\0")])
 
 
-def spans(kind: str, data: bytes) -> list[tuple[int, int]]:
-    """Where each passage of a note starts and ends."""
-    from itertools import accumulate
-
-    from ..store.notes import Notes
-    from .passages import passages_in
-
-    notes = Notes(decode(data))
-    offsets = list(accumulate((len(encode(line)) for line in notes.lines), initial=len(encode(notes.bom))))
-    return [(offsets[passage.start], offsets[passage.end]) for passage in passages_in(notes)]
-
-
-def read_span(source: Source, data: bytes) -> Chunk:
+def read_span(source: Source, data: bytes, group_day: str) -> Chunk:
     """An entry of a ledger, a line of a JSON lessons file, or a whole skill."""
     if source.kind == SKILL:
         return _skill(source.name, data)
     if source.kind == LEDGER:
         text = decode(data)
-        entry = read_entry(text, source.name)
+        entry = read_entry(text, source.name, group_day)
         chunk = _of_entry(database.LEDGER_ENTRY, entry, _rest_of(entry, text))
         chunk.marks = _marks(entry, text, chunk.advises)
         chunk.marks[database.BRIEF] = json.dumps(entry.brief_facts(), separators=(",", ":"))
@@ -99,45 +86,46 @@ def read_span(source: Source, data: bytes) -> Chunk:
     return chunk
 
 
-def in_markdown(source: Source, data: bytes) -> Iterator[Chunk]:
+def in_markdown(source: Source, data: bytes) -> list[Chunk]:
     """A note's passages, or only the lessons that it states."""
+    if source.only_lessons:
+        return loose_lessons(source, data, 1, source.kind)
     from ..store.notes import Notes
     from .passages import passages_in
 
-    notes = Notes(public_text(data))
-    if not source.only_lessons:
-        for passage in passages_in(notes):
-            yield _of_passage(source, source.kind, passage, 1)
-        return
-    from .stated import stated_lessons
-
-    for lesson in stated_lessons(notes, source.kind):
-        chunk = _of_entry(database.MARKDOWN, lesson.as_entry(source.name, source.day), "")
-        chunk.line = lesson.start + 1
-        yield chunk
+    return [_of_passage(source, source.kind, passage, 1) for passage in passages_in(Notes(public_text(data)))]
 
 
 def outside_entries(source: Source, data: bytes, first_line: int) -> list[Chunk]:
     """What a ledger says between its entries: tables, plain bullets and prose. Those that advise are lessons."""
-    if not any(line.strip(b"-\r \t") and not line.startswith(b"# ") for line in data.split(b"\n")):
+    if not any(line.strip(b"-\r \t") and not line.startswith(b"#") for line in data.split(b"\n")):
         return []
     from ..store.notes import Notes
     from .passages import passages_in
+
+    found = loose_lessons(source, data, first_line)
+    taken = {line for chunk in found for line in range(chunk.line, chunk.line + chunk.size)}
+    for passage in passages_in(Notes(public_text(data))):
+        if first_line + passage.start not in taken and not passage.text.startswith("# "):
+            found.append(_of_passage(source, "memory", passage, first_line))
+    return found
+
+
+def loose_lessons(source: Source, data: bytes, first_line: int, kind: str = LESSON_FILE) -> list[Chunk]:
+    """The lessons that some Markdown states, which are no entries."""
+    from ..store.notes import Notes
     from .stated import stated_lessons
 
     notes = Notes(public_text(data))
     found = []
-    taken: set[int] = set()
-    for lesson in stated_lessons(notes, LESSON_FILE):
-        text = "".join(notes.lines[lesson.start : lesson.end])
-        chunk = _of_entry(database.MARKDOWN, lesson.as_entry(source.name, ""), text)
+    for lesson in stated_lessons(notes, kind):
+        # Where lessons alone are indexed, the rest of their words is found through the passages.
+        rest = "" if source.only_lessons else "".join(notes.lines[lesson.start : lesson.end])
+        chunk = _of_entry(database.MARKDOWN, lesson.as_entry(source.name, source.day), rest)
         chunk.line = first_line + lesson.start
+        chunk.size = lesson.end - lesson.start
         found.append(chunk)
-        taken.update(range(lesson.start, lesson.end))
-    for passage in passages_in(notes):
-        if passage.start not in taken and not passage.text.startswith("# "):
-            found.append(_of_passage(source, "memory", passage, first_line))
-    return sorted(found, key=lambda chunk: chunk.line)
+    return found
 
 
 def public_text(data: bytes) -> str:
@@ -175,7 +163,7 @@ def _of_entry(form: str, entry: Entry, rest: str) -> Chunk:
     chunk.day = entry.last_seen
     chunk.area = entry.area
     chunk.scope = entry.scope
-    chunk.advises = entry.in_force and _has_advice(entry)
+    chunk.advises = entry.in_force and _has_advice(entry) and not entry.holds_several
     return chunk
 
 
@@ -192,6 +180,8 @@ def _marks(entry: Entry, text: str, advises: bool) -> dict[str, str]:
         marks[database.IMPORTED] = Origin.parse(entry.imported_from).tag
     if entry.retired:
         return marks
+    if entry.holds_several and entry.in_force:
+        marks[database.SEVERAL] = entry.scope
     lines = command_lines(entry, text)
     if entry.checks or entry.files or lines:
         marks[database.CHECKED] = "\n".join(lines)

@@ -39,6 +39,7 @@ _SCHEMA = (
 
 # The marks.
 BRIEF = "brief"
+SEVERAL = "several"
 COMMANDS = "commands"
 CHECKED = "checked"
 OWNERS = "owners"

@@ -53,7 +53,9 @@ class Index:
 
     def brief_entries(self) -> list[Entry]:
         """The same with only their `brief_facts`, which are read in a fraction of the time."""
-        entries = _parsed(self.db.execute("SELECT chunk, value FROM marks WHERE mark = ?", (database.BRIEF,)).fetchall())
+        entries = _parsed(
+            self.db.execute("SELECT chunk, value FROM marks WHERE mark = ?", (database.BRIEF,)).fetchall()
+        )
         by_row = {entry.row: entry for entry in entries}
         ordered = []
         for name in self.sources:
@@ -242,10 +244,6 @@ def _finish_writes(workspace: Workspace, patience: float) -> None:
         from ..store.journal import settle
 
         settle(workspace, 0 if patience else PATIENCE)
-
-
-def discard_index(workspace: Workspace, group: str) -> None:
-    discard_indexes(workspace)
 
 
 def discard_indexes(workspace: Workspace) -> None:

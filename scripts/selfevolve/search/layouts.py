@@ -51,4 +51,6 @@ class IndexedFile:
         self.size = size
         self.lines = lines
         self.layout = FileLayout(chunks)
-        self.loose = FileLayout(loose)  # what a ledger says between its entries
+        self.loose = FileLayout(
+            loose
+        )  # what a ledger says between its entries, and the parts of those that hold several

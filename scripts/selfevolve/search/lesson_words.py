@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..store.labels import field_named, section_named
+from ..store.labels import advice_rank, field_named, section_named
 
 # What a label or a column introduces.
 ADVICE = "advice"
@@ -18,13 +18,7 @@ _ALWAYS_A_LESSON = (
     "new rule,prevention rule,next time,gotcha,note to self,regel,lektion,教训,经验,经验教训,规则,新规则,铁律,下次,"
     "下次注意,以后,正确做法,学到的,心得,避坑"
 ).split(",")
-_ADVICE = (
-    *_ALWAYS_A_LESSON,
-    *"prevention,what to do instead,do instead,instead,do,correct approach,correction,suggestion,finding,insight".split(
-        ","
-    ),
-    *"guidance,recommendation,workaround,best practice,critical,important,lösung,vermeidung,预防,改进,做法".split(","),
-)
+_ADVICE = (*_ALWAYS_A_LESSON, "do", "finding", "critical", "important")  # besides the labels that ledgers use
 _PROBLEM = (
     "mistake,what happened,what went wrong,symptom,symptoms,signal,issue,error,pattern,failure,failure mode,"
     "vulnerability,fehler,错误,现象,错误做法,事件,坑"
@@ -66,6 +60,8 @@ def role_of(label: str) -> str:
     folded = _folded(label)
     if folded in _ROLES:
         return _ROLES[folded]
+    if advice_rank(label):
+        return ADVICE
     name = section_named(folded) or field_named(folded)
     if name:
         return _LEDGER_ROLES.get(name, OTHER)

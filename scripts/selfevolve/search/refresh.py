@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     Span = tuple[int, int]
 
 _UNFINISHED = -1  # as a checksum, it matches no file
-_FAR_REACHING = (b"```", b"~~~", b"<!--", b"-->")  # each may pair with a mark anywhere in the file
-_OPENS_AN_ENTRY = (b"## [LRN-2", b"## [ERR-2", b"## [FEAT-2")  # whatever came before it
 
 
 def refresh(
@@ -101,7 +99,7 @@ def _restart_position(data: bytes, layout: FileLayout) -> int:
     if position <= 0:
         return 0
     tail = data[layout.starts[position] :]
-    if tail.startswith(_OPENS_AN_ENTRY) and not any(mark in tail for mark in _FAR_REACHING):
+    if tail.startswith(ledger.SURE_OPENINGS) and not ledger.can_hide(tail):
         return position
     return 0
 
@@ -123,8 +121,9 @@ def _index_ledger(
     new.lines = line - 1 + _line_count(tail)
 
     kept, changed = old.loose.cut(bisect_left(old.loose.lines, line))
-    loose = _index_chunks(writer, source, _between_entries(source, tail, spans, line), changed)
-    new.loose = FileLayout(kept.packed + loose.packed)
+    loose = [*_between_entries(source, tail, spans, line), *_within_entries(writer, source, data, fresh)]
+    loose.sort(key=lambda chunk: chunk.line)
+    new.loose = FileLayout(kept.packed + _index_chunks(writer, source, loose, changed).packed)
 
 
 def _between_entries(source: chunks.Source, data: bytes, spans: list[Span], line: int) -> Iterable[chunks.Chunk]:
@@ -138,6 +137,20 @@ def _between_entries(source: chunks.Source, data: bytes, spans: list[Span], line
         gap_start = end
 
 
+def _within_entries(writer: Writer, source: chunks.Source, data: bytes, layout: FileLayout) -> Iterable[chunks.Chunk]:
+    """The separate lessons of each entry that holds several."""
+    for row, scope in writer.db.execute(
+        "SELECT chunk, value FROM marks WHERE mark = ?", (database.SEVERAL,)
+    ).fetchall():
+        position = layout.position(row)
+        if position is None:
+            continue
+        text = data[layout.starts[position] : layout.ends[position]]
+        for chunk in chunks.loose_lessons(source, text, layout.lines[position]):
+            chunk.scope = scope
+            yield chunk
+
+
 def _index_spans(
     writer: Writer,
     source: chunks.Source,
@@ -147,7 +160,7 @@ def _index_spans(
     offset: int = 0,
     line: int = 1,
 ) -> FileLayout:
-    """For chunks that depend on their own bytes alone. `data` is the file from `offset`, which is on `line`."""
+    """For chunks that need not be read to be recognised. `data` is the file from `offset`, which is on `line`."""
     unclaimed = old.rows_by_digest()
     view = memoryview(data)
     numbers: list[int] = []
@@ -155,10 +168,11 @@ def _index_spans(
     for start, end in spans:
         line += data.count(b"\n", counted, start)
         counted = start
-        digest = checksum(view[start:end]) << 30 | end - start
+        day = ledger.group_day(data, start)
+        digest = checksum(view[start:end], checksum(day)) << 30 | end - start
         row = unclaimed.pop(digest, 0)
         if not row and not writer.is_late:
-            row = writer.insert(source.name, chunks.read_span(source, data[start:end]))
+            row = writer.insert(source.name, chunks.read_span(source, data[start:end], day))
         if row:
             numbers += (digest, row, line, offset + start, offset + end)
     return _replace(writer, old, numbers)

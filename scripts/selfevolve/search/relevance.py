@@ -136,7 +136,7 @@ def relevant(indexes: list[Index], prompt: str, limit: int, skip: Collection[str
     matches = []
     for index, counts in zip(indexes, found):
         matches += _matches(index, counts, scales)
-    chosen = _chosen(_without_imported(indexes, matches), skip)[:limit]
+    chosen = _chosen(_without_copies(indexes, matches), skip)[:limit]
     for match in chosen:
         if match.entry.files:
             from .gone import note_gone_files
@@ -190,12 +190,17 @@ def _words(field: str) -> set[str]:
     return {term for term in field.split() if len(term) > 1}
 
 
-def _without_imported(indexes: list[Index], matches: list[_Match]) -> list[_Match]:
-    """Once a file's lesson has been made an entry, the entry speaks for it, even if it was withdrawn since."""
+def _without_copies(indexes: list[Index], matches: list[_Match]) -> list[_Match]:
+    """Once a note's lesson has been made an entry, the entry speaks for it, even if it was withdrawn since."""
     if all(match.entry.id for match in matches):
         return matches
     imported = {tag for index in indexes for tag in index.imported_tags()}
-    return [match for match in matches if match.entry.tag not in imported]
+    recorded = {match.entry.advice for match in matches if match.entry.id}
+    return [
+        match
+        for match in matches
+        if match.entry.id or not (match.entry.tag in imported or match.entry.advice in recorded)
+    ]
 
 
 def _chosen(matches: list[_Match], skip: Collection[str]) -> list[_Match]:

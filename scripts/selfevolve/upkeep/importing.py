@@ -49,7 +49,12 @@ class Batch:
 
 
 def next_batch(
-    workspace: Workspace, paths: Sequence[str] = (), limit: int = BATCH, done: bool = False, again: bool = False, dry_run: bool = False
+    workspace: Workspace,
+    paths: Sequence[str] = (),
+    limit: int = BATCH,
+    done: bool = False,
+    again: bool = False,
+    dry_run: bool = False,
 ) -> Batch:
     """The rules that have no entry yet, the most checkable first.
 
