@@ -1,19 +1,18 @@
-"""Codex CLI."""
+"""Codex CLI. Its hooks leave out exit codes and failed tools, which are taken from its transcript."""
 
 from __future__ import annotations
 
-import json
 import os
 
-from .events import COMMAND, POSIX, POWERSHELL, Edit, Event
+from .events import AFTER, BEFORE, COMMAND, EDIT, MACHINE, POSIX, POWERSHELL, STOP, Edit, Event
 from .interface import Host
-from .payload import status_at, text_at, value_at
+from .payload import object_at, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, ClassVar
 
-_TAIL_BYTES = (1 << 16, 1 << 23)  # a command's record is near the end, but it holds the whole output
+_MAX_LATE_COMMANDS = 8  # as many as a model calls at once
 
 
 class Codex(Host):
@@ -35,58 +34,63 @@ class Codex(Host):
             return ["AGENTS.override.md"]
         return super().loaded_files(folder)
 
+    def events(self, payload: dict[str, Any]) -> list[Event]:
+        from .codex_items import is_legacy
+        from .tails import first_row, lines_from
+
+        events = super().events(payload)
+        if not events:
+            return []
+        event = events[0]
+        path = text_at(payload, "transcript_path")
+        legacy = is_legacy(first_row(path))
+        if event.kind == STOP or (event.kind == BEFORE and legacy):
+            return [*self._unreported(path, legacy, event.kind), event]
+        is_unknown = event.kind == AFTER and event.action == COMMAND and event.status is None
+        if is_unknown and legacy and lines_from(path, b'"function_call"', event.call.encode()):
+            return []  # its exit code is written only after this hook, so the next one reports it
+        return events
+
+    def _unreported(self, path: str, legacy: bool, kind: str) -> list[Event]:
+        """The calls of this turn whose ends no hook was told."""
+        from .codex_transcript import turn_events
+
+        calls = [event for event in turn_events(self, path) if event.kind == AFTER]
+        late = []
+        if legacy:
+            for call in calls:
+                if call.action == EDIT:
+                    late.clear()  # the hook before that edit has reported them
+                elif call.action == COMMAND and call.status is not None:
+                    late.append(call)
+        late = late[-_MAX_LATE_COMMANDS:]
+        if kind == STOP:
+            late += [call for call in calls if call.failed and call.action not in (COMMAND, EDIT)]
+        return late
+
+    def read_prompt(self, event: Event, payload: dict[str, Any]) -> None:
+        from .codex_items import is_headless
+        from .tails import first_row
+
+        if is_headless(first_row(text_at(payload, "transcript_path"))):
+            event.speaker = MACHINE
+        super().read_prompt(event, payload)
+
     def edits(self, tool: str, arguments: dict[str, Any]) -> list[Edit]:
         from .patches import patch_edits
 
         return patch_edits(text_at(arguments, "command"))
 
     def read_result(self, event: Event, payload: dict[str, Any]) -> None:
-        """A hook is given no exit code and no working folder. The transcript has both."""
-        if event.action == COMMAND:
-            event.output = text_at(payload, "tool_response")
-            read_execution(event, _completed_item(text_at(payload, "transcript_path"), event.call))
+        from .codex_items import read_execution
+        from .tails import lines_from, parse_row
 
-
-def read_execution(event: Event, item: object) -> None:
-    event.output = text_at(item, "aggregated_output") or event.output
-    event.status = status_at(item, "exit_code")
-    event.failed = bool(event.status)
-    event.cwd = _folder(text_at(item, "cwd")) or event.cwd
-
-
-def _completed_item(path: str, call: str) -> object:
-    if not call or not os.path.isfile(path):
-        return None
-    needle = json.dumps(call).encode()
-    with open(path, "rb") as file:
-        for size in _TAIL_BYTES:
-            file.seek(max(0, os.path.getsize(path) - size))
-            for line in reversed(file.read().split(b"\n")):
-                if needle in line and b"item_completed" in line:
-                    item = _item(line)
-                    if text_at(item, "id") == call:
-                        return item
-    return None
-
-
-def _item(line: bytes) -> object:
-    try:
-        return value_at(json.loads(line), "payload", "item")
-    except ValueError:
-        return None  # the part of a line at which the tail begins
-
-
-def _folder(uri: str) -> str:
-    if not uri.startswith("file://"):
-        return uri
-    path = uri[len("file://") :]
-    if "%" in path:
-        from urllib.parse import unquote
-
-        path = text_at(unquote(path))
-    if path[2:3] == ":":
-        return path[1:]  # a drive letter
-    return path
+        if event.action != COMMAND:
+            return
+        event.output = text_at(payload, "tool_response")
+        lines = lines_from(text_at(payload, "transcript_path"), f'"{event.call}"'.encode(), b'"item_completed"')
+        if event.call and lines:
+            read_execution(event, object_at(parse_row(lines[0]), "payload", "item"))
 
 
 CODEX = Codex()

@@ -28,6 +28,7 @@ POWERSHELL = "powershell"
 # Who is speaking.
 OWNER = "owner"
 UNPROVEN = "unproven"  # a person whom the host has not shown to be the owner
+OTHER = "other"  # a person who is not the owner
 MACHINE = "machine"  # the host, a schedule, a script or another agent
 JOB = "job"  # our own scheduled upkeep
 
@@ -67,6 +68,8 @@ class Event:
         self.public = False  # a chat that others read
         self.mid_work = False  # a prompt that answers work: typed during a turn, or in a chat that never ends
         self.continuation = False  # a stop after a hook has already sent the agent back
+        self.scheduled: list[str] = []  # at a stop, the prompts that the agent has set to come later
+        self.origin = ""  # from a transcript: the same in every fork that repeats the event; '' if none can
 
         self.call = ""  # the host's id for a tool call
         self.tool = ""  # the host's name for the tool
@@ -81,6 +84,13 @@ class Event:
         self.failed = False  # the tool ran, or was looked for, and reported an error
         self.denied = False  # a person, a permission rule or a hook kept the tool from running
         self.refused = False  # it was a person who denied it
+        self.interrupted = False  # it was cut short, and neither worked nor failed
+
+    def end(self, status: int | None, output: str) -> None:
+        """A command has run to its end."""
+        self.status = status
+        self.output = output
+        self.failed = bool(status)
 
 
 class Reply:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 
 from ..base.errors import Refusal
 from .events import Event
-from .host import OPENCLAW, Host
-from .openclaw_database import read_database
-from .transcripts import Tally, find_transcripts, read_lines
+from .host import Host
+from .rows import Tally
+from .transcripts import Transcript, find_transcripts, first_event, read_transcript
 
 
 @dataclass
@@ -25,15 +25,45 @@ class PastSession:
 
 
 def past_sessions(paths: list[str], wanted: Callable[[str], bool] | None = None) -> Iterator[PastSession]:
-    """The sessions in these files and folders, or else in the hosts' homes, that began in a wanted folder."""
+    """The sessions in these files and folders, or else in the hosts' homes, that began in a wanted folder.
+
+    They come oldest first. What a fork repeats of its parent is left out, and so are chats that others read.
+    """
+    origins: set[str] = set()
+    for first, transcripts in _by_session(find_transcripts(paths)):
+        if wanted and not transcripts[0].is_database and not wanted(first.cwd):
+            continue
+        for session in _read(transcripts, origins):
+            if not wanted or wanted(session.folder):
+                session.events.sort(key=lambda event: event.at)
+                yield session
+
+
+def _by_session(transcripts: list[Transcript]) -> list[tuple[Event, list[Transcript]]]:
+    """A subagent's rows are in a file of their own."""
+    begun = [(first, transcript) for transcript in transcripts if (first := first_event(transcript))]
+    begun.sort(key=lambda pair: (pair[0].at, os.path.getmtime(pair[1].path)))
+    groups: dict[str, tuple[Event, list[Transcript]]] = {}
+    for first, transcript in begun:
+        groups.setdefault(first.session, (first, []))[1].append(transcript)
+    return list(groups.values())
+
+
+def _read(transcripts: list[Transcript], origins: set[str]) -> list[PastSession]:
     sessions: dict[str, PastSession] = {}
-    for host, path in sorted(find_transcripts(paths), key=lambda source: os.path.getmtime(source[1])):
-        with suppress(OSError, Refusal):
-            rows = read_database(path, {}, Tally()) if host is OPENCLAW else read_lines(path, host, {}, Tally())
-            for events in rows:
-                for event in events:
-                    sessions.setdefault(event.session, PastSession(host, event.session, event.cwd)).events.append(event)
-    for session in sessions.values():
-        if wanted is None or wanted(session.folder):
-            session.events.sort(key=lambda event: event.at)
-            yield session
+    for transcript in transcripts:
+        for event in _events(transcript):
+            if event.public or event.origin in origins:
+                continue
+            if event.origin:
+                origins.add(event.origin)
+            if event.session not in sessions:
+                sessions[event.session] = PastSession(transcript.host, event.session, event.cwd)
+            sessions[event.session].events.append(event)
+    return list(sessions.values())
+
+
+def _events(transcript: Transcript) -> Iterator[Event]:
+    with suppress(OSError, Refusal):  # `harvest` names what cannot be read
+        for events in read_transcript(transcript, {}, Tally()):
+            yield from events

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from .claude_code import CLAUDE_CODE
 from .codex import CODEX
+from .copilot import COPILOT
+from .gemini import GEMINI
 from .interface import Host
 from .openclaw import OPENCLAW
 
-__all__ = ["CLAUDE_CODE", "CODEX", "HOSTS", "NONE", "OPENCLAW", "Host"]
+__all__ = ["CLAUDE_CODE", "CODEX", "COPILOT", "GEMINI", "HOSTS", "NONE", "OPENCLAW", "Host"]
 
 NONE = Host()
-HOSTS: dict[str, Host] = {host.name: host for host in (OPENCLAW, CLAUDE_CODE, CODEX)}
+HOSTS: dict[str, Host] = {host.name: host for host in (OPENCLAW, CLAUDE_CODE, CODEX, GEMINI, COPILOT)}

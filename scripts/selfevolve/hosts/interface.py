@@ -30,6 +30,7 @@ class Host:
     instructions = ""  # the file in its home that it loads in every project
     loads: tuple[str, ...] = ()  # files of a project or workspace
     follows_imports = False  # it also loads the files that those name as `@path`
+    rules_folder = ""  # in a project, and under its last name in the home: it loads the Markdown there
     retired_files: tuple[str, ...] = ()  # files that it once loaded
     project_skills = ".agents/skills"
     user_skills = ""  # the folder in its home; '' if it keeps skills in its workspaces
@@ -42,7 +43,6 @@ class Host:
     standing_at: tuple[str, ...] = (START, COMPACTED)  # when it must be given the standing text
     reminds_at = BEFORE  # the first event of a tool call at which it takes text for the model
     can_ask = False  # a hook can put a tool call to the person
-    can_send_back = True
     hooks_keep_session = False  # its shell is not told the session, so hooks note it in the store
     knows_folder_before = True  # BEFORE names the folder in which a command will start
     reports_end_folder = False  # AFTER names the folder in which a command ended
@@ -141,6 +141,8 @@ class Host:
         """The answer to a payload, empty for silence. It has no spare key, since Codex would reject it."""
         if reply.send_back:
             return {"decision": "block", "reason": reply.send_back}
+        if self.hook_kinds.get(text_at(payload, "hook_event_name")) == STOP:
+            return {}  # any other answer would start the turn again, or be an error
         fields = self.decision(reply)
         if reply.all_context and not reply.denial:
             fields["additionalContext"] = reply.all_context

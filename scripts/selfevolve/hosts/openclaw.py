@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 
 from ..base.files import is_within
-from .events import AFTER, BEFORE, COMMAND, COMPACTED, MACHINE, OWNER, POSIX, PROMPT, UNPROVEN, Edit, Event, Reply
+from .events import AFTER, BEFORE, COMMAND, COMPACTED, MACHINE, OWNER, POSIX, PROMPT, STOP, UNPROVEN, Edit, Event, Reply
 from .interface import Host, absolute, within
-from .payload import object_at, objects_at, status_at, text_at, value_at
+from .openclaw_chats import is_group, is_own_chat, speaker_in
+from .payload import object_at, objects_at, prose_at, status_at, text_at, value_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, ClassVar
+
+_MAX_QUESTION = 512  # the gateway's limit
 
 
 class OpenClaw(Host):
@@ -30,12 +33,14 @@ class OpenClaw(Host):
     tail_share = 0.25
     standing_at = (PROMPT,)  # what it is given lasts for one turn
     reminds_at = AFTER
+    can_ask = True
     hooks_keep_session = True
     hook_kinds: ClassVar[dict[str, str]] = {
         "after_compaction": COMPACTED,
         "before_prompt_build": PROMPT,
         "before_tool_call": BEFORE,
         "tool_result_middleware": AFTER,
+        "before_agent_finalize": STOP,
     }
     shell_tools: ClassVar[dict[str, str]] = {"exec": POSIX}
     edit_tools = ("edit", "write", "apply_patch")
@@ -80,16 +85,17 @@ class OpenClaw(Host):
         kind = self.hook_kinds.get(text_at(payload, "hook"))
         if kind is None:
             return []
-        given = payload.get("event")
-        context = payload.get("ctx")
+        given = object_at(payload, "event")
+        context = object_at(payload, "ctx")
         key = text_at(context, "sessionKey")
         event = session_event(kind, key, text_at(context, "sessionId"))
         event.base = event.cwd = text_at(context, "workspaceDir") or text_at(given, "cwd")
         event.call = text_at(given, "toolCallId")
+        event.public = event.public and not is_own_chat(key, self.config())
         if kind == PROMPT:
             from .prompts import set_prompt
 
-            event.speaker = _speaker(key, context)
+            event.speaker = self._speaker(key, context)
             set_prompt(event, text_at(given, "currentUserMessage") or text_at(given, "prompt"))
         elif kind == BEFORE:
             if value_at(context, "requester", "senderIsOwner") is not True:
@@ -97,10 +103,26 @@ class OpenClaw(Host):
             self.read_call(event, text_at(given, "toolName"), object_at(given, "params"))
         elif kind == AFTER:
             self.read_call(event, text_at(given, "toolName"), object_at(given, "args"))
-            self.read_result(event, object_at(given, "result"))
+            self.read_result(event, {**object_at(given, "result"), "isError": given.get("isError")})
+        elif kind == STOP:
+            event.text = text_at(given, "lastAssistantMessage")
+            event.continuation = given.get("stopHookActive") is True
         return [event]
 
+    def _speaker(self, key: str, context: dict[str, Any]) -> str:
+        if text_at(context, "inputProvenance", "kind") not in ("", "external_user"):
+            return MACHINE
+        if text_at(context, "trigger") not in ("", "user") or ":subagent:" in key or ":cron:" in key:
+            return MACHINE
+        if context.get("senderIsOwner") is True:
+            return OWNER
+        channel = text_at(context, "channel") or text_at(context, "messageProvider")
+        return speaker_in(key, channel, text_at(context, "senderId"), self.config())
+
     def read_call(self, event: Event, tool: str, arguments: dict[str, Any]) -> None:
+        if tool == "tool_call":  # the wrapper through which the model reaches most tools
+            tool = text_at(arguments, "id").rpartition(":")[2]
+            arguments = object_at(arguments, "args")
         super().read_call(event, tool, arguments)
         if event.action == COMMAND:
             event.cwd = within(event.cwd, text_at(arguments, "workdir"))
@@ -109,7 +131,7 @@ class OpenClaw(Host):
         if tool == "apply_patch":
             from .patches import patch_edits
 
-            return patch_edits(text_at(arguments, "input"))
+            return patch_edits(text_at(arguments, "input") or text_at(arguments, "command"))
         path = text_at(arguments, "path")
         if tool == "write":
             return [Edit(path, None, text_at(arguments, "content"), whole=True)]
@@ -117,23 +139,35 @@ class OpenClaw(Host):
         return [Edit(path, text_at(change, "oldText"), text_at(change, "newText")) for change in changes]
 
     def read_result(self, event: Event, payload: dict[str, Any]) -> None:
-        details = payload.get("details")
-        if event.action != COMMAND:
-            event.output = text_at(details, "error")
-            event.failed = text_at(details, "status") == "error"
-            return
-        # A command that fails is not flagged as an error; only its exit code tells.
-        event.output = text_at(details, "aggregated")
-        event.status = status_at(details, "exitCode")
-        event.failed = bool(event.status)
-        event.background = text_at(details, "status") == "running"
-        event.cwd = text_at(details, "cwd") or event.cwd
+        result = object_at(payload, "details", "result") or payload
+        details = result.get("details")
+        state = text_at(details, "status")
+        if state == "blocked":
+            event.denied = True
+            event.output = text_at(details, "reason")
+        elif event.action == COMMAND and state != "error":
+            # A command that fails is not flagged as an error; only its exit code tells.
+            # On the Codex runtime the details are the bare output.
+            event.end(status_at(details, "exitCode"), text_at(details, "aggregated") or text_at(details))
+            event.background = state == "running"
+            event.cwd = text_at(details, "cwd") or event.cwd
+        elif state == "error" or payload.get("isError") or value_at(details, "isError"):
+            event.failed = True
+            event.status = status_at(details, "exitCode")
+            event.output = text_at(details, "error") or prose_at(result, "content")
 
     def reply(self, payload: dict[str, Any], reply: Reply) -> dict[str, Any]:
-        if self.denial(reply):
-            return {"block": True, "blockReason": self.denial(reply)}
-        texts = {"prependContext": reply.context, "appendSystemContext": reply.standing}
-        if self.hook_kinds.get(text_at(payload, "hook")) == AFTER:
+        if reply.denial:
+            return {"block": True, "blockReason": reply.denial}
+        if reply.question:
+            return {"requireApproval": _approval(reply.question)}
+        if reply.send_back:
+            return {"action": "revise", "reason": reply.send_back}
+        kind = self.hook_kinds.get(text_at(payload, "hook"))
+        texts = {}
+        if kind == PROMPT:
+            texts = {"prependContext": reply.context, "appendSystemContext": reply.standing}
+        elif kind == AFTER:
             texts = {"text": reply.context}
         return {name: text for name, text in texts.items() if text}
 
@@ -144,19 +178,17 @@ def session_event(kind: str, key: str, session: str) -> Event:
         # A subagent's events do not name its parent.
         event.agent = session
         event.session = ""
-    event.public = ":group:" in key or ":channel:" in key
+    event.public = is_group(key)
+    event.mid_work = True  # a chat goes on where the last session or a scheduled report left it
     return event
 
 
-def _speaker(key: str, context: object) -> str:
-    if text_at(context, "inputProvenance", "kind") not in ("", "external_user"):
-        return MACHINE
-    if text_at(context, "trigger") not in ("", "user") or ":subagent:" in key or ":cron:" in key:
-        return MACHINE
-    # Anyone who may write to the agent gets a direct session of their own.
-    if ":direct:" in key or ":dm:" in key:
-        return UNPROVEN
-    return OWNER
+def _approval(question: str) -> dict[str, Any]:
+    return {
+        "title": "One of your rules asks about this",
+        "description": question[:_MAX_QUESTION],
+        "allowedDecisions": ["allow-once", "deny"],
+    }
 
 
 OPENCLAW = OpenClaw()

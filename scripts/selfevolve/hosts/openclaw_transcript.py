@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from .events import AFTER, MACHINE, PROMPT, Event
-from .openclaw import OPENCLAW, session_event
+from .events import AFTER, MACHINE, OTHER, OWNER, PROMPT, STOP, Event
+from .openclaw import session_event
 from .payload import object_at, objects_at, prose_at, text_at, value_at
 from .prompts import set_prompt
 from .reader import Reader
@@ -14,9 +14,10 @@ from .reader import Reader
 
 class OpenClawReader(Reader):
     patterns = ("agents/*/agent/openclaw-agent.sqlite",)
+    signature = b"SQLite format 3"
 
-    def begin(self, key: str, session: str, parent: str) -> None:
-        self.session.update(key=key, id=session, parent=parent)
+    def begin(self, key: str, session: str, parent: str, is_own_chat: bool) -> None:
+        self.session.update(key=key, id=session, parent=parent, own=is_own_chat)
 
     def events(self, row: dict[str, Any]) -> Iterator[Event]:
         if row.get("type") == "session":
@@ -27,9 +28,7 @@ class OpenClawReader(Reader):
         if message.get("role") == "user":
             yield self._prompt(message)
         elif message.get("role") == "assistant":
-            for block in objects_at(message, "content"):
-                if block.get("type") == "toolCall":
-                    self.expect(text_at(block, "id"), {"tool": block.get("name"), "input": block.get("arguments")})
+            yield from self._assistant(message)
         elif text_at(message, "toolCallId") in self.calls:
             yield self._result(message)
 
@@ -37,19 +36,39 @@ class OpenClawReader(Reader):
         event = session_event(kind, self.session["key"], self.session["id"])
         event.session = event.session or self.session["parent"] or self.session["id"]
         event.base = event.cwd = self.session.get("cwd", "")
+        event.public = event.public and not self.session["own"]
         return event
 
     def _prompt(self, message: dict[str, Any]) -> Event:
         event = self._event(PROMPT)
-        if value_at(message, "__openclaw", "senderIsOwner") is not True or message.get("provenance"):
+        event.speaker = OTHER
+        if text_at(message, "provenance", "kind") not in ("", "external_user"):
             event.speaker = MACHINE
+        elif value_at(message, "__openclaw", "senderIsOwner") is True:
+            event.speaker = OWNER
+        elif self.session["own"] and ":direct:" in self.session["key"]:
+            event.speaker = OWNER
         set_prompt(event, prose_at(message, "content"))
         return event
+
+    def _assistant(self, message: dict[str, Any]) -> Iterator[Event]:
+        for block in objects_at(message, "content"):
+            if block.get("type") == "toolCall":
+                self.expect(text_at(block, "id"), {"tool": block.get("name"), "input": block.get("arguments")})
+        if message.get("stopReason") == "stop":
+            event = self._event(STOP)
+            event.text = prose_at(message, "content")
+            yield event
 
     def _result(self, message: dict[str, Any]) -> Event:
         event = self._event(AFTER)
         event.call = text_at(message, "toolCallId")
         call = self.calls.pop(event.call)
-        OPENCLAW.read_call(event, text_at(call, "tool"), object_at(call, "input"))
-        OPENCLAW.read_result(event, message)
+        process = text_at(message, "details", "sessionId")
+        if call["tool"] == "process" and value_at(message, "details", "exitCode") is not None:
+            call = self.calls.pop(process, call)
+        self.host.read_call(event, text_at(call, "tool"), object_at(call, "input"))
+        self.host.read_result(event, message)
+        if event.background:
+            self.expect(process, call)
         return event

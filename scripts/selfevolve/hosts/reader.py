@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
-
 from .events import Event
+from .interface import Host
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
 
 _MAX_WAITING_CALLS = 200
 
@@ -14,12 +17,18 @@ class Reader:
     """Turns one transcript's rows, in order, into events. A tool call is one AFTER event, whether or not it ran."""
 
     patterns: tuple[str, ...] = ()  # of the files, within the host's home
-    worth_parsing = b""  # a pattern; most rows are bookkeeping, and searching costs far less than parsing
+    signature = b""  # in the first row of each
 
-    def __init__(self, memory: dict[str, Any]) -> None:
+    def __init__(self, host: Host, path: str, memory: dict[str, Any]) -> None:
         """`memory` is JSON, and is all that a later reader needs to go on from here."""
+        self.host = host
+        self.path = path
         self.session: dict[str, Any] = memory.setdefault("session", {})
-        self.calls: dict[str, Any] = memory.setdefault("waiting", {})
+        self.calls: dict[str, Any] = memory.setdefault("calls", {})
+
+    def is_worth_parsing(self, line: bytes) -> bool:
+        """Most rows are bookkeeping, and searching a row costs far less than parsing it."""
+        return True
 
     def events(self, row: dict[str, Any]) -> Iterator[Event]:
         raise NotImplementedError

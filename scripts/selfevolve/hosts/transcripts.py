@@ -4,93 +4,118 @@ from __future__ import annotations
 
 import glob
 import os
-import re
-import zlib
 from collections.abc import Iterator
-from datetime import datetime
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from ..base.logs import read_facts
+from ..base.digest import checksum
+from ..base.errors import Refusal
 from .claude_code_transcript import ClaudeCodeReader
 from .codex_transcript import CodexReader
+from .copilot_transcript import CopilotReader
 from .events import Event
-from .host import CLAUDE_CODE, CODEX, OPENCLAW, Host
+from .gemini_transcript import GeminiReader
+from .host import CLAUDE_CODE, CODEX, COPILOT, GEMINI, OPENCLAW, Host
+from .openclaw_database import read_database
 from .openclaw_transcript import OpenClawReader
-from .payload import text_at
 from .reader import Reader
+from .rows import COMPRESSED, Tally, open_lines, set_times
+from .tails import parse_row
 
 MAX_LINE_BYTES = 16 << 20
-_READERS: dict[Host, type[Reader]] = {OPENCLAW: OpenClawReader, CLAUDE_CODE: ClaudeCodeReader, CODEX: CodexReader}
+# A file is the first host's whose signature it has. Claude Code's have none.
+_READERS: dict[Host, type[Reader]] = {
+    OPENCLAW: OpenClawReader,
+    CODEX: CodexReader,
+    GEMINI: GeminiReader,
+    COPILOT: CopilotReader,
+    CLAUDE_CODE: ClaudeCodeReader,
+}
+_DATABASE = "openclaw-agent.sqlite"
+_SUFFIXES = (".jsonl", f".jsonl{COMPRESSED}", _DATABASE)
 _HEAD_BYTES = 1024
 
 
-class Tally:
-    """What reading has come across so far."""
+class Transcript(NamedTuple):
+    host: Host
+    path: str
 
-    def __init__(self) -> None:
-        self.bytes = 0
-        self.damaged = 0  # rows that are not JSON, or are over the limit
-        self.compressed = 0  # OpenClaw rows that there was no way to decompress
-
-
-def find_transcripts(paths: list[str]) -> list[tuple[Host, str]]:
-    if paths:
-        return [(host_of(file), file) for path in paths for file in transcripts_in(path)]
-    return [(host, file) for host in _READERS for file in transcripts_of(host)]
+    @property
+    def is_database(self) -> bool:
+        """It then holds many sessions."""
+        return self.host is OPENCLAW
 
 
-def transcripts_of(host: Host) -> list[str]:
-    return [path for pattern in _READERS[host].patterns for path in _matching(host.home(), pattern)]
+def find_transcripts(paths: list[str]) -> list[Transcript]:
+    """Those in these files and folders, or else in the hosts' homes."""
+    found = []
+    for path in paths:
+        found += [Transcript(_host_of(file), file) for file in _files_at(path)]
+    if not paths:
+        for host, reader in _READERS.items():
+            for pattern in reader.patterns:
+                found += [Transcript(host, file) for file in _matching(host.home(), pattern)]
+    return list(dict.fromkeys(found))
 
 
-def transcripts_in(path: str) -> list[str]:
-    if not os.path.isdir(path):
-        return [path]
-    return _matching(path, "**/*.jsonl") + _matching(path, "**/openclaw-agent.sqlite")
+def _files_at(path: str) -> list[str]:
+    if os.path.isdir(path):
+        return _matching(path, "**/*")
+    if not os.path.isfile(path):
+        raise Refusal(f"{path} is not a file or folder; name a transcript, or a folder that holds some")
+    return [os.path.realpath(path)]
 
 
-def host_of(path: str) -> Host:
-    with open(path, "rb") as file:
-        head = file.read(_HEAD_BYTES)
-    if head.startswith(b"SQLite format 3"):
-        return OPENCLAW
-    return CODEX if b'"session_meta"' in head.partition(b"\n")[0] else CLAUDE_CODE
+def _matching(folder: str, pattern: str) -> list[str]:
+    paths = glob.glob(os.path.join(glob.escape(folder), pattern), recursive=True)
+    return [os.path.realpath(path) for path in sorted(paths) if path.endswith(_SUFFIXES) and os.path.isfile(path)]
 
 
-def read_lines(path: str, host: Host, cursor: dict[str, Any], tally: Tally) -> Iterator[list[Event]]:
+def _host_of(path: str) -> Host:
+    if path.endswith(COMPRESSED):
+        return CODEX  # no other host compresses files
+    head = b""
+    with suppress(OSError), open(path, "rb") as file:  # reading it will say what is wrong
+        head = file.readline(_HEAD_BYTES)
+    return next(host for host, reader in _READERS.items() if reader.signature in head)
+
+
+def first_event(transcript: Transcript) -> Event | None:
+    """It tells which session this is, and where and when that began."""
+    with suppress(OSError, Refusal):
+        for events in read_transcript(transcript, {}, Tally()):
+            if events:
+                return events[0]
+    return None
+
+
+def read_transcript(transcript: Transcript, cursor: dict[str, Any], tally: Tally) -> Iterator[list[Event]]:
     """The events of each row. Whenever it yields, `cursor` is the JSON from which a later reading goes on."""
-    with open(path, "rb", buffering=1 << 20) as file:
-        offset, modified = cursor.get("offset", 0), os.path.getmtime(path)
+    if transcript.is_database:
+        return read_database(transcript.path, cursor, tally)
+    return _read_lines(transcript, cursor, tally)
+
+
+def _read_lines(transcript: Transcript, cursor: dict[str, Any], tally: Tally) -> Iterator[list[Event]]:
+    modified = os.path.getmtime(transcript.path)
+    with open_lines(transcript.path) as file:
         head = file.read(_HEAD_BYTES)
-        if offset > os.path.getsize(path) or zlib.crc32(head[:offset]) != cursor.get("head", 0):
+        offset = cursor.get("offset", 0)
+        if offset > file.seek(0, os.SEEK_END) or checksum(head[:offset]) != cursor.get("head", 0):
             cursor.clear()  # another file has taken its name
         offset = file.seek(cursor.get("offset", 0))
-        reader = _READERS[host](cursor)
-        # Most rows are bookkeeping, and searching them costs far less than parsing them.
-        is_wanted = re.compile(reader.worth_parsing).search
+        reader = _READERS[transcript.host](transcript.host, transcript.path, cursor)
         while line := file.readline(MAX_LINE_BYTES):
-            wanted = is_wanted(line)
-            row = read_facts(line.decode("utf-8-sig", "replace")) if wanted else None
+            wanted = reader.is_worth_parsing(line)
+            row = parse_row(line) if wanted else {}
             if not row and not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                 break  # the host is still writing it
             offset += len(line)
             tally.bytes += len(line)
-            tally.damaged += bool(wanted and not row)
-            if row and (events := dated(list(reader.events(row)), row, modified)):
-                cursor.update(offset=offset, head=zlib.crc32(head[:offset]))
+            if wanted and not row and line.strip():
+                tally.damaged += 1
+            if row and (events := list(reader.events(row))):
+                set_times(events, row, modified)
+                cursor.update(offset=offset, head=checksum(head[:offset]))
                 yield events
-        cursor.update(offset=offset, head=zlib.crc32(head[:offset]))
-
-
-def dated(events: list[Event], row: dict[str, Any], otherwise: float) -> list[Event]:
-    for event in events:
-        try:
-            moment = datetime.fromisoformat(text_at(row, "timestamp").replace("Z", "+00:00")).astimezone()
-        except (ValueError, OverflowError):
-            moment = datetime.fromtimestamp(otherwise)
-        event.at, event.day = moment.timestamp(), moment.date().isoformat()
-    return events
-
-
-def _matching(folder: str, pattern: str) -> list[str]:
-    return list(filter(os.path.isfile, glob.glob(os.path.join(glob.escape(folder), pattern), recursive=True)))
+        cursor.update(offset=offset, head=checksum(head[:offset]))
