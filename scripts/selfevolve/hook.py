@@ -8,7 +8,7 @@ import sys
 import time
 
 from .base.errors import Refusal
-from .hosts.events import JOB, Event, Reply
+from .hosts.events import JOB, START, Event, Reply
 from .hosts.host import HOSTS, Host
 from .store.switch import is_disabled, is_off
 
@@ -54,7 +54,13 @@ def _serve(options: dict[str, str]) -> list[Exception]:
     data = sys.stdin.buffer.read(MAX_INPUT + 1)  # even when disabled, or the host would meet a broken pipe
     if is_disabled():
         return []
-    reply, faults = answer(host, _parse(data), options.get("--workspace"), options.get("--today"))
+    is_plugin = "--plugin" in options
+    if is_plugin:
+        from .install.session_start import has_own_hooks
+
+        if has_own_hooks(host, options["--plugin"]):
+            return []
+    reply, faults = answer(host, _parse(data), options.get("--workspace"), options.get("--today"), is_plugin)
     if reply:
         # Escaped to ASCII, so that no console encoding can spoil it.
         with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
@@ -75,7 +81,7 @@ def _parse(data: bytes) -> dict[str, Any]:
 
 
 def answer(
-    host: Host, payload: dict[str, Any], named: str | None = None, today: str | None = None
+    host: Host, payload: dict[str, Any], named: str | None = None, today: str | None = None, is_plugin: bool = False
 ) -> tuple[dict[str, Any], list[Exception]]:
     """The reply in the host's format, empty for silence, and the faults that did not prevent it."""
     reply = Reply()
@@ -84,19 +90,39 @@ def answer(
         event.cwd = event.cwd or os.getcwd()
         if os.environ.get("SELF_EVOLVE_JOB") == "1":
             event.speaker = JOB
-        if not is_off(event.cwd):
-            reply.add(_deliver(host, event, named, today))
+        if is_off(event.cwd):
+            continue
+        if event.kind == START and not event.agent:
+            reply.add(_begin_session(host, is_plugin))
+        reply.add(_deliver(host, event, named, today))
     return host.reply(payload, reply), reply.faults
+
+
+def _begin_session(host: Host, is_plugin: bool) -> Reply:
+    from .install.session_start import catch_up, is_plugin_ready
+
+    reply = Reply()
+    try:
+        if is_plugin and not is_plugin_ready(host):
+            from .install.plugin import set_up
+
+            reply.context = set_up(host)
+        catch_up()
+    except (Refusal, OSError) as error:
+        reply.faults.append(error)  # the session's lessons must still arrive
+    return reply
 
 
 def _deliver(host: Host, event: Event, named: str | None, today: str | None) -> Reply:
     # Many payloads report nothing, and should not pay for these.
     from .capture.deliver import deliver
     from .capture.observe import store_for
+    from .capture.scheduled import set_aside_scheduled
 
     workspace = store_for(event.base or event.cwd, host, named, today)
     if not workspace.exists:
         raise Refusal(f"there is no store at {workspace.root}; run `env_detect.py --init`")
     if event.base and event.cwd != event.base:
         workspace = workspace.at(event.cwd)
+    set_aside_scheduled(workspace, event)
     return deliver(workspace, event)

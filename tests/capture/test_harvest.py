@@ -9,11 +9,17 @@ import pytest
 
 from agents import BAD, ERROR, GOOD, Claude
 from selfevolve.capture import trace
-from selfevolve.capture.harvest import Harvest
+from selfevolve.capture.harvest import harvest
 from selfevolve.hosts import transcripts
 from selfevolve.hosts.host import CLAUDE_CODE
+from selfevolve.hosts.transcripts import Transcript
 
 SAMPLES = Path(__file__).parent.parent / "capture" / "data" / "hosts"
+
+
+@pytest.fixture(autouse=True)
+def in_process(home):
+    home.in_process = True
 
 
 def claude_rows(home, session, calls=((BAD, ERROR), (GOOD, None)), prefix=None):
@@ -49,8 +55,8 @@ def test_past_sessions_give_an_entry_and_a_guard_on_the_first_day(home):
     assert GOOD in Claude(home, "s3").tell(BAD).denial
 
 
-@pytest.mark.parametrize("host, expected", [("claude-code", (1, 5, 2)), ("codex", (1, 5, 2))])
-def test_recorded_transcripts_give_the_owners_prompts_and_every_command_in_one_task(home, host, expected):
+@pytest.mark.parametrize("host, expected", [("claude-code", (0, 5, 2)), ("codex", (0, 5, 2))])
+def test_recorded_headless_runs_give_no_prompt_but_every_command_in_one_task(home, host, expected):
     assert counts(home, SAMPLES / f"{host}-transcript.jsonl", SAMPLES / f"{host}-subagent.jsonl") == expected
     assert len(list(trace.traces(home.workspace()))) == 1
 
@@ -81,10 +87,9 @@ def test_it_resumes_wherever_a_transcript_was_cut(home):
     total = 0
     for start in range(0, len(text), 97):
         path = put(home, "s1", text[start : start + 97])
-        harvest = Harvest(home.workspace(), False, lambda done: None)
-        harvest.run([(CLAUDE_CODE, str(path))])
-        total += harvest.tally.bytes
-    assert total == len(text)
+        found = harvest(home.workspace(), [Transcript(CLAUDE_CODE, str(path))])
+        total += found.counts["command"]
+    assert total == 2
     assert [row["type"] for row in trace.read(home.workspace(), "s1")] == ["command", "command", "fix"]
 
 
@@ -102,7 +107,8 @@ def test_nothing_counts_twice_after_hooks_a_lost_cursor_or_a_fork(home):
 
 def test_a_denied_command_is_neither_a_failure_nor_a_success(home):
     put(home, "s1", (row.replace("Exit code 1", "Denied by a hook") for row in claude_rows(home, "s1", [(BAD, ERROR)])))
-    assert counts(home) == (0, 0, 0)
+    assert counts(home)[2] == 0
+    assert {row.get("outcome") for row in trace.read(home.workspace(), "s1")} <= {"unknown", None}
 
 
 def test_a_replaced_transcript_is_read_from_its_start(home):
@@ -117,9 +123,8 @@ def test_damaged_and_oversized_rows_hide_no_others(home, monkeypatch):
     junk = ['{"type": "user", broken\n', '["type":"user"]\n', "\n", '{"type":"user","x":"' + "x" * 9000 + '"}\n']
     path = put(home, "s1", [*junk, '{"type":"user","message":5,"timestamp":[]}\n', *claude_rows(home, "s1")])
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    harvest = Harvest(home.workspace(), False, lambda done: None)
-    harvest.run([(CLAUDE_CODE, str(path))])
-    assert (harvest.tally.damaged, harvest.counts["fix"]) == (3, 1)
+    found = harvest(home.workspace(), [Transcript(CLAUDE_CODE, str(path))])
+    assert (found.tally.damaged, found.counts["fix"]) == (3, 1)
 
 
 def test_quoting_rules_or_running_this_tool_is_no_evidence(home):
@@ -133,7 +138,7 @@ def test_quoting_rules_or_running_this_tool_is_no_evidence(home):
 
 
 def test_a_command_awaiting_its_result_is_kept_without_its_secret(home):
-    put(home, "s1", list(claude_rows(home, "s1", [("./sync --token=ghp_" + "Zq8" * 12, None)]))[:1])
+    put(home, "s1", list(claude_rows(home, "s1", [(GOOD, None), ("./sync --token=ghp_" + "Zq8" * 12, None)]))[:3])
     home.ok("harvest")
     assert "./sync" in home.read(".learnings/.state/harvest.json") and "Zq8" not in home.read(
         ".learnings/.state/harvest.json"

@@ -2,148 +2,193 @@
 
 from __future__ import annotations
 
-import json
-import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..base.errors import Refusal, describe
-from ..base.files import read_text
 from ..base.lock import PATIENCE
-from ..base.logs import read_facts
-from ..base.redact import redact
 from ..entries.ledgers import edit_ledgers
-from ..hosts.events import COMMAND, EDIT, Event
-from ..hosts.host import OPENCLAW, Host
-from ..hosts.transcripts import Tally, read_lines
+from ..hosts.events import AFTER, PROMPT, Event
+from ..hosts.host import Host
+from ..hosts.rows import Tally
+from ..hosts.transcripts import Transcript, first_event, read_transcript
+from ..store.switch import DISABLE, is_disabled, is_off
+from ..store.tasks import task_label
 from ..store.workspace import Workspace
 from . import trace
 from .captured import Captured, absorb
+from .harvest_cursors import Cursors, stamp
 from .observe import identity, observe, store_for
-from .state import CaptureState, replace
+from .state import CaptureState
 
-CURSORS = "harvest.json"
 # A batch holds the lock that live hooks wait for, so it is small.
-_BATCH_EVENTS, _BATCH_CHARS = 300, 8 << 20
+_BATCH_EVENTS = 300
+_BATCH_CHARS = 8 << 20
 _SECONDS_BETWEEN_SAVES = 2
 
 
-class Harvest:
-    """One run. Each session goes to the store that its hooks would have used, unless a store was named."""
+@dataclass
+class Harvested:
+    tally: Tally = field(default_factory=Tally)
+    counts: Counter[str] = field(default_factory=Counter)  # of new trace rows by type and outcome, and of signals
+    problems: dict[str, None] = field(default_factory=dict)  # each once, in order
+    silent: list[str] = field(default_factory=list)  # transcripts that gave no event at all
+    captured: dict[str, Captured] = field(default_factory=dict)  # by the store's root
 
+
+class _Routed(NamedTuple):
+    store: Workspace
+    host: Host
+    event: Event
+
+
+def harvest(
+    workspace: Workspace,
+    transcripts: list[Transcript],
+    dry_run: bool = False,
+    progress: Callable[[int], None] = lambda _: None,
+) -> Harvested:
+    """Each session goes to the store that its hooks would have used, unless a store was named."""
+    if is_disabled():
+        raise Refusal(f"{DISABLE} is set, so nothing is captured; unset it")
+    run = _Run(workspace, dry_run, progress)
+    unread = [transcript for transcript in transcripts if not run.cursors.is_read(transcript.path)]
+    # Oldest first, so that "has not worked since" means the same as it does live.
+    for transcript in sorted(unread, key=_age):
+        run.read(transcript)
+    return run.finish()
+
+
+def _age(transcript: Transcript) -> tuple[float, list[int]]:
+    """A fork begins when its parent does, and is written later."""
+    first = first_event(transcript)
+    return first.at if first else 0, stamp(transcript.path)[1:]
+
+
+class _Run:
     def __init__(self, workspace: Workspace, dry_run: bool, progress: Callable[[int], None]) -> None:
-        self.workspace, self.dry_run, self.progress = workspace, dry_run, progress
-        self.tally = Tally()
-        self.counts: Counter[str] = Counter()  # of new rows by type, and of failures and signals
-        self.problems: dict[str, None] = {}
-        self.captured: dict[str, Captured] = {}  # by the store's root
-        self._cursors = read_facts(read_text(workspace.state(CURSORS)))
+        self.workspace = workspace
+        self.dry_run = dry_run
+        self.progress = progress
+        self.cursors = Cursors(workspace)
+        self.found = Harvested()
         self._saved_at = time.monotonic()
-        self._routes: dict[tuple[str, str], Workspace] = {}
-        self._states: dict[str, CaptureState] = {}  # the last of each store; a dry run keeps to one
-        self._known: tuple[tuple[str, str], set[str]] = (("", ""), set())
-        self._batch: list[tuple[Workspace, Host, Event]] = []
+        self._stores: dict[tuple[str, str], Workspace] = {}  # by host and folder
+        self._off: dict[str, bool] = {}  # by folder
+        self._states: dict[str, CaptureState] = {}  # by root; a dry run keeps all that it learns here
+        self._known: dict[tuple[str, str], set[str]] = {}  # by root and task
+        self._batch: list[_Routed] = []
         self._batch_chars = 0
 
-    def run(self, sources: list[tuple[Host, str]]) -> None:
-        """Oldest first, so that "has not worked since" means the same as it does live."""
-        for host, path in sorted(sources, key=lambda source: (os.path.getmtime(source[1]), source[1])):
-            self._read(host, os.path.realpath(path))
-        self._flush(last=True)
+    def read(self, transcript: Transcript) -> None:
+        path = transcript.path
+        before = stamp(path)
+        skipped = self.found.tally.compressed
+        is_silent = not self.cursors.of(path)
+        has_stores = True
+        try:
+            for events in read_transcript(transcript, self.cursors.of(path), self.found.tally):
+                is_silent = is_silent and not events
+                has_stores &= self._queue(transcript, events)
+        except (OSError, Refusal) as error:
+            self.found.problems[describe(error)] = None
+            return
+        if not has_stores or self.found.tally.compressed > skipped:
+            self.cursors.forget(path)  # to be read again once its store exists, or zstd does
+        elif is_silent:
+            self.found.silent.append(path)
+            self.cursors.forget(path)  # a later version may understand it
+        elif not transcript.is_database:  # whose changes go to a file beside it
+            self.cursors.mark_read(path, before)
+        self.progress(self.found.tally.bytes)
+
+    def finish(self) -> Harvested:
+        self._flush()
+        if not self.dry_run:
+            self.cursors.save()
         for root, state in self._states.items():
-            self.captured[root] = self._absorb(state)
+            self.found.captured[root] = self._absorb(state)
+        return self.found
 
     def _absorb(self, state: CaptureState) -> Captured:
         unsaved = state if self.dry_run else None
         return edit_ledgers(state.workspace, "harvest", lambda ledgers: absorb(ledgers, unsaved), self.dry_run)
 
-    def _read(self, host: Host, path: str) -> None:
-        cursor, complete, skipped = self._cursors.setdefault(path, {}), True, self.tally.compressed
-        for events in self._events(host, path, cursor):
-            for event in events:
-                complete = self._queue(host, event) and complete
-            if len(self._batch) >= _BATCH_EVENTS or self._batch_chars >= _BATCH_CHARS:
-                self._flush()
-        if not complete or self.tally.compressed > skipped:
-            del self._cursors[path]  # to be read again once its store exists, or zstd does
-        self.progress(self.tally.bytes)
-
-    def _events(self, host: Host, path: str, cursor: dict[str, Any]) -> Iterator[list[Event]]:
-        try:
-            if host is OPENCLAW:
-                from ..hosts.openclaw_database import read_database
-
-                yield from read_database(path, cursor, self.tally)
-            else:
-                yield from read_lines(path, host, cursor, self.tally)
-        except (OSError, Refusal) as error:
-            self.problems[describe(error)] = None
-
-    def _queue(self, host: Host, event: Event) -> bool:
-        never_ran = event.action == COMMAND and event.status is None and not event.background
-        if never_ran or event.public or not event.session or not event.cwd:
-            return True
-        store = self._store(host, event.base or event.cwd)
-        if store.root not in self._states:
-            self.problems[f"{host.title} has no store at {store.root}; run `env_detect.py --init` from it"] = None
-            return False
-        event.day = min(event.day, store.today)
-        self._batch.append((store, host, event))
-        self._batch_chars += len(event.text) + len(event.output)
+    def _queue(self, transcript: Transcript, events: list[Event]) -> bool:
+        """False if an event has no store to go to."""
+        host = transcript.host
+        for event in self._wanted(events):
+            store = self._store(host, event.base or event.cwd)
+            if store.root not in self._states:
+                problem = f"{host.title} has no store at {store.root}; run `env_detect.py --init` from it"
+                self.found.problems[problem] = None
+                return False
+            if not self.cursors.is_repeat(transcript.path, event) and not self._is_known(store, event):
+                event.day = min(event.day, store.today)
+                self._batch.append(_Routed(store, host, event))
+                self._batch_chars += len(event.text) + len(event.output)
+        if len(self._batch) >= _BATCH_EVENTS or self._batch_chars >= _BATCH_CHARS:
+            self._flush()
+            self._save_now_and_then()
         return True
 
+    def _wanted(self, events: list[Event]) -> Iterator[Event]:
+        for event in events:
+            if event.kind not in (PROMPT, AFTER) or event.public or not event.session or not event.cwd:
+                continue
+            if event.cwd not in self._off:
+                self._off[event.cwd] = is_off(event.cwd)
+            if not self._off[event.cwd]:
+                yield event
+
     def _store(self, host: Host, folder: str) -> Workspace:
-        if (host.name, folder) not in self._routes:
+        if (host.name, folder) not in self._stores:
             named = self.workspace.root if self.workspace.kind == "named" else None
-            store = self._routes[host.name, folder] = store_for(folder, host, named, self.workspace.today)
+            store = store_for(folder, host, named, self.workspace.today)
+            self._stores[host.name, folder] = store
             if store.exists or named:
                 self._states.setdefault(store.root, CaptureState(store, dry_run=True))
-        return self._routes[host.name, folder]
+        return self._stores[host.name, folder]
 
-    def _flush(self, last: bool = False) -> None:
-        for root in {store.root for store, _, _ in self._batch}:
-            kept = self._states[root]
-            with kept if self.dry_run else CaptureState(kept.workspace, PATIENCE) as state:
-                for store, host, event in self._batch:
-                    if store.root == root and not state.fault and self._is_new(state, event):
-                        observe(state, event, host)
+    def _is_known(self, store: Workspace, event: Event) -> bool:
+        """Whether a hook or an earlier harvest has seen it."""
+        task = task_label(event.session)
+        if (store.root, task) not in self._known:
+            self._known[store.root, task] = {row.get("id", "") for row in trace.read(store, task)}
+        known = self._known[store.root, task]
+        return bool(known) and identity(event) in known
+
+    def _flush(self) -> None:
+        for root in dict.fromkeys(routed.store.root for routed in self._batch):
+            state = self._states[root]
+            if not self.dry_run:
+                state = CaptureState(state.workspace, PATIENCE)
+            with state:
+                if state.fault:
+                    raise state.fault
+                for routed in self._batch:
+                    if routed.store.root == root:
+                        observe(state, routed.event, routed.host)
             if state.fault:
                 raise state.fault
             self._count(state)
-        self._batch, self._batch_chars = [], 0
-        if not self.dry_run and (last or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES):
-            self._save_cursors()
-        self.progress(self.tally.bytes)
-
-    def _is_new(self, state: CaptureState, event: Event) -> bool:
-        """Whether neither a hook nor an earlier harvest has seen it."""
-        task = (state.workspace.root, state.session(event.session, event.agent).task)
-        if task != self._known[0]:
-            rows = trace.read(state.workspace, task[1]) + state.rows.get(task[1], [])
-            self._known = (task, {row.get("id", "") for row in rows})
-        return event.action == EDIT or identity(event) not in self._known[1]
+        self._batch = []
+        self._batch_chars = 0
+        self.progress(self.found.tally.bytes)
 
     def _count(self, state: CaptureState) -> None:
-        for row in (row for rows in state.rows.values() for row in rows):
-            self.counts.update([row["type"], row.get("outcome", ""), "signal" if "signal" in row else ""])
+        for rows in state.rows.values():
+            for row in rows:
+                self.found.counts.update([row["type"], row.get("outcome", "")])
+                self.found.counts["signal"] += "signal" in row
         state.rows.clear()
         state.occasions.clear()
 
-    def _save_cursors(self) -> None:
+    def _save_now_and_then(self) -> None:
         """Only between batches, so that a cursor never passes an event which has not been stored."""
-        present = {path: _redacted(cursor) for path, cursor in self._cursors.items() if os.path.exists(path)}
-        if self.workspace.exists and present:
-            self.workspace.make_state()
-            replace(self.workspace.state(CURSORS), json.dumps(present))
-        self._saved_at = time.monotonic()
-
-
-def _redacted(value: object, within_calls: bool = False) -> object:
-    """A cursor holds the commands whose results are still to come."""
-    if isinstance(value, dict):
-        return {name: _redacted(part, within_calls or name == "waiting") for name, part in value.items()}
-    if isinstance(value, list):
-        return [_redacted(part, within_calls) for part in value]
-    return redact(value) if within_calls and isinstance(value, str) else value
+        if not self.dry_run and time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES:
+            self.cursors.save()
+            self._saved_at = time.monotonic()

@@ -7,10 +7,9 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 
-from ..base.errors import Refusal
-from ..capture.harvest import Harvest
-from ..hosts.host import HOSTS, Host
-from ..hosts.transcripts import host_of, transcripts_in, transcripts_of
+from ..capture.harvest import Harvested, harvest
+from ..hosts.host import HOSTS
+from ..hosts.transcripts import find_transcripts
 from ..store.workspace import Workspace
 from .reply import Reply, add_dry_run, first, write
 
@@ -24,48 +23,45 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
-    sources = [source for source in _sources(args.paths) if args.host in (None, source[0].name)]
-    harvest = Harvest(workspace, args.dry_run, _Progress(sum(os.path.getsize(path) for _, path in sources)))
-    harvest.run(sources)
-    counts, tally, found = harvest.counts, harvest.tally, harvest.captured.values()
+    transcripts = [found for found in find_transcripts(args.paths) if args.host in (None, found.host.name)]
+    progress = _Progress(sum(os.path.getsize(transcript.path) for transcript in transcripts))
+    found = harvest(workspace, transcripts, args.dry_run, progress)
+    counts = found.counts
+    added = [entry for captured in found.captured.values() for entry in captured.added]
     data = {
-        "transcripts": len(sources),
-        "bytes": tally.bytes,
+        "transcripts": len(transcripts),
+        "bytes": found.tally.bytes,
         "prompts": counts["prompt"],
         "signals": counts["signal"],
         "commands": counts["command"],
         "failures": counts["failed"],
         "fixes": counts["fix"],
-        "added": [entry.name for captured in found for entry in captured.added],
-        "updated": [entry.name for captured in found for entry in captured.updated],
-        "stores": list(harvest.captured),
-        "problems": _problems(harvest),
+        "added": [entry.name for entry in added],
+        "updated": [entry.name for captured in found.captured.values() for entry in captured.updated],
+        "stores": list(found.captured),
+        "silent": found.silent,
+        "problems": _problems(found),
     }
     lines = [
-        f"Read {tally.bytes / 1e6:.1f} MB of {len(sources)} transcripts. New: {counts['prompt']} prompts, "
-        f"{counts['command']} commands, {counts['failed']} failures, {counts['fix']} fixes.",
-        *first([f"added {e.name} {e.summary}" for captured in found for e in captured.added], 10, "`list` has all"),
-        *([f"Found {counts['signal']} reactions of the user's; `daily` offers them."] if counts["signal"] else []),
-        *first(_problems(harvest), 5, "--json has all"),
+        f"Read {found.tally.bytes / 1e6:.1f} MB of {len(transcripts)} transcripts. New: {counts['prompt']} prompts, "
+        f"{counts['command']} commands, {counts['failed']} failures, {counts['fix']} fixes."
     ]
+    lines += first([f"added {entry.name} {entry.summary}" for entry in added], 10, "`list` has all")
+    if counts["signal"]:
+        lines.append(f"Found {counts['signal']} reactions of the user's; `daily` offers them.")
+    lines += first(_problems(found), 5, "--json has all")
     return Reply(data, lines)
 
 
-def _sources(paths: list[str]) -> list[tuple[Host, str]]:
-    for path in paths:
-        if not os.path.isfile(path) and not os.path.isdir(path):
-            raise Refusal(f"{path} is not a file or folder; name a transcript, or a folder that holds some")
-    if paths:
-        return [(host_of(file), file) for path in paths for file in transcripts_in(path)]
-    return [(host, file) for host in HOSTS.values() for file in transcripts_of(host)]
-
-
-def _problems(harvest: Harvest) -> list[str]:
-    tally, problems = harvest.tally, list(harvest.problems)
-    if tally.damaged:
-        problems.append(f"Skipped {tally.damaged} damaged or oversized rows.")
-    if tally.compressed:
-        problems.append(f"Skipped {tally.compressed} compressed OpenClaw rows; install zstd and run this again.")
+def _problems(found: Harvested) -> list[str]:
+    problems = list(found.problems)
+    if found.silent:
+        count = len(found.silent)
+        problems.append(f"No event in {count} of the files (empty, or of an unknown format), such as {found.silent[0]}")
+    if found.tally.damaged:
+        problems.append(f"Skipped {found.tally.damaged} damaged or oversized rows.")
+    if found.tally.compressed:
+        problems.append(f"Skipped {found.tally.compressed} compressed OpenClaw rows; install zstd and run this again.")
     return problems
 
 

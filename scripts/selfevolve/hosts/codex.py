@@ -56,7 +56,7 @@ class Codex(Host):
         from .codex_transcript import turn_events
 
         calls = [event for event in turn_events(self, path) if event.kind == AFTER]
-        late = []
+        late: list[Event] = []
         if legacy:
             for call in calls:
                 if call.action == EDIT:

@@ -43,12 +43,16 @@ _MAX_NAME = 100
 
 def set_prompt(event: Event, prompt: str) -> None:
     """Give the event the words that were typed, and mark it as a machine's if there are none."""
-    words = _command_arguments(_without_additions(prompt))
+    words = typed_words(prompt)
     event.text = words or prompt
     if words.startswith("[cron:") and "self-evolve" in words.partition("]")[0]:
         event.speaker = JOB
     elif event.agent or not words or words.startswith(_MACHINE_OPENINGS) or _opens_with_host_tag(words):
         event.speaker = MACHINE
+
+
+def typed_words(prompt: str) -> str:
+    return _command_arguments(_without_additions(prompt))
 
 
 def _without_additions(prompt: str) -> str:

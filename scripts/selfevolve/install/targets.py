@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-import os
-
 from .claude_code import ClaudeCode
 from .codex import Codex
+from .copilot import Copilot
 from .cursor import Cursor
+from .gemini import Gemini
 from .openclaw import OpenClaw
 from .target import Target
 
-
-class Gemini(Target):
-    name = "gemini"
-    title = "Gemini CLI (untested)"
-
-    @property
-    def home(self) -> str:
-        return os.path.realpath(os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini"))
-
-
 NO_HOST = Target()
-TARGETS = {target.name: target for target in (OpenClaw(), ClaudeCode(), Codex(), Cursor(), Gemini(), NO_HOST)}
+TARGETS = {target.name: target for target in (OpenClaw(), ClaudeCode(), Codex(), Gemini(), Copilot(), Cursor(), NO_HOST)}
 AGENTS = {name: target for name, target in TARGETS.items() if target.headless}
