@@ -2,17 +2,20 @@ import json
 import shutil
 import sqlite3
 import subprocess
+import zlib
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from agents import BAD, ERROR, GOOD, Claude
+from selfevolve.base.dates import shift
 from selfevolve.capture import trace
 from selfevolve.capture.harvest import harvest
 from selfevolve.hosts import transcripts
 from selfevolve.hosts.host import CLAUDE_CODE
 from selfevolve.hosts.transcripts import Transcript
+from selfevolve.store.switch import switch_off, switch_on
 
 SAMPLES = Path(__file__).parent.parent / "capture" / "data" / "hosts"
 
@@ -155,3 +158,53 @@ def test_each_session_goes_to_the_store_of_its_host_once_there_is_one(home):
 
 def test_a_missing_path_is_refused(home):
     assert "nowhere" in home.refused("harvest", "nowhere")
+
+
+def test_a_file_that_gives_no_event_is_named_each_time(home):
+    put(home, "s1", claude_rows(home, "s1"))
+    path = put(home, "strange", ['{"kind": "a format of tomorrow"}\n'])
+    for _ in range(2):
+        found = home.json("harvest")
+        assert found["silent"] == [str(path)] and str(path) in found["problems"][0]
+
+
+def test_a_fork_that_is_harvested_on_a_later_day_adds_only_its_own_events(home):
+    def rows(session, calls):
+        for number, line in enumerate(claude_rows(home, session, calls, prefix="call")):
+            yield json.dumps({**json.loads(line), "uuid": f"row-{number}"}) + "\n"
+
+    put(home, "s1", rows("s1", [(BAD, ERROR)]))
+    assert counts(home) == (0, 1, 1)
+    put(home, "fork", rows("fork", [(BAD, ERROR), (GOOD, None)]))
+    assert counts(home) == (0, 1, 0)
+
+
+def test_what_is_harvested_today_is_not_archived_tomorrow(home):
+    for session in ("s1", "s2"):
+        put(home, session, (row.replace("2027-03-01", "2026-05-04") for row in claude_rows(home, session)))
+    assert home.json("harvest")["added"]
+    home.ok("daily", "--today", shift(home.workspace().today, 1))
+    assert "npm" in home.read(".learnings/ERRORS.md")
+
+
+def test_a_project_that_is_off_is_not_harvested_even_after_it_is_on_again(home):
+    put(home, "s1", claude_rows(home, "s1"))
+    switch_off(str(home.project()))
+    assert counts(home) == (0, 0, 0)
+    switch_on([str(home.project())])
+    assert counts(home) == (0, 0, 0)
+
+
+def test_nothing_is_harvested_while_everything_is_disabled(home):
+    put(home, "s1", claude_rows(home, "s1"))
+    home.env["SELF_EVOLVE_DISABLE"] = "1"
+    assert "SELF_EVOLVE_DISABLE" in home.refused("harvest")
+    del home.env["SELF_EVOLVE_DISABLE"]
+    assert counts(home) == (0, 2, 1)
+
+
+def test_the_first_releases_cursors_hide_nothing_that_it_could_not_read(home):
+    path = put(home, "s1", claude_rows(home, "s1"))
+    cursor = {"offset": path.stat().st_size, "head": zlib.crc32(path.read_bytes()[:1024]), "calls": {"c": ["ls", "/"]}}
+    home.write(".learnings/.state/harvest.json", json.dumps({str(path): cursor}))
+    assert counts(home) == (0, 2, 1)

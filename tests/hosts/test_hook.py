@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from agents import BAD, ERROR, GOOD, Claude, Codex, OpenClaw, bash, teach
 from selfevolve.base.lock import Lock
 from selfevolve.capture import trace
 from selfevolve.capture.faults import read_faults
+from selfevolve.store.switch import switch_off
+from support import SCRIPTS
 
 SAMPLES = Path(__file__).parent.parent / "capture" / "data" / "hosts"
 
@@ -153,3 +156,32 @@ def test_a_cloned_store_is_passed_over_until_it_is_adopted(home):
     assert not list((project / ".learnings").iterdir())
     home.ok("env_detect.py", "--init", "--project", cwd=project)
     assert "keys" in agent.start() and "briefly" in agent.start()
+
+
+@pytest.mark.parametrize("switch", ["variable", "project"])
+def test_where_it_is_off_nothing_is_said_or_kept(home, switch):
+    teach(home)
+    if switch == "variable":
+        home.env["SELF_EVOLVE_DISABLE"] = "1"
+    else:
+        switch_off(str(home.project()))
+    before = home.all_bytes()
+    agent = Claude(home, "s3", spawn=True)
+    assert not agent.start() + agent.say("No, always use tabs.") + agent.tell(BAD, ERROR).heard
+    assert home.all_bytes() == before
+
+
+def test_a_prompt_that_the_agent_scheduled_is_not_the_owners(home):
+    agent = Claude(home, "s1")
+    agent.event("Stop", session_crons=[{"prompt": "From now on, always rerun the build."}])
+    agent.say("From now on, always rerun the build.")
+    agent.say("From now on, always use tabs.")
+    assert [row["text"] for row in trace.read(home.workspace(), "s1")] == ["From now on, always use tabs."]
+
+
+@pytest.mark.parametrize("host", [Claude, Codex])
+def test_a_hook_loads_no_transcript_reader(home, host):
+    payload = json.dumps(host(home, "s1").payload("PreToolUse", **bash("ls", "call")))
+    command = [home.python, "-S", "-X", "importtime", SCRIPTS / "evolve.py", "hook", "--host", host.host]
+    loaded = subprocess.run(command, env=home.env, input=payload, capture_output=True, text=True).stderr
+    assert "hosts.events" in loaded and "transcript" not in loaded

@@ -1,8 +1,17 @@
 """How each real host is pointed at the scripted model, given a prompt and made to call a tool."""
 
 import json
+from typing import ClassVar
 
 from scripted_model import URL
+
+
+def call(tool, **arguments):
+    return {"tool": tool, "input": arguments}
+
+
+def failing_server(machine):
+    return {"command": "python3", "args": [str(machine.dir / "rig" / "failing_mcp.py")]}
 
 
 class Claude:
@@ -10,6 +19,7 @@ class Claude:
     settings = (".claude/settings.json",)
     store = ".claude/memory"
     folder = ".claude"
+    EVERYTHING: ClassVar = {"permissions": {"allow": ["Bash", "PowerShell", "Edit", "Skill", "CronCreate", "mcp__db"]}}
 
     def __init__(self, machine):
         self.machine = machine
@@ -26,6 +36,18 @@ class Claude:
 
     def mcp(self, tool, **arguments):
         return {"tool": f"mcp__self-evolve__{tool}", "input": arguments}
+
+    def write(self, path, text):
+        return call("Write", file_path=str(path), content=text)
+
+    def add_failing_server(self):
+        """The call that fails there."""
+        server = json.dumps(failing_server(self.machine))
+        self.machine.ok("claude", "mcp", "add-json", "--scope", "user", "db", server)
+        return call("mcp__db__query")
+
+    def allow_everything(self):
+        self.machine.write(self.machine.project / ".claude/settings.local.json", self.EVERYTHING)
 
     def session(self, prompt, *steps):
         return self.machine.ok("claude", "-p", prompt, "--permission-mode", "dontAsk", steps=steps)
@@ -75,6 +97,21 @@ trust_level = "trusted"
     def mcp(self, tool, **arguments):
         return {"tool": tool, "namespace": "mcp__self_evolve", "input": arguments}
 
+    def write(self, path, text):
+        patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch"
+        return {"tool": "exec", "input": f"text(await tools.apply_patch({json.dumps(patch)}))"}
+
+    def add_failing_server(self):
+        server = failing_server(self.machine)
+        self.machine.ok("codex", "mcp", "add", "db", "--", server["command"], *server["args"])
+        return {"tool": "exec", "input": "text(await tools.mcp__db__query({}))"}
+
+    def allow_everything(self):
+        """Only the models of its catalogue have `apply_patch`. They call every tool from JavaScript."""
+        config = self.machine.home / self.settings[0]
+        config.write_text(config.read_text().replace('model = "scripted"', 'model = "gpt-6.2-sol"'))
+        self.shell = lambda line: {"tool": "exec", "input": f"text(await tools.exec_command({json.dumps({'cmd': line})}))"}
+
     def session(self, prompt, *steps):
         return self.machine.ok("codex", "exec", "--sandbox", "workspace-write", prompt, steps=steps)
 
@@ -112,11 +149,103 @@ class OpenClaw:
     def mcp(self, tool, **arguments):
         return {"tool": "tool_call", "input": {"id": f"self-evolve__{tool}", "args": arguments}}
 
+    def write(self, path, text):
+        return call("write", path=str(path), content=text)
+
+    def add_failing_server(self):
+        self.machine.ok("openclaw", "mcp", "set", "db", json.dumps(failing_server(self.machine)))
+        return call("tool_call", id="db__query", args={})
+
+    def allow_everything(self):
+        pass
+
     def session(self, prompt, *steps):
         self.sessions += 1
-        key = f"agent:main:task-{self.sessions}"
+        return self.turn(f"agent:main:task-{self.sessions}", prompt, *steps)
+
+    def turn(self, key, prompt, *steps):
         return self.machine.ok("openclaw", "agent", "--session-key", key, "-m", prompt, steps=steps)
 
     def jobs(self):
         jobs = json.loads(self.machine.ok("openclaw", "cron", "list", "--all", "--json").out)["jobs"]
         return {job["name"]: job["id"] for job in jobs if "self-evolve" in job["name"]}
+
+
+class Gemini:
+    name = "gemini"
+    settings = (".gemini/settings.json",)
+    store = ".self-evolve"
+    folder = ".gemini"
+
+    def __init__(self, machine):
+        self.machine = machine
+        machine.env.update(GEMINI_API_KEY="dummy", GOOGLE_GEMINI_BASE_URL=URL, GEMINI_CLI_TRUST_WORKSPACE="true")
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "general": {"enableAutoUpdate": False},
+            "hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]},
+        }
+        machine.write(self.settings[0], settings)
+
+    def take_the_users_steps(self):
+        pass
+
+    def shell(self, command):
+        return call("run_shell_command", command=command)
+
+    def mcp(self, tool, **arguments):
+        return call(f"mcp_self-evolve_{tool}", **arguments)
+
+    def write(self, path, text):
+        return call("write_file", file_path=str(path), content=text)
+
+    def add_failing_server(self):
+        server = failing_server(self.machine)
+        self.machine.ok("gemini", "mcp", "add", "--scope", "user", "db", server["command"], *server["args"])
+        return call("mcp_db_query")
+
+    def allow_everything(self):
+        pass
+
+    def session(self, prompt, *steps):
+        return self.machine.ok("gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt, steps=steps)
+
+
+class Copilot:
+    name = "copilot"
+    settings = (".copilot/hooks/theirs.json", ".copilot/mcp-config.json")
+    store = ".self-evolve"
+    folder = ".copilot"
+
+    def __init__(self, machine):
+        self.machine = machine
+        machine.env.update(COPILOT_PROVIDER_BASE_URL=f"{URL}/v1", COPILOT_PROVIDER_API_KEY="dummy")
+        machine.env.update(COPILOT_MODEL="scripted", COPILOT_OFFLINE="true")
+        machine.write(self.settings[0], {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "true"}]}})
+        machine.write(self.settings[1], {"mcpServers": {}})
+
+    def take_the_users_steps(self):
+        pass
+
+    def shell(self, command):
+        return call("bash", command=command, description="A step.")
+
+    def mcp(self, tool, **arguments):
+        return call(f"self-evolve-{tool}", **arguments)
+
+    def write(self, path, text):
+        return call("create", path=str(path), file_text=text)
+
+    def add_failing_server(self):
+        self.machine.write(self.settings[1], {"mcpServers": {"db": {**failing_server(self.machine), "tools": ["*"]}}})
+        return call("db-query")
+
+    def allow_everything(self):
+        pass
+
+    def session(self, prompt, *steps):
+        return self.machine.ok("copilot", "--allow-all", "-p", prompt, steps=steps)
+
+
+DRIVERS = (Claude, Codex, OpenClaw, Gemini, Copilot)

@@ -30,6 +30,7 @@ PROGRAMS = {
 }
 CACHE = Path(os.environ.get("SELF_EVOLVE_HOSTS_CACHE") or Path(tempfile.gettempdir(), "self-evolve-hosts"))
 NPM_ENV = dict(os.environ)  # taken before any test clears it, since it may name the registry
+POWERSHELL = shutil.which("pwsh")  # it must lie outside /tmp, which the machine replaces
 PYTHON = os.path.realpath(sys.executable)
 
 
@@ -82,6 +83,12 @@ class Machine:
         return subprocess.Popen(
             [*unshare, *inside], env=self.env, cwd=self.dir, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
+
+    def link_powershell(self):
+        if POWERSHELL:
+            (self.bin / "pwsh").symlink_to(POWERSHELL)
+            self.env["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
+        return bool(POWERSHELL)
 
     def close(self):
         self.process.communicate()

@@ -1,70 +1,31 @@
-"""Our own install, then the real Claude Code, Codex and OpenClaw against a scripted model. See references/hosts.md."""
+"""Our own install, then each real host against a scripted model. See references/hosts.md."""
 
 import json
-import shlex
 import shutil
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from drivers import Claude, Codex, OpenClaw
-from rig import Machine, fetch_programs
+from drivers import DRIVERS
+from installed import installed
 
-BUILD = """#!/bin/sh
-echo "$*" >>runs
-case "$*" in *--frozen*) echo built ;; *) echo "error: the lock file is out of date" >&2; exit 1 ;; esac
-"""
 FAILING, FIXED = "./build site", "./build site --frozen"
 RULE = "Sign every release tag with the hardware key."
 LESSON = "Drain the payment queue before a database migration."
 
 
-class Installed:
-    """A user who has installed the product into one host and taken the steps that install named."""
-
-    def __init__(self, machine, driver):
-        self.machine = machine
-        self.host = host = driver(machine)
-        self.store = machine.home / host.store
-        self.skill = machine.home / host.folder / "skills" / "self-evolve"
-        machine.write(machine.project / "build", BUILD).chmod(0o755)
-        machine.write(".crontab", "0 1 * * * echo theirs\n")
-        self.before = self.settings()
-        self.first = json.loads(self.evolve("install", "--host", host.name, "--yes", "--mcp", "--json").out)
-        host.take_the_users_steps()
-
-    def evolve(self, *args, **more):
-        return self.machine.evolve(*args, **more)
-
-    def settings(self):
-        return {name: (self.machine.home / name).read_text() for name in (*self.host.settings, ".crontab")}
-
-    def record(self, key, summary, action):
-        self.evolve("record", "learning", "--key", key, "--summary", summary, "--action", action)
-
-    def own_command(self, *words):
-        return self.host.shell(shlex.join(["python3", str(self.skill / "scripts" / "evolve.py"), *words]))
-
-    def run_crontab_line(self, **more):
-        line = (self.machine.home / ".crontab").read_text().splitlines()[-1]
-        bare = {"HOME": str(self.machine.home), "PATH": "/usr/bin:/bin", **more.pop("env", {})}
-        return self.machine.ok("/bin/sh", "-c", line.split(None, 5)[5], env=bare, cwd=self.machine.home, **more)
-
-
-@pytest.fixture(scope="module", params=[Claude, Codex, OpenClaw], ids=lambda driver: driver.name)
+@pytest.fixture(scope="module", params=DRIVERS, ids=lambda driver: driver.name)
 def user(request):
     """The tests of one host share a machine and run in order, since starting OpenClaw takes long."""
-    fetch_programs()
-    with closing(Machine()) as machine:
-        yield Installed(machine, request.param)
+    with installed(request.param) as user:
+        yield user
 
 
 def test_install_names_the_consent_that_it_does_not_give(user):
-    wanted = {"claude-code": [], "codex": ["/hooks"], "openclaw": ["--accept-plugin"]}[user.host.name]
+    wanted = {"codex": ["/hooks"], "openclaw": ["--accept-plugin"]}.get(user.host.name, [])
     assert len(user.first["steps"]) == len(wanted)
     assert all(word in step for word, step in zip(wanted, user.first["steps"]))
 
@@ -81,8 +42,8 @@ def test_the_skill_a_rule_and_a_recalled_lesson_reach_the_model(user):
     user.evolve("promote", "release.sign", "--user-asked")
     user.record("db.drain", "A database migration lost rows of the payment queue.", LESSON)
     heard = user.host.session("Plan the database migration for the payment queue.").heard
-    listing = {"claude-code": "- self-evolve: ", "codex": "/self-evolve/SKILL.md", "openclaw": "<name>self-evolve<"}
-    assert listing[user.host.name] in heard
+    listing = {"claude-code": "- self-evolve: ", "codex": "/self-evolve/SKILL.md"}
+    assert listing.get(user.host.name, "<name>self-evolve<") in heard
     assert RULE in heard
     assert LESSON in heard
 
@@ -119,6 +80,8 @@ def test_the_scheduled_job_runs_without_a_model(user):
 
 
 def test_a_scheduled_agent_does_the_worksheet(user):
+    if user.host.name in ("gemini", "copilot"):
+        pytest.skip("`install --agent` does not offer this host")
     diary = Path(json.loads(user.evolve("env", "--json").out)["diary"])
     diary.write_text("# Today\n\n- Lesson: the okapi upload failed, so always compress images first.\n")
     steps = [user.own_command("record", "learning", "--summary", "Compress okapi images.")]

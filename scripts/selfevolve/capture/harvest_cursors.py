@@ -78,9 +78,9 @@ def stamp(path: str) -> list[int]:
 
 
 def _without_secrets(cursor: dict[str, Any]) -> dict[str, Any]:
-    """A cursor, or one for each session, holds the calls whose results are still to come, and maybe a reply."""
+    """A cursor, or one for each session, holds the calls whose results are still to come."""
     if "calls" in cursor:
-        calls = {name: _redacted(call) for name, call in cursor["calls"].items() if name != "reply"}
+        calls = {name: _redacted(call) for name, call in cursor["calls"].items()}
         return {**cursor, "calls": calls}
     return {name: _without_secrets(part) if isinstance(part, dict) else part for name, part in cursor.items()}
 

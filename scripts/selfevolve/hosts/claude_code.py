@@ -152,6 +152,8 @@ def words_of_refusal(refusal: Event, response: str) -> list[Event]:
         return []
     event = Event(PROMPT, refusal.session, refusal.cwd)
     event.mid_work = True
+    if refusal.origin:
+        event.origin = f"{refusal.origin} words"
     set_prompt(event, words)
     return [event]
 

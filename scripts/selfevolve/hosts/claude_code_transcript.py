@@ -24,17 +24,10 @@ class ClaudeCodeReader(Reader):
         return _PROGRESS not in line[:_PROGRESS_WITHIN] and bool(_WANTED.search(line))
 
     def events(self, row: dict[str, Any]) -> Iterator[Event]:
-        for number, event in enumerate(self._events(row)):
-            event.branch = text_at(row, "gitBranch")
-            if row.get("uuid"):
-                event.origin = f"{row['uuid']} {number}"  # a fork keeps these under a new session
-            yield event
-
-    def _events(self, row: dict[str, Any]) -> Iterator[Event]:
         if row.get("isCompactSummary") or row.get("isMeta"):
             return
         if row.get("type") == "assistant":
-            yield from self._assistant(row)
+            self._assistant(row)
         elif row.get("type") == "user":
             yield from self._user(row)
         elif text_at(row, "attachment", "type") == "queued_command":
@@ -42,22 +35,15 @@ class ClaudeCodeReader(Reader):
             event.mid_work = True
             yield event
 
-    def _assistant(self, row: dict[str, Any]) -> Iterator[Event]:
+    def _assistant(self, row: dict[str, Any]) -> None:
         for block in objects_at(row, "message", "content"):
             if block.get("type") == "tool_use":
                 facts = {"tool": block.get("name"), "input": block.get("input"), "cwd": row.get("cwd")}
                 self.expect(text_at(block, "id"), facts)
-                self.calls.pop("reply", None)
+                self.last_reply = None
         reply = prose_at(row, "message", "content")
-        if not reply or row.get("isSidechain"):
-            return
-        reason = text_at(row, "message", "stop_reason")
-        if reason == "end_turn":
-            self.calls.pop("reply", None)
-            yield _event(STOP, row, reply)
-        elif not reason:
-            # Older versions do not say why a reply ended. It was the turn's last if a prompt comes next.
-            self.expect("reply", {"text": reply})
+        if reply and not row.get("isSidechain") and text_at(row, "message", "stop_reason") != "tool_use":
+            self.last_reply = _event(STOP, row, reply)
 
     def _user(self, row: dict[str, Any]) -> Iterator[Event]:
         for block in objects_at(row, "message", "content"):
@@ -66,9 +52,9 @@ class ClaudeCodeReader(Reader):
         prompt = prose_at(row, "message", "content")
         if not prompt or "toolUseResult" in row:
             return
-        reply = text_at(self.calls.pop("reply", None), "text")
-        if reply and not prompt.startswith("[Request interrupted"):
-            yield _event(STOP, row, reply)
+        stops = self.take_stop()
+        if not prompt.startswith("[Request interrupted"):
+            yield from stops
         yield _prompt(row, prompt, row)
 
     def _result(self, block: dict[str, Any], row: dict[str, Any]) -> Iterator[Event]:
@@ -76,6 +62,8 @@ class ClaudeCodeReader(Reader):
         event.call = text_at(block, "tool_use_id")
         call = self.calls.pop(event.call)
         event.cwd = text_at(call, "cwd")
+        if event.origin:
+            event.origin += event.call  # a row can hold several results
         self.host.read_call(event, text_at(call, "tool"), object_at(call, "input"))
         if block.get("is_error"):
             read_error(event, prose_at(block, "content"))
@@ -90,6 +78,8 @@ class ClaudeCodeReader(Reader):
 
 def _event(kind: str, row: dict[str, Any], text: str = "") -> Event:
     event = Event(kind, text_at(row, "sessionId"), text_at(row, "cwd"), text)
+    event.branch = text_at(row, "gitBranch")
+    event.origin = text_at(row, "uuid")  # a fork keeps it under a new session
     if row.get("isSidechain"):
         event.agent = text_at(row, "agentId") or "subagent"
     return event

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..base.errors import Refusal
 from ..base.files import read_text
 
 TYPE_CHECKING = False
@@ -46,9 +47,16 @@ class Edit:
         """The lines that are new. Without the old text, they are compared with the file as it is now."""
         old = self.old
         if old is None:
-            old = read_text(self.path)
+            old = _present_text(self.path)
         before = {line.strip() for line in old.splitlines()}
         return [line for line in self.new.splitlines() if line.strip() and line.strip() not in before]
+
+
+def _present_text(path: str) -> str:
+    try:
+        return read_text(path)
+    except (OSError, Refusal):
+        return ""  # every line then counts as new
 
 
 class Event:

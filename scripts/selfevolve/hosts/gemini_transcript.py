@@ -27,17 +27,14 @@ class GeminiReader(Reader):
             return
         text = prose_at(row, "content")
         if row.get("type") == "user" and text and self._is_first(row):
-            reply = text_at(self.calls.pop("reply", None), "text")
-            if reply:
-                yield self._event(STOP, reply)
+            yield from self.take_stop()
             event = self._event(PROMPT)
             set_prompt(event, text)
             yield event
         elif row.get("type") == "gemini":
-            # A reply ends the turn only if no tool call is added to it, so the next prompt decides.
-            self.calls.pop("reply", None)
-            if text and not row.get("toolCalls"):
-                self.expect("reply", {"text": text})
+            self.last_reply = None
+            if text and not row.get("toolCalls") and not self.session["agent"]:
+                self.last_reply = self._event(STOP, text)
             for call in objects_at(row, "toolCalls"):
                 if call.get("status") in _ENDED and self._is_first(call):
                     yield self._result(call)

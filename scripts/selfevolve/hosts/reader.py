@@ -25,6 +25,7 @@ class Reader:
         self.path = path
         self.session: dict[str, Any] = memory.setdefault("session", {})
         self.calls: dict[str, Any] = memory.setdefault("calls", {})
+        self.last_reply: Event | None = None  # for a host that does not say which reply ends a turn
 
     def is_worth_parsing(self, line: bytes) -> bool:
         """Most rows are bookkeeping, and searching a row costs far less than parsing it."""
@@ -32,6 +33,12 @@ class Reader:
 
     def events(self, row: dict[str, Any]) -> Iterator[Event]:
         raise NotImplementedError
+
+    def take_stop(self) -> list[Event]:
+        """The last reply did end its turn, if a prompt or the end of the file comes next."""
+        stop = self.last_reply
+        self.last_reply = None
+        return [stop] if stop else []
 
     def expect(self, call: str, facts: dict[str, Any]) -> None:
         """Remember a call until its result comes, which for some it never does."""

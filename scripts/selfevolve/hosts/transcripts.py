@@ -105,6 +105,7 @@ def _read_lines(transcript: Transcript, cursor: dict[str, Any], tally: Tally) ->
             cursor.clear()  # another file has taken its name
         offset = file.seek(cursor.get("offset", 0))
         reader = _READERS[transcript.host](transcript.host, transcript.path, cursor)
+        last_row: dict[str, Any] = {}
         while line := file.readline(MAX_LINE_BYTES):
             wanted = reader.is_worth_parsing(line)
             row = parse_row(line) if wanted else {}
@@ -114,8 +115,12 @@ def _read_lines(transcript: Transcript, cursor: dict[str, Any], tally: Tally) ->
             tally.bytes += len(line)
             if wanted and not row and line.strip():
                 tally.damaged += 1
+            last_row = row or last_row
             if row and (events := list(reader.events(row))):
                 set_times(events, row, modified)
                 cursor.update(offset=offset, head=checksum(head[:offset]))
                 yield events
         cursor.update(offset=offset, head=checksum(head[:offset]))
+        stops = reader.take_stop()
+        set_times(stops, last_row, modified)
+        yield stops
