@@ -6,7 +6,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from selfevolve.hosts.events import AFTER, EDIT, JOB, MACHINE, OTHER, OWNER, POWERSHELL, PROMPT, STOP, UNPROVEN, Edit, Event, Reply
+from selfevolve.hosts.events import (
+    AFTER,
+    EDIT,
+    JOB,
+    MACHINE,
+    OTHER,
+    OWNER,
+    POWERSHELL,
+    PROMPT,
+    STOP,
+    UNPROVEN,
+    Edit,
+    Event,
+    Reply,
+)
 from selfevolve.hosts.host import CLAUDE_CODE, CODEX, COPILOT, GEMINI, HOSTS, OPENCLAW
 from selfevolve.hosts.prompts import set_prompt
 
@@ -82,7 +96,12 @@ def test_a_headless_prompt_is_not_the_owners(monkeypatch, entrypoint, speaker):
 @pytest.mark.parametrize(
     ("host", "name", "tool", "arguments"),
     [
-        (CLAUDE_CODE, "PreToolUse", "Edit", {"file_path": "a.py", "old_string": "keep\nold", "new_string": "keep\nnew"}),
+        (
+            CLAUDE_CODE,
+            "PreToolUse",
+            "Edit",
+            {"file_path": "a.py", "old_string": "keep\nold", "new_string": "keep\nnew"},
+        ),
         (CLAUDE_CODE, "PreToolUse", "Write", {"file_path": "a.py", "content": "keep\nnew\n"}),
         (CODEX, "PreToolUse", "apply_patch", {"command": PATCH}),
         (GEMINI, "BeforeTool", "replace", {"file_path": "a.py", "old_string": "old", "new_string": "new"}),
@@ -108,7 +127,9 @@ def test_a_write_over_something_unreadable_adds_all_its_lines(home, old):
 
 
 def test_a_powershell_command_is_a_command():
-    event = event_of(CLAUDE_CODE, "PostToolUseFailure", tool_name="PowerShell", tool_input={"command": "x"}, error="Exit code 1\nno")
+    event = event_of(
+        CLAUDE_CODE, "PostToolUseFailure", tool_name="PowerShell", tool_input={"command": "x"}, error="Exit code 1\nno"
+    )
     assert (event.text, event.shell, outcome(event)) == ("x", POWERSHELL, (1, "no", "failed"))
 
 
@@ -116,7 +137,11 @@ def test_a_powershell_command_is_a_command():
     ("tool", "response", "expected"),
     [
         ("Skill", "<tool_use_error>Unknown skill: ship</tool_use_error>", [(None, "Unknown skill: ship", "failed")]),
-        ("Agent", "Hook PreToolUse:Agent denied this tool", [(None, "Hook PreToolUse:Agent denied this tool", "denied")]),
+        (
+            "Agent",
+            "Hook PreToolUse:Agent denied this tool",
+            [(None, "Hook PreToolUse:Agent denied this tool", "denied")],
+        ),
         ("Edit", "<tool_use_error>String to replace not found</tool_use_error>", []),
         ("Skill", "<tool_use_error>Sibling tool call errored</tool_use_error>", []),
         ("Bash", "Exit code 1\nreported by another hook", []),
@@ -133,7 +158,13 @@ def test_words_typed_at_a_refusal_count_only_if_the_transcript_agrees(home, monk
     assert batch("Bash", REFUSED + "Use tabs.", transcript_path=str(transcript)) == []
     transcript.write_text('{"tool_use_id": "toolu_1", "toolDenialKind": "user-rejected"}\n')
     call, words = batch("Bash", REFUSED + "Use tabs.", transcript_path=str(transcript))
-    assert (call.refused, words.kind, words.text, words.speaker, words.mid_work) == (True, PROMPT, "Use tabs.", OWNER, True)
+    assert (call.refused, words.kind, words.text, words.speaker, words.mid_work) == (
+        True,
+        PROMPT,
+        "Use tabs.",
+        OWNER,
+        True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -175,11 +206,18 @@ def test_codexs_failed_mcp_call_comes_with_the_stop(home):
     item = {"type": "McpToolCall", "id": "c", "server": "db", "tool": "query", "result": error}
     rows = [("session_meta", {"id": "s", "cwd": "/shop", "history_mode": "paginated"})]
     for turn in ("earlier", "this"):
-        rows += [("event_msg", {"type": "task_started"}), ("event_msg", {"type": "item_completed", "item": {**item, "id": turn}})]
+        rows += [
+            ("event_msg", {"type": "task_started"}),
+            ("event_msg", {"type": "item_completed", "item": {**item, "id": turn}}),
+        ]
     transcript = home.dir / "rollout.jsonl"
     transcript.write_text("".join(json.dumps({"type": kind, "payload": row}) + "\n" for kind, row in rows))
     failure, stop = CODEX.events(payload("Stop", transcript_path=str(transcript)))
-    assert (failure.call, failure.tool, outcome(failure)) == ("this", "mcp__db__query", (None, "no such table", "failed"))
+    assert (failure.call, failure.tool, outcome(failure)) == (
+        "this",
+        "mcp__db__query",
+        (None, "no such table", "failed"),
+    )
     assert (failure.kind, stop.kind) == (AFTER, STOP)
 
 
@@ -222,13 +260,20 @@ def test_only_the_owner_speaks_as_the_owner_in_openclaw(home, key, config, sende
 def test_openclaws_wrapped_tool_fails_under_its_own_name():
     inner = {"content": [{"type": "text", "text": "no such table"}], "details": {"status": "error"}}
     given = {"toolName": "tool_call", "args": {"id": "db__query", "args": {"q": 1}}, "isError": True}
-    (event,) = OPENCLAW.events({"hook": "tool_result_middleware", "event": {**given, "result": {"details": {"result": inner}}}})
+    (event,) = OPENCLAW.events(
+        {"hook": "tool_result_middleware", "event": {**given, "result": {"details": {"result": inner}}}}
+    )
     assert (event.tool, event.input, outcome(event)) == ("db__query", {"q": 1}, (None, "no such table", "failed"))
 
 
 @pytest.mark.parametrize(
     ("host", "name", "decision"),
-    [(CLAUDE_CODE, "PreToolUse", "ask"), (COPILOT, "PreToolUse", "ask"), (CODEX, "PreToolUse", "deny"), (GEMINI, "BeforeTool", "deny")],
+    [
+        (CLAUDE_CODE, "PreToolUse", "ask"),
+        (COPILOT, "PreToolUse", "ask"),
+        (CODEX, "PreToolUse", "deny"),
+        (GEMINI, "BeforeTool", "deny"),
+    ],
 )
 def test_a_question_is_a_denial_where_the_host_cannot_ask(host, name, decision):
     answer = host.reply(payload(name), Reply(question="Why?"))
@@ -236,7 +281,9 @@ def test_a_question_is_a_denial_where_the_host_cannot_ask(host, name, decision):
     assert fields.get("permissionDecision", fields.get("decision")) == decision and "Why?" in fields.values()
 
 
-@pytest.mark.parametrize(("host", "name"), [(CLAUDE_CODE, "Stop"), (CODEX, "Stop"), (COPILOT, "Stop"), (GEMINI, "AfterAgent")])
+@pytest.mark.parametrize(
+    ("host", "name"), [(CLAUDE_CODE, "Stop"), (CODEX, "Stop"), (COPILOT, "Stop"), (GEMINI, "AfterAgent")]
+)
 def test_only_a_send_back_answers_a_stop(host, name):
     assert host.reply(payload(name), Reply(context="A hint.")) == {}
     assert host.reply(payload(name), Reply(send_back="Test it.")) == {"decision": "block", "reason": "Test it."}
@@ -244,7 +291,18 @@ def test_only_a_send_back_answers_a_stop(host, name):
 
 KEYS = """tool_name tool_input tool_response tool_calls tool_result error command content edits prompt source event ctx
     toolName params args result details status llmContent session_crons file_path path input transcript_path""".split()
-WORDS = ["Bash", "Write", "Edit", "exec", "edit", "tool_call", "apply_patch", "run_shell_command", "Exit code ²", REFUSED]
+WORDS = [
+    "Bash",
+    "Write",
+    "Edit",
+    "exec",
+    "edit",
+    "tool_call",
+    "apply_patch",
+    "run_shell_command",
+    "Exit code ²",
+    REFUSED,
+]
 VALUES = st.recursive(
     st.none() | st.integers() | st.sampled_from(WORDS),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),

@@ -12,6 +12,8 @@ from agents import BAD, ERROR, GOOD, Claude, Codex, OpenClaw, bash, teach
 from selfevolve.base.lock import Lock
 from selfevolve.capture import trace
 from selfevolve.capture.faults import read_faults
+from selfevolve.hook import answer
+from selfevolve.hosts.host import HOSTS
 from selfevolve.store.switch import switch_off
 from support import SCRIPTS
 
@@ -185,3 +187,10 @@ def test_a_hook_loads_no_transcript_reader(home, host):
     command = [home.python, "-S", "-X", "importtime", SCRIPTS / "evolve.py", "hook", "--host", host.host]
     loaded = subprocess.run(command, env=home.env, input=payload, capture_output=True, text=True).stderr
     assert "hosts.events" in loaded and "transcript" not in loaded
+
+
+@pytest.mark.parametrize("host", ["gemini", "copilot"])
+def test_recorded_payloads_without_call_ids_are_understood(home, host):
+    for line in (SAMPLES / f"{host}-hooks.jsonl").read_text().splitlines():
+        assert answer(HOSTS[host], json.loads(line), str(home.store))[1] == []
+    assert commands(home) == [("env | cut -d", "ok"), ("echo out; ls", "failed")]

@@ -18,6 +18,12 @@ const hooks = {};
 plugin.register({ on: (name, f) => (hooks[name] = f), registerAgentToolResultMiddleware: (f) => (hooks.after = f) });
 const ctx = { agentId: "main", sessionId: "s3", sessionKey: "agent:main:main" };
 """
+ANSWERER = """
+import json
+text = input()
+print(text, file=open("sent", "a"))
+print(json.dumps({}.get(json.loads(text)["hook"])))
+"""
 DRIVER = """
 const [command, error, workspaceDir] = process.argv.slice(2);
 const call = { toolName: "exec", toolCallId: "c" };
@@ -54,8 +60,7 @@ def test_a_broken_command_blocks_nothing(home, command):
 def converse(home, replies, script):
     """What the script printed and the payloads that the plugin sent, when the command answers each hook so."""
     folder = shutil.copytree(REPO / "templates/openclaw-plugin", home.dir / "plugin")
-    echo = "import json, sys; text = input(); print(text, file=open('sent', 'a')); print(json.dumps({}.get(json.loads(text)['hook'])))"
-    (folder / "command.json").write_text(json.dumps([home.python, "-c", echo.format(replies)]))
+    (folder / "command.json").write_text(json.dumps([home.python, "-c", ANSWERER.format(replies)]))
     (folder / "driver.js").write_text(REGISTER + script)
     done = subprocess.run([NODE, "driver.js"], cwd=folder, env=home.env, capture_output=True, text=True, check=True)
     return done.stdout, [json.loads(line) for line in (folder / "sent").read_text().splitlines()]

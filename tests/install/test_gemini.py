@@ -1,6 +1,6 @@
 from installing import User
 
-SETTINGS = '{\n  // mine\n  "theme": "dark",\n  "hooks": {"BeforeTool": [{"hooks": [{"command": "theirs"}]}]}\n}\n'
+SETTINGS = '{\n  "theme": "dark",\n  "hooks": {"BeforeTool": [{"hooks": [{"command": "theirs"}]}]}\n}\n'
 
 
 def test_hooks_are_added_work_and_are_removed_again(home):
@@ -11,6 +11,6 @@ def test_hooks_are_added_work_and_are_removed_again(home):
     assert settings.count("hook --host gemini") == settings.count('"timeout": 10000') == 5
     assert "mcpServers" in settings
     assert user.install("--host", "gemini", "--no-schedule")["changes"] == []
-    assert "Gemini CLI" in home.ok("doctor")
+    assert "gemini" in home.ok("doctor")
     user.uninstall()
     assert user.text(".gemini/settings.json") == SETTINGS

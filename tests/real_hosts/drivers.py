@@ -110,7 +110,10 @@ trust_level = "trusted"
         """Only the models of its catalogue have `apply_patch`. They call every tool from JavaScript."""
         config = self.machine.home / self.settings[0]
         config.write_text(config.read_text().replace('model = "scripted"', 'model = "gpt-6.2-sol"'))
-        self.shell = lambda line: {"tool": "exec", "input": f"text(await tools.exec_command({json.dumps({'cmd': line})}))"}
+        self.shell = lambda line: {
+            "tool": "exec",
+            "input": f"text(await tools.exec_command({json.dumps({'cmd': line})}))",
+        }
 
     def session(self, prompt, *steps):
         return self.machine.ok("codex", "exec", "--sandbox", "workspace-write", prompt, steps=steps)
@@ -222,7 +225,9 @@ class Copilot:
         self.machine = machine
         machine.env.update(COPILOT_PROVIDER_BASE_URL=f"{URL}/v1", COPILOT_PROVIDER_API_KEY="dummy")
         machine.env.update(COPILOT_MODEL="scripted", COPILOT_OFFLINE="true")
-        machine.write(self.settings[0], {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "true"}]}})
+        machine.write(
+            self.settings[0], {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "true"}]}}
+        )
         machine.write(self.settings[1], {"mcpServers": {}})
 
     def take_the_users_steps(self):

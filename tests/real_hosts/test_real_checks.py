@@ -55,7 +55,9 @@ def test_another_tools_failure_is_captured_and_the_tool_can_be_blocked(user):
 
 
 def test_stopping_after_an_edit_sends_the_agent_back_once(user):
-    user.hold("docs.build", "Rebuild the pages.", "--on", "stop", "--if-edited", "*.rst", "--unless-ran", "./build docs")
+    user.hold(
+        "docs.build", "Rebuild the pages.", "--on", "stop", "--if-edited", "*.rst", "--unless-ran", "./build docs"
+    )
     result = user.host.session("Go on.", user.host.write(user.machine.project / "a.rst", "Text"))
     if user.host.name == "openclaw":
         # It does not go back after an edit, so the reason waits for the next turn.

@@ -10,6 +10,7 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 from drivers import Claude, Codex, OpenClaw, call
 from installed import installed
+
 from selfevolve.hosts.host import CLAUDE_CODE
 
 SLOW = "echo 'error: the lock file is out of date'; sleep {}; echo giving up; exit 3"

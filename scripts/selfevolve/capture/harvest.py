@@ -91,7 +91,7 @@ class _Run:
         has_stores = True
         try:
             for events in read_transcript(transcript, self.cursors.of(path), self.found.tally):
-                is_silent = is_silent and not events
+                is_silent = is_silent and not any(event.session and event.cwd for event in events)
                 has_stores &= self._queue(transcript, events)
         except (OSError, Refusal) as error:
             self.found.problems[describe(error)] = None

@@ -131,7 +131,9 @@ class CodexReader(Reader):
 
     def _mcp_call(self, item: dict[str, Any]) -> Event:
         call = object_at(item, "invocation") or item
-        event = self._call(item, f"mcp__{text_at(call, 'server')}__{text_at(call, 'tool')}", object_at(call, "arguments"))
+        event = self._call(
+            item, f"mcp__{text_at(call, 'server')}__{text_at(call, 'tool')}", object_at(call, "arguments")
+        )
         result = object_at(item, "result", "Ok") or object_at(item, "result")
         event.output = text_at(item, "error", "message") or text_at(result, "Err")
         if result.get("isError"):

@@ -8,7 +8,7 @@ import os
 from ..base.errors import Refusal
 from ..base.files import write_atomic
 from ..base.settings import read_object
-from .host import CLAUDE_CODE, HOSTS, NONE, OPENCLAW, Host
+from .host import CLAUDE_CODE, HOSTS, NONE, Host
 from .interface import absolute
 
 TYPE_CHECKING = False
@@ -43,28 +43,6 @@ def all_workspaces() -> list[str]:
 def has_flat_layout(root: str) -> bool:
     """Claude Code's home store is itself named `memory`, so it has no such folder inside."""
     return root == CLAUDE_CODE.own_store()
-
-
-def host_home(host: Host) -> str:
-    return host.home()
-
-
-def is_installed(host: Host) -> bool:
-    return host.is_installed()
-
-
-def own_store(host: Host, cwd: str = "") -> str:
-    return host.own_store(cwd)
-
-
-def openclaw_workspaces() -> list[str]:
-    return OPENCLAW.workspaces()
-
-
-def _read_json5(path: str) -> dict[str, Any]:
-    from .json5 import read_json5
-
-    return read_json5(path)
 
 
 def config_dir() -> str:

@@ -11,5 +11,7 @@ from .openclaw import OpenClaw
 from .target import Target
 
 NO_HOST = Target()
-TARGETS = {target.name: target for target in (OpenClaw(), ClaudeCode(), Codex(), Gemini(), Copilot(), Cursor(), NO_HOST)}
+TARGETS = {
+    target.name: target for target in (OpenClaw(), ClaudeCode(), Codex(), Gemini(), Copilot(), Cursor(), NO_HOST)
+}
 AGENTS = {name: target for name, target in TARGETS.items() if target.headless}
