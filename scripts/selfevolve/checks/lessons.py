@@ -121,7 +121,7 @@ def _free(entry: Entry, command_lines: list[str]) -> list[LessonCheck]:
         found.append(LessonCheck(Check({"on": ON_COMMAND, "command": named}), MENTION))
     paths = [re.sub(r":\d+(?:[-:]\d+)?$", "", name.strip("`")) for name in entry.files]
     paths = [path for path in paths if path_segments(path)]
-    if paths:
+    if paths and (entry.advice or entry.note):
         found.append(LessonCheck(Check({"on": ON_EDIT, "path": paths}), FILES))
     return found
 

@@ -28,7 +28,7 @@ class Call:
 @lru_cache(maxsize=256)
 def calls_of(step: Step) -> list[Call]:
     """Outermost first: `sudo uv run pytest` calls sudo, uv and pytest, and `bash deploy.sh` calls its script too."""
-    values = [value_of(word, step.shell)[:_MAX_WORD_CHARS] for word in step.words[:_MAX_WORDS]]
+    values = [value_of(word[:_MAX_WORD_CHARS], step.shell) for word in step.words[:_MAX_WORDS]]
     calls = [_call(step.words[at], values[at + 1 :], step.shell) for at in step.starts[-_MAX_CALLS:]]
     while len(calls) < _MAX_CALLS and (inner := _launched(calls[-1])):
         inner_step = Step([word or "''" for word in inner], [], shell=step.shell)

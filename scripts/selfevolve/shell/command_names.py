@@ -45,11 +45,11 @@ OPTIONS_BEFORE_VERB = _set("-C -c -f -p -n -w -F --prefix --filter --dir --cwd -
 
 WRAPPERS = _set(
     "time env nohup exec nice sudo doas xvfb-run npx bunx uvx corepack timeout gtimeout stdbuf caffeinate "
-    "cross-env pnpx"
+    "cross-env pnpx rtk"
 )
 RUNNERS = frozenset(
     "uv run,poetry run,pipenv run,pdm run,hatch run,pipx run,bundle exec,pnpm exec,pnpm dlx,npm exec,yarn dlx,"
-    "yarn exec,bun x,python -m,py -m".split(",")
+    "yarn exec,bun x,rtk proxy,rtk test,rtk err,python -m,py -m".split(",")
 )
 WRAPPER_OPTIONS_WITH_VALUE = _set("--with --extra --group --python --project --package --directory -p -u")
 

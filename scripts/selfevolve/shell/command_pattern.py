@@ -10,7 +10,7 @@ from .parse import every_step
 from .steps import Step
 from .wildcards import word_matches
 
-_ONLY_ASKING = frozenset(("--help", "--version", "--dry-run"))
+_ONLY_ASKING = frozenset(("--help", "--version", "--dry-run", "--abort"))
 
 
 class CommandPattern:
@@ -100,6 +100,10 @@ class CommandPattern:
     def _only_asks(self, call: Call) -> bool:
         if call.values in (["-h"], ["-v"], ["-V"]) and call.program not in ("pytest", "make"):
             return call.values != self.call.values
+        last = len(self.call.words)
+        if self.call.words[-1:] != ["run"] and names.GROUPS.intersection(self.call.words[-1:]):
+            if names.PROBE_VERBS.intersection(call.words[last : last + 1]):
+                return True  # `git stash list` stashes nothing
         if "--dry-run=none" in call.values:
             return False
         return bool(_ONLY_ASKING.intersection(call.options) - self.call.options)

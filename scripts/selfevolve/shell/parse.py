@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MAX_JUDGED = 40  # commands of a line whose result is still worth judging
+_MAX_WORDS = 5000  # of one command, once its variables are put in
 _COMPOUND = frozenset("for foreach while until if case function select try { ! [[".split())
 _LEADING = frozenset("if then elif else elseif while until do try catch finally { ! builtin".split())
 _NO_COMMAND = frozenset("fi done esac } function select foreach".split())
@@ -122,6 +123,8 @@ class _Context:
         """A loop's variable stands for all of its values at once."""
         found = []
         for word in words:
+            if len(found) > _MAX_WORDS:
+                break
             looping = [name for name in self.loops if f"${name}" in word or f"${{{name}}}" in word]
             if not looping:
                 found += with_variables(word, self.variables, self.shell)
@@ -166,7 +169,7 @@ def _pipelines(commands: list[Command], context: _Context) -> Iterator[tuple[str
             yield joint, pipeline
             pipeline = []
             joint = command.then
-        elif command.then not in ("\n", "(") or joint == ")":
+        elif not pipeline and (command.then not in ("\n", "(") or joint == ")"):
             joint = command.then
         context.follow_bracket(command.then)
 
@@ -282,7 +285,7 @@ def _shell_script(step: Step) -> str:
 def _xargs_command(values: list[str]) -> list[str]:
     at = 0
     while at < len(values) and values[at].startswith("-"):
-        if values[at] in ("-I", "-n", "-P", "-L", "-d", "-s", "-J"):
+        if values[at] in ("-I", "-n", "-P", "-L", "-d", "-s", "-J", "-a", "-E"):
             at += 1
         at += 1
     return values[at:]

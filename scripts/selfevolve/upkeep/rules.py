@@ -18,10 +18,8 @@ from ..store.entry_writer import set_field
 from ..store.locate import every_store
 from ..store.workspace import GLOBAL, Workspace
 from .item import Item, quote, reference
-from .rules_record import CheckRecord, Period, RuleRecord
+from .rules_record import CheckRecord, RuleRecord
 from .verdicts import FAILING, MIN_RELAPSES
-
-__all__ = ["Period", "RuleRecord", "reopen_failing", "rule_items", "rule_records"]
 
 MIN_FIRINGS = 3  # tasks in which a check spoke, before its wording or effect is questioned
 
@@ -50,13 +48,11 @@ def rule_records(ledgers: Ledgers) -> list[RuleRecord]:
     return records
 
 
-def reopen_failing(ledgers: Ledgers, records: list[RuleRecord] | None = None) -> list[RuleRecord]:
+def reopen_failing(ledgers: Ledgers, records: list[RuleRecord]) -> list[RuleRecord]:
     """Return to its ledger, for a rewrite, each rule whose mistake keeps happening. It stands until that is done.
 
     Breaches that a check saw call for a change to the check instead, which `rule_items` offers.
     """
-    if records is None:
-        records = rule_records(ledgers)
     failing = [record for record in records if _needs_rewrite(record)]
     for record in failing:
         entry = record.entry
@@ -73,10 +69,10 @@ def rule_items(ledgers: Ledgers, records: list[RuleRecord]) -> Iterator[Item]:
     for record in records:
         for check in record.checks:
             yield from _check_items(ledgers, record, check)
-    yield from review_items(records)
+    yield from _review_items(ledgers, records)
 
 
-def review_items(records: list[RuleRecord]) -> Iterator[Item]:
+def _review_items(ledgers: Ledgers, records: list[RuleRecord]) -> Iterator[Item]:
     for record in records:
         if not record.review:
             continue
@@ -86,7 +82,7 @@ def review_items(records: list[RuleRecord]) -> Iterator[Item]:
             day=record.since,
             advice=quote(entry.action or entry.summary),
         )
-        command = ("update", f"{entry.id}@{entry.tag}", "--status", "resolved")
+        command = ("update", reference(ledgers, entry), "--status", "resolved")
         yield Item("review", entry.tag + record.review, text, command, entry.scope)
 
 
