@@ -121,7 +121,7 @@ class _Context:
 
     def expanded(self, words: list[str]) -> list[str]:
         """A loop's variable stands for all of its values at once."""
-        found = []
+        found: list[str] = []
         for word in words:
             if len(found) > _MAX_WORDS:
                 break
