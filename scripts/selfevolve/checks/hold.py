@@ -47,9 +47,9 @@ def hold(workspace: Workspace, event: Event, shown: Collection[str] = ()) -> Rul
 
 def _end_turn(workspace: Workspace, event: Event) -> None:
     """A turn that the user interrupted had no stop."""
-    from .progress import load_progress
+    from .progress import load_progress, starts_turn
 
-    if not event.agent and not event.mid_work:
+    if starts_turn(event):
         progress = load_progress(workspace, event.session)
         progress.end_turn()
         progress.save(workspace, event.session)

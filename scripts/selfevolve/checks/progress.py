@@ -11,6 +11,7 @@ import time
 
 from ..base import logs
 from ..base.files import names_in
+from ..hosts.events import MACHINE, PROMPT, Event
 from ..store.tasks import task_label
 from ..store.workspace import Workspace
 
@@ -73,6 +74,11 @@ class Progress:
         with open(_path(workspace, session), "ab", buffering=0) as file:
             file.write("".join(json.dumps({kind: value}) + "\n" for kind, value in new).encode())
         self._saved = len(self.facts)
+
+
+def starts_turn(event: Event) -> bool:
+    """Whether it is a person's new request. Some hosts pass a stop check's own message back as a prompt."""
+    return event.kind == PROMPT and event.speaker != MACHINE and not event.agent and not event.mid_work
 
 
 def load_progress(workspace: Workspace, session: str) -> Progress:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..base.digest import digest
 from ..base.errors import Refusal
 from ..hosts.events import AFTER, STOP, Event
 from ..store.check_format import ASK, BLOCK, EFFECTS, REMIND
@@ -58,7 +59,7 @@ def _after(event: Event, actions: list[Action], checks: list[LessonCheck], progr
         for action in actions:
             advance(checks, action, progress)
     for held in checks:
-        if progress.has(ASKED, f"{held.id} {event.call}"):
+        if progress.has(ASKED, f"{held.id} {_call_name(event)}"):
             _note(held, OVERRIDDEN, event, progress)
     return _waiting_reminder(event, progress)
 
@@ -66,10 +67,15 @@ def _after(event: Event, actions: list[Action], checks: list[LessonCheck], progr
 def _waiting_reminder(event: Event, progress: Progress) -> Ruling:
     for waiting in progress.values(WAITING):
         call, _, reminder = waiting.partition("\n")
-        if call == event.call and not progress.has(TOLD, waiting):
+        if call == _call_name(event) and not progress.has(TOLD, waiting):
             progress.add(TOLD, waiting)
             return Ruling(REMIND, reminder)
     return Ruling()
+
+
+def _call_name(event: Event) -> str:
+    """The same before and after a tool call, also where the host gives it no id."""
+    return event.call or digest(" ".join([event.tool, event.text, *(edit.path for edit in event.edits)]))
 
 
 def _to_say(findings: list[Finding], event: Event, progress: Progress, shown: Collection[str]) -> list[Finding]:
@@ -124,7 +130,7 @@ def _remember(
     if event.kind == STOP and not to_say:
         progress.end_turn()
     if ruling.effect == REMIND and workspace.host.reminds_at == AFTER:
-        progress.add(WAITING, f"{event.call}\n{ruling.text}")
+        progress.add(WAITING, f"{_call_name(event)}\n{ruling.text}")
         ruling = Ruling()
     progress.save(workspace, event.session)
     return ruling
@@ -135,7 +141,7 @@ def _note_told(held: LessonCheck, event: Event, progress: Progress) -> None:
 
     progress.add(TOLD, f"{held.id} {event.agent}")
     if held.check.effect == ASK:
-        progress.add(ASKED, f"{held.id} {event.call}")
+        progress.add(ASKED, f"{held.id} {_call_name(event)}")
     if held.store:
         log_use(held.store, [held.tag])
 

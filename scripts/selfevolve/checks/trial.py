@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 
 from ..base.files import is_within
 from ..base.text import excerpt
-from ..hosts.events import AFTER, PROMPT, STOP, Event
+from ..hosts.events import AFTER, STOP, Event
 from ..hosts.history import PastSession, past_sessions
+from ..store.switch import switched_off
 from ..store.workspace import Workspace
 from .actions import Action, Checkout, actions_of, checkout_of
 from .judge import Finding, judge
 from .lesson_check import LessonCheck
-from .progress import Progress
+from .progress import Progress, starts_turn
 from .regexes import Regexes
 
 MAX_SAMPLES = 8
@@ -87,6 +88,8 @@ def _sessions(workspace: Workspace, transcripts: list[str]) -> Iterator[tuple[Pa
 
     @lru_cache(maxsize=None)
     def is_ours(folder: str) -> bool:
+        if switched_off(folder):
+            return False
         if not os.path.isdir(folder):
             return bool(transcripts) or is_within(folder, here.root) or folder in workspace.scopes
         return here.holds(folder) or workspace.at(folder).project_id == workspace.project_id
@@ -104,7 +107,7 @@ def _try_session(trials: list[Trial], session: PastSession, checkout: Checkout, 
     met: set[str] = set()
     firings: dict[str, Sample] = {}
     for event in session.events:
-        if event.kind == PROMPT and not event.agent and not event.mid_work:
+        if starts_turn(event):
             progress.end_turn()
         if event.kind not in (AFTER, STOP):
             continue
