@@ -7,7 +7,7 @@ import os
 
 from ..hosts.events import Event
 from ..shell.wildcards import path_matches, word_matches
-from ..store.check_format import ON_STOP, ON_TOOL, Check
+from ..store.check_format import ON_TOOL, Check
 from ..store.workspace import GLOBAL
 from .actions import Action
 from .lesson_check import LessonCheck
@@ -171,7 +171,7 @@ def _on_stop(held: LessonCheck, event: Event, progress: Progress, regexes: Regex
     if not edited or event.agent:
         return None
     fires = not check.text or regexes.first_match(check.text, held.needles, [event.text]) is not None
-    return Finding(held, fires, f"{ON_STOP} after editing {edited[-1]}")
+    return Finding(held, fires, f"stopped after editing {edited[-1]}")
 
 
 def _last_edit(check: Check, progress: Progress) -> int | None:

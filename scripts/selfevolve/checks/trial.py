@@ -140,7 +140,9 @@ def _past_actions(event: Event, checkout: Checkout) -> list[Action]:
 
 def _sample(finding: Finding, event: Event, session: PastSession) -> Sample:
     text = excerpt(finding.subject, _SAMPLE_CHARS)
-    if finding.missing:
+    if finding.missing and event.kind == STOP:
+        text = f"stopped, and had not {excerpt(finding.missing, _SAMPLE_CHARS)}"
+    elif finding.missing:
         text += f" (had not {excerpt(finding.missing, _SAMPLE_CHARS)})"
     day = event.day or time.strftime("%Y-%m-%d", time.localtime(event.at))
     return Sample(day, session.id, text)
