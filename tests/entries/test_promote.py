@@ -75,7 +75,8 @@ def test_one_projects_rule_stays_out_of_files_that_every_project_reads(home):
     assert "every project reads" in home.refused("promote", "mcp.token", "--to", "AGENTS.md", cwd=project)
     home.ok("daily")
     holders = [name for name, data in home.markdown().items() if b"calendar" in data or b"mcp.token" in data]
-    assert holders and all(name.startswith((".learnings/rules/shop-", ".learnings/archive/")) for name in holders)
+    assert holders
+    assert all(name.startswith(".learnings/archive/") or "/shop-" in name for name in holders)
 
 
 def test_a_lesson_cannot_forge_the_block_or_a_tag(home):

@@ -3,15 +3,17 @@ import json
 import pytest
 
 from samples import ERRORS, LEARNINGS, entry, ledger, proven, sighting
+from selfevolve.entries.ledgers import Ledgers, read_ledgers
+from selfevolve.store.check_format import read_check
 
 
 def test_one_task_counts_once_and_a_second_passes_the_gate(home):
     assert [row["outcome"] for row in home.record(*proven(tasks="aaa"))["results"]] == ["added", "merged", "merged"]
     assert home.run("vfm_verify.py", "mcp.token").returncode == 1
     home.record(sighting("b", key="MCP.Token"))
-    report = home.json("vfm_verify.py", "mcp.token")
+    report = home.json("verify", "mcp.token")
     assert (report["confidence"], report["recurrence"], report["tasks"], report["passed"]) == (80, 2, 2, True)
-    assert home.json("vfm_verify.py", "mcp.tokn")["near"] == ["mcp.token"]
+    assert home.json("verify", "mcp.tokn")["near"] == ["mcp.token"]
 
 
 def test_the_hosts_session_outranks_a_named_task(home):
@@ -25,13 +27,13 @@ def test_an_old_entry_keeps_its_count_and_days(home):
         ledger(entry(1, idle=3, fields=["Pattern-Key: mcp.token", "Recurrence-Count: 4", "First-Seen: 2027-01-01"])),
     )
     home.record(sighting("a"))
-    report = home.json("vfm_verify.py", "mcp.token")
+    report = home.json("verify", "mcp.token")
     assert (report["recurrence"], report["tasks"], report["passed"]) == (5, 3, True)
 
 
 def test_a_repeat_restores_from_the_archive(home):
     home.record(sighting("a"))
-    home.on("2027-09-01").ok("eviction_score.py")
+    home.on("2027-09-01").ok("evict")
     assert home.entries() == []
     assert home.record(sighting("b"))["outcome"] == "restored"
     assert [(row["path"], row["recurrence"]) for row in home.entries("--archived")] == [(ERRORS, 2)]
@@ -67,7 +69,7 @@ def test_superseding_in_a_full_file_loads_the_new_rule_and_not_the_old(home):
         "MEMORY.md"
     )
     assert old in home.read(".learnings/archive/superseded-2027.md")
-    assert home.json("vfm_verify.py", "mcp.token")["recurrence"] == 1
+    assert home.json("verify", "mcp.token")["recurrence"] == 1
 
 
 def test_long_text_is_kept_whole_or_the_reply_says_so(home):
@@ -124,6 +126,8 @@ def test_a_lesson_is_one_json_line(home):
         ('{"summary": 5}', "must be text"),
         ('{"summary": "x", "sumary": "y"}', "not a field"),
         ('{"summary": "x", "vfm": 101}', "0 to 100"),
+        ('{"summary": "x", "examples": [5]}', "must be text"),
+        ('{"summary": "x", "check": {"on": "never"}}', "check"),
         ('{"summary": "x", "kind": ["a"]}', "kind"),
         ('{"summary": "x", "key": "a) <b>"}', "letters, digits"),
         ('{"summary": "x", "resolved": "no"}', "true or false"),
@@ -165,3 +169,44 @@ def test_a_key_means_this_projects_entry(home):
     for name in ("shop", "other"):
         home.record({"summary": f"In {name}.", "key": "k"}, cwd=home.project(name))
     assert "In other." in home.ok("show", "k", cwd=home.project("other"))
+
+
+def test_a_json_lesson_answers_to_the_name_that_record_gave(home):
+    name = home.record({"kind": "lesson", "title": "Migrate first", "solution": "Run the migrations."})["id"]
+    home.ok("update", name, "--action", "Migrate, then restart.")
+    assert home.json("show", name)["action"] == "Migrate, then restart."
+    for _ in range(2):
+        home.ok("feedback", name, "harmful")
+    stored = json.loads(home.read("memory/lessons/lessons.jsonl"))
+    assert (stored["solution"], stored["harmful"], stored["status"]) == ("Migrate, then restart.", 2, "deprecated")
+    assert "JSON lesson" in home.refused("promote", name)
+
+
+def test_checks_and_examples_are_readable_lines_that_a_repeat_adds_to(home):
+    check = {"on": "edit", "adds": "<div | \\*\\*x"}
+    home.record(sighting("a", check=check, examples=["sync my calendar"], imported_from="CLAUDE.md:3"))
+    home.ok(
+        "record",
+        "error",
+        "--key",
+        "mcp.token",
+        "--summary",
+        "Again.",
+        "--example",
+        "book <b>it",
+        "--example",
+        "sync my calendar",
+    )
+    home.record(sighting("c", check=[check, {"on": "command", "command": ["gcal batch"]}]))
+    (found,) = read_ledgers(home.workspace(), Ledgers.entries)
+    assert found.examples == ["sync my calendar", "book <b>it"]
+    assert [read_check(line).as_json()["on"] for line in found.checks] == ["edit", "command"]
+    assert read_check(found.checks[0]).as_json()["adds"] == check["adds"]
+    assert found.imported_from == "CLAUDE.md:3"
+
+
+def test_an_entry_without_advice_is_pointed_out(home):
+    home.record({"kind": "error", "key": "k", "summary": "It hung."}, sighting("a"))
+    assert "No advice was found in 1 " in home.ok("list")
+    assert "No advice" in home.ok("show", "k")
+    assert "only what happened" in home.run("promote", "k", "--user-asked").stdout

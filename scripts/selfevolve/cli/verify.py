@@ -35,6 +35,7 @@ def _all(found: list[Evidence], as_json: bool) -> Reply:
     if as_json:
         return Reply({"keys": [evidence_json(evidence) for evidence in found]}, [])
     waiting = [evidence for evidence in found if not evidence.promoted]
+    waiting.sort(key=lambda evidence: not evidence.passed)
     ready = sum(evidence.passed for evidence in waiting)
     total = f"{len(found)} keys: {ready} ready to promote, {len(found) - len(waiting)} promoted"
     verdicts = [_verdict(evidence) for evidence in waiting]

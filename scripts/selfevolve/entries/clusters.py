@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from heapq import nlargest
+
 from ..search.similar import alike_pairs
 from ..search.tokens import terms
 from ..store.entry import Entry
 
 CLUSTER_SIZE = 3
-_RECENT = 400  # pairs grow with the square, and older entries have had their turn
+_RECENT = 200  # pairs grow with the square, and older entries have had their turn
 _REPEAT = 0.45  # cosines
 _RELATED = 0.18
 _SHARED_ADVICE = 0.6  # of the terms of the shorter advice
@@ -75,7 +77,7 @@ def _share_key(one: Entry, other: Entry) -> bool:
 
 def _recent(entries: list[Entry]) -> list[Entry]:
     live = [entry for entry in entries if not entry.retired and entry.kind != "feature"]
-    return sorted(live, key=_age)[-_RECENT:]
+    return nlargest(_RECENT, live, key=_age)[::-1]
 
 
 def _age(entry: Entry) -> tuple[str, str]:

@@ -26,8 +26,8 @@ def copies(entries: list[Entry]) -> list[list[Entry]]:
 
 def distinct(entries: list[Entry]) -> list[Entry]:
     """For counting one key: each entry once, and once a task that two clones put in entries of their own."""
-    if len(entries) == 1:
-        return entries
+    if len({entry.path for entry in entries}) == 1 and len({entry.id for entry in entries}) == len(entries):
+        return entries  # the usual case, in which there can be neither
     found = [_as_one(group) for group in copies(entries)]
     twins = [entry for entry in found if was_recorded(entry) and not entry.retired]
     tasks = [task for entry in twins for task in entry.tasks]
@@ -63,7 +63,8 @@ def _as_one(group: list[Entry]) -> Entry:
         return group[0]
     lead = max(group, key=lambda entry: (entry.retired, entry.recurrence, entry.last_seen, not entry.archived))
     whole = Entry.from_facts(lead.facts())
-    whole.seen = list({tuple(row): None for entry in (lead, *group) for row in entry.seen})
+    sightings = {str(sighting): sighting for entry in (lead, *group) for sighting in entry.sightings}
+    whole.sightings = list(sightings.values())
     whole.recurrence = recurrence_of(group)
     whole.last_seen = max(entry.last_seen for entry in group)
     return whole

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..store.entry import Entry
 from ..store.usage import last_uses
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, Workspace
 from .eviction import ARCHIVE, Decision, fit
@@ -10,7 +11,7 @@ from .ledgers import Ledgers, edit_ledgers, read_ledgers
 
 def evict(workspace: Workspace, only: str = "", dry_run: bool = False) -> list[Decision]:
     if dry_run:
-        return read_ledgers(workspace, lambda ledgers: decide(ledgers, only))
+        return read_ledgers(workspace, lambda ledgers: _decide(ledgers, ledgers.index.brief_entries(), only))
     return edit_ledgers(workspace, "evict", lambda ledgers: evict_in(ledgers, only))
 
 
@@ -27,10 +28,13 @@ def evict_in(ledgers: Ledgers, only: str = "") -> list[Decision]:
 
 def decide(ledgers: Ledgers, only: str = "") -> list[Decision]:
     """A verdict for each entry of the ledgers, or of the ledger `only`, in file order."""
+    return _decide(ledgers, ledgers.entries(), only)
+
+
+def _decide(ledgers: Ledgers, entries: list[Entry], only: str) -> list[Decision]:
     workspace = ledgers.workspace
     settings = workspace.settings
     capacities = {"learning": settings.learnings_lines, "error": settings.errors_lines}
-    entries = ledgers.entries()
     uses = last_uses(workspace)
     decisions: list[Decision] = []
     for kind in LEDGERS:

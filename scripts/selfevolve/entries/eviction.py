@@ -27,10 +27,6 @@ class Decision:
         self.score: float = entry.worth * 0.5 ** (self.idle / settings.half_life_days)
         self.verdict, self.archive, self.reason = _verdict(entry, self.idle, self.score, settings)
 
-    @property
-    def shelf(self) -> str:
-        return self.archive
-
 
 def fit(decisions: list[Decision], lines: int, capacity: int, settings: Settings) -> None:
     """While one ledger of `lines` lines would stay over capacity, archive its lowest idle scores too.

@@ -39,19 +39,22 @@ class Evidence:
             "pathology": _pathology_points(entries),
         }
         self.confidence = sum(self.factors.values())
-        self._lacking = self._lacking_evidence(settings)
-        self.passed = not self._lacking and not obstacles(self.lead)
+        self.lacking = self._shortfalls(settings)  # in evidence, whatever its advice is like
+
+    @property
+    def passed(self) -> bool:
+        return not self.lacking and not obstacles(self.lead)
 
     @property
     def missing(self) -> list[str]:
-        return self._lacking + obstacles(self.lead)
+        return self.lacking + obstacles(self.lead)
 
     @property
     def strength(self) -> Strength:
         """Decides which rule leaves a full block."""
         return self.confidence, self.vfm, self.recurrence
 
-    def _lacking_evidence(self, settings: Settings) -> list[str]:
+    def _shortfalls(self, settings: Settings) -> list[str]:
         counts = (
             ("confidence", self.confidence, settings.min_confidence),
             ("recurrences", self.recurrence, settings.min_recurrences),
@@ -101,7 +104,7 @@ def weigh(entries: list[Entry], today: str, settings: Settings) -> list[Evidence
         counted = [entry for entry in distinct(group) if not entry.retired]
         if counted:
             weighed.append(Evidence(counted, today, settings))
-    return sorted(weighed, key=lambda evidence: (evidence.passed, evidence.strength), reverse=True)
+    return sorted(weighed, key=lambda evidence: (not evidence.lacking, evidence.strength), reverse=True)
 
 
 def rule_proposals(weighed: list[Evidence]) -> list[Evidence]:
@@ -110,9 +113,9 @@ def rule_proposals(weighed: list[Evidence]) -> list[Evidence]:
 
 
 def _is_proposal(evidence: Evidence) -> bool:
-    if evidence.promoted or evidence.passed or not evidence.lead.in_force:
+    if evidence.recurrence < 2 or not evidence.fresh or evidence.promoted:
         return False
-    return evidence.recurrence >= 2 and evidence.fresh
+    return evidence.lead.in_force and not evidence.passed
 
 
 def _standing(entry: Entry) -> tuple[bool, bool, str, bool]:

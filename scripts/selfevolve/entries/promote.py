@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 
+from ..base.dates import shift
 from ..base.errors import Refusal
 from ..base.redact import redact
 from ..store.entry import LESSON, Entry
@@ -76,11 +77,9 @@ def promote_passing(ledgers: Ledgers) -> list[Promotion]:
     _fold_equal_rules(ledgers)
     full = set()
     results = []
-    for evidence in weigh(ledgers.entries(), workspace.today, workspace.settings):
-        if not evidence.passed or not _lacks_rule(ledgers, evidence):
-            continue
+    for evidence in weigh(_seen_lately(ledgers), workspace.today, workspace.settings):
         file = workspace.rules_file(evidence.scope)
-        if file in full:
+        if file in full or not evidence.passed or not _lacks_rule(ledgers, evidence):
             continue
         result = _place(ledgers, evidence, file, permanent=False, force=False)
         if not evidence.lead.same_rule_as and not evidence.lead.overruled_by:
@@ -94,6 +93,14 @@ def reword(ledgers: Ledgers, entry: Entry, file: str, permanent: bool) -> list[s
     """Put a rule back after its entry was updated, or return what the new text lacks to stand as a rule."""
     evidence = Evidence([entry], ledgers.workspace.today, ledgers.workspace.settings)
     return obstacles(entry, from_summary=permanent) or _place(ledgers, evidence, file, permanent, force=True).missing
+
+
+def _seen_lately(ledgers: Ledgers) -> list[Entry]:
+    """The entries of each key that is fresh enough for the gate."""
+    since = shift(ledgers.workspace.today, -ledgers.workspace.settings.fresh_days)
+    entries = ledgers.entries()
+    keys = {entry.key.lower() for entry in entries if entry.last_seen >= since}
+    return [entry for entry in entries if entry.key.lower() in keys]
 
 
 def _lacks_rule(ledgers: Ledgers, evidence: Evidence) -> bool:

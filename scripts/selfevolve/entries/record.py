@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["Recorded", "Report", "entries_in_view", "keys_known", "record", "record_in", "scope_named"]
+__all__ = ["Recorded", "Report", "keys_known", "record", "record_in"]
 
 MAX_BATCH = 100_000
 _COMPARED_PER_BATCH = 50  # each comparison is a search
@@ -72,10 +72,6 @@ def record_in(ledgers: Ledgers, report: Report) -> Recorded:
         result = _add_or_sight(ledgers, report, _key_of(report))
     ledgers.transaction.notes.append(f"{result.outcome} {result.id}")
     return result
-
-
-def entries_in_view(ledgers: Ledgers, key: str, scope: str) -> list[Entry]:
-    return ledgers.in_view(key, scope)
 
 
 def keys_known(workspace: Workspace, keys: set[str]) -> set[str]:

@@ -17,7 +17,7 @@ HARMFUL_VOTES = 2
 _VFM_BY_PRIORITY = {"low": 30, "medium": 50, "high": 70, "critical": 90}
 _FOR_EVICTION = (
     *("path", "size", "tag", "id", "kind", "title", "status", "priority", "vfm", "source", "by_owner"),
-    *("recurrence", "last_seen", "last_used"),
+    *("recurrence", "last_seen", "last_used", "sightings"),
 )
 
 
@@ -85,7 +85,7 @@ class Entry:
     last_seen = ""
     last_used = ""
     dated_by_group = False  # its days are those of a heading above it
-    seen: Sequence[Sequence[Any]] = ()  # read `sightings` instead
+    sightings: Sequence[Sighting] = ()  # the first and the latest; `recurrence` counts them all
     unlisted_until = ""  # sightings up to this day may be counted in `recurrence` without being listed
     marked_confirmed = False
     helped = 0
@@ -109,19 +109,26 @@ class Entry:
     @classmethod
     def from_facts(cls, facts: dict[str, Any]) -> Entry:
         """The inverse of `facts`."""
-        return cls(facts)
+        entry = cls()
+        vars(entry).update(facts)
+        if entry.sightings:
+            entry.sightings = [Sighting(*row) for row in facts["sightings"]]
+        return entry
 
     def facts(self) -> dict[str, Any]:
         """The fields that differ from their defaults, fit for JSON."""
-        return {name: value for name, value in vars(self).items() if value and value != getattr(Entry, name)}
+        facts = {name: value for name, value in vars(self).items() if value and value != getattr(Entry, name)}
+        if self.sightings:
+            facts["sightings"] = [(sighting.day, sighting.task, sighting.fixed) for sighting in self.sightings]
+        return facts
 
     def brief_facts(self) -> dict[str, Any]:
         """Enough of `facts` to decide on eviction, which must read every entry."""
         facts = {name: value for name, value in self.facts().items() if name in _FOR_EVICTION}
         if self.action:
             facts["action"] = "…"
-        if len(self.seen) > 1:
-            facts["seen"] = self.seen
+        if len(self.sightings) < 2:
+            facts.pop("sightings", None)
         return facts
 
     def become(self, other: Entry) -> None:
@@ -136,9 +143,8 @@ class Entry:
         return self.path.lower().endswith(".jsonl")
 
     @property
-    def sightings(self) -> Sequence[Sighting]:
-        """The first and the latest, oldest first. `recurrence` counts them all."""
-        return [Sighting(*row) for row in self.seen]
+    def seen(self) -> list[tuple[str, str, bool]]:
+        return [(sighting.day, sighting.task, sighting.fixed) for sighting in self.sightings]
 
     @property
     def name(self) -> str:
@@ -187,7 +193,7 @@ class Entry:
     @property
     def tasks(self) -> set[str]:
         """The listed tasks. Without Seen lines, each of the first and last days stands for a task."""
-        if self.seen:
+        if self.sightings:
             return {sighting.task for sighting in self.sightings}
         return {self.first_seen, self.last_seen} - {""}
 

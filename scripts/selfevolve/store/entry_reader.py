@@ -41,7 +41,7 @@ def read_entry(text: str, path: str, group_day: str = "") -> Entry:
     _read_standing(entry, layout)
     entry.kind = read_kind(entry.id, path)
     entry.tag = digest(layout.lines[0].strip() + entry.summary)
-    return Entry.from_facts(entry.facts())
+    return entry
 
 
 def read_sighting(value: str) -> tuple[str, str, bool]:
@@ -96,7 +96,7 @@ def _read_filing(entry: Entry, layout: Layout) -> None:
 
 def _read_evidence(entry: Entry, layout: Layout) -> None:
     sightings = [sighting for sighting in map(parse_sighting, layout.values("seen")) if sighting.day]
-    entry.seen = [(sighting.day, sighting.task, sighting.fixed) for sighting in sightings]
+    entry.sightings = sightings
     tasks = {sighting.task for sighting in sightings}
     entry.recurrence = max(1, len(tasks), _number(layout.value("recurrence")))
     entry.unlisted_until = find_day(layout.value("unlisted_until"))

@@ -21,7 +21,7 @@ NO_CHECKS = "none"  # a value of Check: not even the one that its words imply
 BY_OWNER = "by the owner"  # a value of Confirmed
 _KINDS_BY_PREFIX = {
     **dict.fromkeys(("L", "LRN", "LEARN"), "learning"),
-    **dict.fromkeys(("E", "ERR", "ERROR"), "error"),
+    **dict.fromkeys(("E", "ERR", "ERROR", "FIX", "BUG"), "error"),
     **dict.fromkeys(("F", "FR", "FEAT", "FEATURE"), "feature"),
 }
 

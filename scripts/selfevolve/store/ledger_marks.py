@@ -30,7 +30,7 @@ OPENS_WITH_FIELD = (
     r"\s*(?:[-*] )?\*\*(?:Logged|Date|Status|Priority|记录时间|时间|日期|状态|优先级)\**(?::|：)(?![^\n*]*\| \w)"
 ).encode()
 LABEL = rb"\n(?:- |\*\*){1,2}([\w\x80-\xff -]{2,30}?)\**(?::|\xef\xbc\x9a)"
-BOLD_LABEL = rb"\n(?:[-*] )?\*\*([^*:\n]{2,30}?)(?:\*\*)?(?::|\xef\xbc\x9a)(?:\*\*)? ?(?![\[<(])"
+BOLD_LABEL = rb"\n(?:[-*] )?\*\*([^*:\n]{2,30}?)(?:\*\*)?(?::|\xef\xbc\x9a)(?![* ]*[\[<(])"
 UPDATE = r"\s*\**(?:Update|Resol|更新)".encode()
 ANY_HEADING = rb"\n#{1,6}[ \t]"
 NEXT_ENTRY_OR_SEPARATOR = rb"\n---|\n#{1,6}%b%b" % (SPACES, DECORATED_ID)

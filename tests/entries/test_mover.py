@@ -1,0 +1,116 @@
+"""Entries on the move, byte for byte."""
+
+import os
+import stat
+
+import pytest
+
+from samples import ERRORS, LEARNINGS, ago, entry, ledger
+from selfevolve.entries.evict import write_uses
+from selfevolve.entries.ledgers import edit_ledgers
+from selfevolve.store.usage import log_use
+
+DORMANT = ".learnings/archive/dormant-2027.md"
+
+
+def record(home, summary="New."):
+    return home.record({"summary": summary})["id"]
+
+
+def test_a_new_archive_has_a_title_and_the_entries_in_order(home):
+    home.write(LEARNINGS, ledger(entry(1, idle=99), entry(2), entry(3, idle=99)))
+    home.ok("evict")
+    assert home.read(DORMANT) == "# Dormant 2027\n\n" + entry(1, idle=99) + entry(3, idle=99)
+    assert home.read(LEARNINGS) == ledger(entry(2))
+    assert "archived LRN-20260101-001" in home.ok("history")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(("ending", "gap"), [("", 2), ("\n", 1), ("\n\n", 0), ("\n\n\n", 0)])
+@pytest.mark.parametrize("held", ["Notes.", "## [LRN-20200101-001] x\nText."])
+def test_one_blank_line_parts_an_arrival_from_what_was_there(home, newline, ending, gap, held):
+    home.write(DORMANT, f"# Old\n\n{held}{ending}".replace("\n", newline))
+    home.write(LEARNINGS, ledger(entry(1, idle=99)).rstrip().replace("\n", newline))
+    home.ok("evict")
+    expected = f"# Old\n\n{held}{ending}" + "\n" * gap + entry(1, idle=99).rstrip() + "\n"
+    assert home.read(DORMANT) == expected.replace("\n", newline)
+
+
+def test_an_arrival_follows_a_last_entry_that_was_edited_or_has_left(home):
+    home.write(LEARNINGS, ledger(entry(1, fields=["Pattern-Key: one"]), entry(2).rstrip()))
+    home.record({"summary": "Lesson number 1.", "key": "one"}, {"summary": "Third."})
+    assert "---\n\n## [LRN-2027" in home.read(LEARNINGS)
+    last = home.entries()[-1]["id"]
+    home.record({"summary": "Fourth.", "supersedes": last})
+    assert "\n\n\n" not in home.read(LEARNINGS) and len(home.entries()) == 3
+    home.write(LEARNINGS, ledger(entry(1, fields=["Pattern-Key: one"]).rstrip()))
+    home.record({"summary": "Lesson number 1.", "key": "one"}, {"summary": "Fifth."})
+    assert "---\n\n## [LRN-2027" in home.read(LEARNINGS)
+
+
+def test_deeper_entries_and_dated_lines_stay_entries_in_the_archive(home):
+    deep = [f"### [L00{number}] deep\n- Last-Seen: {ago(99)}\n\n" for number in (1, 2)]
+    top = f"# [L003] top\n- Last-Seen: {ago(99)}\n\n"
+    line = f"- [{ago(99)}] A dated line.\n\n"
+    home.write(LEARNINGS, ledger(line, *deep, entry(4, idle=99), top))
+    home.ok("evict")
+    moved = "## Moved here\n\n"
+    assert home.read(DORMANT) == "".join(["# Dormant 2027\n\n", moved, line, moved, *deep, entry(4, idle=99), top])
+
+
+def test_a_lesson_takes_the_date_above_it_along(home):
+    lessons = "### The lid cracked badly\n**Rule:** Keep it shut.\n\n### The cones melted early\n**Rule:** Move them.\n"
+    home.write(LEARNINGS, ledger(f"## {ago(99)}\n\n{lessons}"))
+    home.ok("evict")
+    found = [(row["action"], row["last_seen"], row["archived"]) for row in home.entries("--archived")]
+    assert found == [("Keep it shut.", ago(99), True), ("Move them.", ago(99), True)]
+
+
+@pytest.mark.parametrize("held", ["# Old\n\n<!-- open\n\n" + entry(7), entry(7) + "<!-- open\n"])
+def test_an_arrival_that_would_be_hidden_is_refused(home, held):
+    home.write(DORMANT, held)
+    home.write(LEARNINGS, ledger(entry(1, idle=99, summary="An arrow --> here.")))
+    assert "unclosed" in home.refused("evict")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no file modes")
+def test_an_archive_is_as_private_as_its_ledger(home):
+    home.write(LEARNINGS, ledger(entry(1, idle=99))).chmod(0o600)
+    home.ok("evict")
+    assert stat.S_IMODE((home.store / DORMANT).stat().st_mode) == 0o600
+
+
+def test_adding_an_entry_leaves_the_ledger_in_place(home):
+    file = home.write(LEARNINGS, ledger(entry(1), entry(2)))
+    before = file.stat().st_ino
+    added = record(home)
+    assert file.stat().st_ino == before
+    assert home.read(LEARNINGS).startswith(ledger(entry(1), entry(2)) + f"## [{added}]")
+
+
+def test_a_dry_run_moves_nothing(home):
+    original = home.write(ERRORS, ledger(entry(1, idle=99))).read_bytes()
+    assert "1 archived" in home.ok("evict", "--dry-run")
+    assert home.markdown() == {ERRORS: original}
+
+
+def test_only_a_later_use_of_a_live_entry_is_written_down(home):
+    home.write(LEARNINGS, ledger(entry(1, idle=5), entry(2), entry(3, idle=5, fields=[f"Last-Used: {ago(-1)}"])))
+    home.write(DORMANT, ledger(entry(4, idle=99)))
+    before = home.markdown()
+    workspace = home.workspace()
+    log_use(workspace, edit_ledgers(workspace, "", lambda ledgers: [found.tag for found in ledgers.entries()]))
+    edit_ledgers(workspace, "uses", write_uses)
+    used = entry(1, idle=5, fields=[f"Last-Used: {ago(0)}"])
+    assert home.markdown() == {**before, LEARNINGS: before[LEARNINGS].replace(entry(1, idle=5).encode(), used.encode())}
+
+
+def test_a_run_under_a_wrong_clock_costs_nothing_that_was_learned(home):
+    home.write(LEARNINGS, ledger(entry(1, summary="Sieve the celadon glaze."), entry(2, idle=99)))
+    before = home.markdown()
+    home.on("2037-03-10").ok("show", "LRN-20260101-002")
+    home.ok("evict")
+    assert "celadon" in home.on("2027-03-10").ok("recall", "celadon")
+    home.ok("undo")
+    assert home.markdown() == before
+    assert [row["verdict"] for row in home.json("evict", "--dry-run")["entries"]] == ["keep", "archive"]

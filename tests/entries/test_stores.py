@@ -1,0 +1,71 @@
+"""Which store holds or takes an entry, as seen from a project that has its own."""
+
+import json
+
+import pytest
+
+from samples import ERRORS, LEARNINGS, proven, sighting
+
+
+@pytest.fixture
+def project(home):
+    del home.env["SELF_EVOLVE_WORKSPACE"]
+    home.store = home.dir / ".self-evolve"
+    (home.store / ".learnings").mkdir(parents=True)
+    folder = home.project()
+    (folder / ".learnings").mkdir()
+    return folder
+
+
+def keys(home, cwd):
+    return [row["pattern_key"] for row in home.json("list", "--archived", cwd=cwd)["entries"]]
+
+
+def test_a_global_lesson_is_reached_by_every_command(home, project):
+    flags = ("--summary", "Too long.", "--action", "Answer briefly.", "--scope", "global", "--key", "k")
+    home.ok("record", "learning", *flags, cwd=project)
+    assert str(home.store / "MEMORY.md") in home.ok("promote", "k", "--user-asked", cwd=project)
+    assert home.json("verify", "k", cwd=project)["promoted"]
+    home.ok("update", "k", "--action", "Answer in one line.", cwd=project)
+    home.ok("feedback", "k", "helped", cwd=project)
+    assert "Helped: 1" in home.ok("show", "k", cwd=project)
+    assert "one line" in home.read("MEMORY.md")
+    home.ok("forget", "k", cwd=project)
+    assert keys(home, home.dir) == keys(home, project) == []
+
+
+def test_each_line_of_a_batch_goes_to_its_own_store(home, project):
+    home.record(sighting("a", "known"))
+    rows = [sighting("b", "here"), sighting("b", "everywhere", scope="global"), sighting("b", "known")]
+    results = home.record(*rows, cwd=project)["results"]
+    assert [(row["key"], row["recurrence"]) for row in results] == [("here", 1), ("everywhere", 1), ("known", 2)]
+    assert keys(home, project) == ["here"]
+    assert keys(home, home.dir) == ["known", "everywhere"]
+
+
+def test_a_refusal_in_one_store_leaves_the_other_alone(home, project):
+    rows = [sighting("a", scope="global"), sighting("a", "new", supersedes="nothing")]
+    home.refused("record", "--stdin", stdin="\n".join(map(json.dumps, rows)), cwd=project)
+    assert not (home.store / ERRORS).exists()
+
+
+def test_a_successor_goes_where_the_old_entry_is(home, project):
+    home.record(sighting("a"))
+    home.record(sighting("b", supersedes="mcp.token", action="Log in again."), cwd=project)
+    assert keys(home, home.dir) == ["mcp.token", "mcp.token"]
+
+
+def test_one_update_reaches_entries_of_two_stores(home, project):
+    home.record({"summary": "One.", "key": "a"}, {"summary": "Two.", "key": "b", "scope": "global"}, cwd=project)
+    home.ok("update", "a", "b", "--priority", "high", cwd=project)
+    assert "high" in home.read(LEARNINGS)
+    assert "high" in (project / LEARNINGS).read_text("utf-8")
+
+
+def test_verify_does_not_show_another_projects_keys(home):
+    home.record(*proven("merger.acme"), cwd=home.project("secret"))
+    shop = home.project("shop")
+    for words in (["--all"], ["merger"], ["merger.acme", "--json"]):
+        assert "ERR-" not in home.run("verify", *words, cwd=shop).stdout
+    assert "acme" not in home.run("verify", "merger", cwd=shop).stdout
+    assert "merger.acme" in home.ok("verify", "--all")
