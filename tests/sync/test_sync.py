@@ -21,6 +21,7 @@ LATER = "2027-03-01"  # by then an entry seen once is dormant
 
 @pytest.fixture
 def one(home):
+    home.in_process = True
     del home.env["SELF_EVOLVE_WORKSPACE"]
     first = Clone(home, "one")
     first.record("old", "t0")
@@ -88,6 +89,7 @@ def test_a_driver_that_has_moved_leaves_both_sides_between_markers(one, home):
     shutil.copytree(SCRIPTS, moved / "scripts")
     for name in ("SKILL.md", "templates"):
         (moved / name).symlink_to(SCRIPTS.parent / name)
+    one.git("config", "--unset", "merge.self-evolve.driver")
     home.ok(str(moved / "scripts/env_detect.py"), "--init", cwd=one.dir)
     one.record("a", "t1"), two.record("b", "t2")
     assert one.pull_conflicts(two) == []

@@ -6,9 +6,9 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..base.errors import Refusal
-from ..store.locate import home_of, locate_at
+from ..store.locate import locate_at, stores_in_view
+from ..store.switch import is_off
 from ..store.workspace import LEDGERS, MEMORY, Workspace
-from ..upkeep.setup import initialise
 from .reply import Reply, add_dry_run
 
 
@@ -23,39 +23,62 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.project and (not args.init or args.workspace):
         raise Refusal("--project goes with --init and without --workspace")
-    host = workspace.host
+    host = workspace.host.name
     if args.project:
-        workspace = locate_at(workspace.project.root if workspace.project else workspace.cwd, workspace.today)
-    found_here = workspace.exists and not workspace.adopted
-    created = initialise(workspace, args.dry_run) if args.init else []
-    shared = _share(workspace, args.dry_run) if args.init else []
-    missing = [name for name in (MEMORY, *map(workspace.ledger, LEDGERS)) if not os.path.exists(workspace.path(name))]
+        workspace = locate_at(workspace.project_root or workspace.cwd, workspace.today)
+    awaits_adoption = workspace.exists and not workspace.adopted
+    created: list[str] = []
+    shared: list[str] = []
+    if args.init:
+        from ..sync.git_setup import share
+        from ..upkeep.setup import initialise
+
+        created = initialise(workspace, args.dry_run)
+        shared = share(workspace, args.dry_run)
+    missing = _missing(workspace)
+    diary = workspace.path(f"{workspace.diaries}/{workspace.today}.md")
     data = {
-        "host": host.name,
+        "host": host,
         "workspace": workspace.root,
         "kind": workspace.kind,
         "adopted": workspace.adopted,
         "scope": workspace.scope or None,
-        "diary": workspace.path(f"{workspace.diaries}/{workspace.today}.md"),
+        "off": is_off(workspace.cwd),
+        "diary": diary,
         "created": created,
         "missing": missing,
         "git": shared,
     }
-    lines = [f"host: {host.name}", f"workspace: {workspace.root} ({workspace.kind} store)", f"diary: {data['diary']}"]
-    lines += [f"created: {', '.join(created)}"] if created else []
-    lines += [f"git merges this store entry by entry; set: {', '.join(shared)}"] if shared else []
-    if found_here and args.init:
-        lines.append("adopted: hooks now deliver this store's lessons and MEMORY.md")
-    elif found_here:
-        lines.append("not adopted; it may have come with a clone, so ask the user before env_detect.py --init")
-    elif missing and not args.init:
-        lines.append(f"missing: {', '.join(missing)}; run env_detect.py --init")
-    home = home_of(workspace)
-    lines += [f"also recalled: {home.root}; `list` and `update` reach it with --workspace"] if home else []
+    lines = [f"host: {host}", f"workspace: {workspace.root} ({workspace.kind} store)", f"diary: {diary}"]
+    if args.init:
+        lines += _what_was_done(created, shared, awaits_adoption)
+    else:
+        lines += _what_to_do(missing, awaits_adoption)
+    lines += [f"also recalled: {store.root}" for store in stores_in_view(workspace)[1:]]
+    if data["off"]:
+        lines.append("off: hooks neither capture nor deliver here")
     return Reply(data, lines)
 
 
-def _share(workspace: Workspace, dry_run: bool) -> list[str]:
-    from ..sync.git_setup import share
+def _missing(workspace: Workspace) -> list[str]:
+    names = [MEMORY, *map(workspace.ledger, LEDGERS)]
+    return [name for name in names if not os.path.exists(workspace.path(name))]
 
-    return share(workspace, dry_run)
+
+def _what_was_done(created: list[str], shared: list[str], adopted: bool) -> list[str]:
+    lines = []
+    if created:
+        lines.append(f"created: {', '.join(created)}")
+    if shared:
+        lines.append(f"git merges this store entry by entry; set: {', '.join(shared)}")
+    if adopted:
+        lines.append("adopted: hooks now deliver this store's lessons and MEMORY.md")
+    return lines
+
+
+def _what_to_do(missing: list[str], awaits_adoption: bool) -> list[str]:
+    if awaits_adoption:
+        return ["not adopted; it may have come with a clone, so ask the user before env_detect.py --init"]
+    if missing:
+        return [f"missing: {', '.join(missing)}; run env_detect.py --init"]
+    return []

@@ -29,7 +29,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     disputes = [entry.name for entry in merged.disputes]
     lines = [f"self-evolve: {name} has two pieces of advice; `update {name} --keep newer|earlier`" for name in disputes]
     data = {"path": path, "conflicts": merged.conflicts, "disputes": disputes}
-    return Reply(data, first(lines, 10, "`daily` lists them"), CONFLICTS_LEFT if merged.conflicts else 0)
+    code = CONFLICTS_LEFT if merged.conflicts else 0
+    return Reply(data, first(lines, 10, "`daily` lists them"), code)
 
 
 def _tidy(workspace: Workspace, dry_run: bool) -> Reply:

@@ -1,184 +1,103 @@
-"""Merging two versions of one entry: its prose line by line, and each field by what it means."""
+"""Merging two versions of one entry: its prose line by line, and each field by what it means.
+
+Each step takes the text so far and returns it with one more thing settled.
+"""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ..base.line_merge import lines_of, merge_lines, pick
-from ..base.markdown import is_rule
 from ..entries.copies import recurrence_of
 from ..entries.wording import rule_text, same_advice
 from ..store.entry import Entry
-from ..store.entry_reader import read_entry, read_sighting
-from ..store.entry_writer import add_field, joined_lists, remove_field, see_also, set_field, set_section
-from ..store.escape import unescape_block, unescape_line, unfold_lines
-from ..store.labels import PRIORITIES, read_priority, read_status
+from ..store.entry_reader import parse_sighting, read_entry
+from ..store.entry_writer import joined_lists, remove_field, see_also, set_field, set_section, set_values
+from ..store.escape import unescape_block
+from ..store.labels import BY_OWNER, NO_CHECKS, PRIORITIES, read_priority, read_status
 from ..store.layout import Layout
+from ..store.sightings import promotion_day
+from .counts import VOTES, Votes, merge_recurrence, merge_votes
+from .version import Version, values_in
 
 # Of two statuses that were both set, the later one here stands.
 _STATUSES = ("pending", "candidate", "in_progress", "resolved", "promoted", "wont_fix", "deprecated", "superseded")
 _MERGED = " (merged)"  # follows, in See Also, the ID of an entry that was folded into this one
-_LISTS = ("tags", "files", "see_also", "episodes")
-_MERGED_APART = ("seen", "earlier_advice", "dropped_advice", "action", "summary", "promoted", "promoted_on")
+_LISTS = ("tags", "files", "see_also", "episodes", "vote_marks")  # on one line, between commas
+_SETS = ("checks", "examples", "also_said", "edited_rule", "earlier_value")  # a line for each value
+_EARLIEST = ("logged", "first_seen")
+_LATEST = ("last_seen", "last_used", "unlisted_until")
+_PROMOTION = ("promoted", "promoted_on", "promoted_at")
+_OWN_STEP = ("seen", "earlier_advice", "dropped_advice", "action", "summary", *_PROMOTION, *VOTES, *_SETS)
 
 
-class Version:
-    """An entry as one side has it. `body` is its text without the blank lines and separator that follow."""
+class _Sides(NamedTuple):
+    """The two sides by age, so that no result depends on which is ours."""
 
-    def __init__(self, text: str, path: str) -> None:
-        lines = lines_of(text)
-        end = len(lines)
-        while end > 1 and (not lines[end - 1].strip() or is_rule(lines[end - 1])):
-            end -= 1
-        self.body, self.trailer = "".join(lines[:end]), "".join(lines[end:])
-        self.entry: Entry = read_entry(self.body, path)
+    base: Version | None
+    older: Version  # by the day it was last seen
+    newer: Version
+    elder: Version  # by the day it was first seen
+    younger: Version
 
-    @property
-    def text(self) -> str:
-        return self.body + self.trailer
+    def base_values(self, name: str) -> list[str]:
+        return self.base.values(name) if self.base else []
 
-    def fields(self) -> dict[str, list[str]]:
-        found = Layout(self.body).fields
-        return {name: [unescape_line(field.value) for field in fields] for name, fields in found.items()}
+    def kept(self, name: str) -> list[str]:
+        """The values of a repeated field that both sides have, or that one added."""
+        older = self.older.values(name)
+        newer = self.newer.values(name)
+        removed = set(self.base_values(name)) - (set(older) & set(newer))
+        return [value for value in dict.fromkeys(older + newer) if value not in removed]
 
 
 def merge_entry(base: Version | None, ours: Version, theirs: Version) -> Version:
     """Without a base nothing counts as removed, and of two IDs the elder stays."""
-    body = pick(base.body if base else None, ours.body, theirs.body, lambda *_: _Merge(base, ours, theirs).text)
-    return Version(body + max(ours.trailer, theirs.trailer, key=lambda text: (len(text), text)), ours.entry.path)
-
-
-class _Merge:
-    def __init__(self, base: Version | None, *sides: Version) -> None:
-        self.base = base
-        self.older, self.newer = sorted(sides, key=lambda side: (side.entry.last_seen, side.body))
-        self.elder, younger = sorted(sides, key=lambda side: (side.entry.first_seen, side.entry.id, side.body))
-        self.fields = [version.fields() if version else {} for version in (base, self.older, self.newer)]
-        old, one, other = (lines_of(version.body) if version else [] for version in (base, self.elder, younger))
-        title = pick("".join(old[:1]), one[0], other[0], lambda first, _: first)
-        self.text = title + "".join(merge_lines(old[1:], one[1:], other[1:]))
-        for name in sorted({*self.fields[1], *self.fields[2]} - {*_MERGED_APART}):
-            self._merge_field(name)
-        self._merge_summary(younger.entry)
-        self._merge_advice()
-        self._merge_sightings(self._merge_promotion())
-        if younger.entry.id != self.elder.entry.id and not base:
-            self.text = see_also(self.text, younger.entry.id + _MERGED)
-
-    def _merge_field(self, name: str) -> None:
-        is_counter = name in ("helped", "harmful")
-        if self.fields[1].get(name) == self.fields[2].get(name) and not is_counter:
-            return
-        base, older, newer = (fields.get(name, [""])[0] for fields in self.fields)
-        if is_counter:
-            counts = [getattr(side.entry, name) for side in (self.older, self.newer)]
-            self._set(name, str(max(0, sum(counts) - getattr(self.base.entry, name)) if self.base else max(counts)))
-        else:
-            self._set(name, pick(base, older, newer, lambda *values: _settle(name, *values)))
-
-    def _merge_summary(self, younger: Entry) -> None:
-        """A summary that must give way goes into the details."""
-        elder, layout = self.elder.entry, Layout(self.text)
-        if elder.summary == younger.summary or not ("summary" in layout.headings or "summary" in layout.fields):
-            return
-        base = self.base.entry.summary if self.base else None
-        self._set_prose("summary", pick(base, elder.summary, younger.summary, lambda first, _: first))
-        details = unescape_block(layout.section("details"))
-        if base not in (elder.summary, younger.summary) and younger.summary not in details:
-            self._set_prose("details", f"{details}\n{younger.summary}".strip())
-
-    def _merge_advice(self) -> None:
-        """Advice that both sides changed is in dispute, as when `record` is given advice that differs."""
-        older, newer = self.older.entry.action, self.newer.entry.action
-        base = self.base.entry.action if self.base else ""
-        dropped, earlier = (list(map(unfold_lines, self._kept(name))) for name in ("dropped_advice", "earlier_advice"))
-        overtaken = _among(newer, [*dropped, *self.older.entry.earlier_advice]) and not _among(older, dropped)
-        action = pick(base, older, newer, lambda *_: older if overtaken or not newer else newer)
-        if base not in (older, newer):
-            earlier += [advice for advice in (older, newer) if advice and not _among(advice, earlier)]
-        if older != newer:
-            self._set_prose("action", action)
-        self._set_all("dropped_advice", [advice for advice in dropped if not same_advice(advice, action)])
-        self._set_all("earlier_advice", [advice for advice in earlier if not _among(advice, [action, *dropped])])
-
-    def _merge_promotion(self) -> Entry | None:
-        """The side whose promotion stands: nobody withdrew it, and its rule says what the entry now says."""
-        merged, sides = read_entry(self.text, ""), (self.older.entry, self.newer.entry)
-        promoted = [side for side in sides if side.promoted_on]
-        if not promoted:
-            self._merge_field("promoted")
-            return None
-        withdrawn = self.base and self.base.entry.promoted_on and len(promoted) == 1
-        standing = [] if withdrawn or merged.retired else [side for side in promoted if _same_rule(side, merged)]
-        changed = [side for side in standing if not self.base or side.promoted != self.base.entry.promoted]
-        kept = min(changed or standing, key=lambda side: (side.promoted_on, side.promoted), default=None)
-        self._set("promoted", kept.promoted if kept else "")
-        if not kept:
-            self._set("promoted_on", "")
-            if merged.status == "promoted":
-                self._set("status", "candidate")
-        return kept
-
-    def _merge_sightings(self, promoted: Entry | None) -> None:
-        """One Seen line a task. Those from before the promotion come first, since Promoted-On counts them."""
-        lines: dict[str, str] = {}
-        for line in sorted(self._kept("seen"), key=lambda line: (read_sighting(line)[2], line)):
-            lines[read_sighting(line)[1]] = line
-        sides = [self.older.entry, self.newer.entry]
-        before = {task for s in sides for _, task, _ in (s.seen[: s.promoted_after] if s.promoted_on else s.seen)}
-        known = self.base.entry.seen if self.base and self.base.entry.seen else self.elder.entry.seen[:1]
-        places = {task: at for at, (_, task, _) in enumerate(known)}
-        order = sorted(lines, key=lambda task: (places.get(task, len(places)), lines[task]))
-        if promoted:
-            order[1:] = sorted(order[1:], key=lambda task: task not in before)
-            self._set("promoted_on", f"{promoted.promoted_on} after {len(before & {*lines})} sightings")
-        self._set_all("seen", [lines[task] for task in order])
-        stated, count = Layout(self.text).value("recurrence"), str(self._recurrence(*sides))
-        if stated and stated.split()[0] != count:
-            self._set("recurrence", count)
-
-    def _recurrence(self, one: Entry, other: Entry) -> int:
-        if not self.base:
-            return recurrence_of([one, other])
-        base = self.base.entry
-        counted_twice = (one.tasks & other.tasks) - base.tasks if one.seen and other.seen else ()
-        return max(1, one.recurrence + other.recurrence - base.recurrence - len(counted_twice))
-
-    def _kept(self, name: str) -> list[str]:
-        """The values of a repeated field that both sides have, or that one added."""
-        base, older, newer = (fields.get(name, []) for fields in self.fields)
-        removed = {*base} - ({*older} & {*newer})
-        return [value for value in dict.fromkeys(older + newer) if value not in removed]
-
-    def _set(self, name: str, value: str) -> None:
-        """The line merge may have left the field once for each side."""
-        count = len(Layout(self.text).values(name))
-        for index in range(max(1, count)) if value else ():
-            self.text = set_field(self.text, name, value, index)
-        if not value:
-            self.text = remove_field(self.text, name)
-        elif count > 1:
-            layout = Layout(self.text)
-            first, *others = (field.line for field in layout.fields[name])
-            twins = {at for at in others if at != first and layout.lines[at] == layout.lines[first]}
-            self.text = "\n".join(line for at, line in enumerate(layout.lines) if at not in twins)
-
-    def _set_all(self, name: str, values: list[str]) -> None:
-        if values != [unescape_line(value) for value in Layout(self.text).values(name)]:
-            self.text = remove_field(self.text, name)
-            for value in values:
-                self.text = add_field(self.text, name, value)
-
-    def _set_prose(self, name: str, value: str) -> None:
-        layout = Layout(self.text)
-        if name in layout.fields and name not in layout.headings:
-            self._set(name, value)
-        elif unescape_block(layout.section(name)) != value:
-            self.text = set_section(self.text, name, self.elder.entry.kind, value)
+    base_body = base.body if base else None
+    body = pick(base_body, ours.body, theirs.body, lambda *_: _merge(_by_age(base, ours, theirs)))
+    trailer = max(ours.trailer, theirs.trailer, key=lambda text: (len(text), text))
+    return Version(body + trailer, ours.entry.path)
 
 
 def merged_ids(text: str) -> list[str]:
     """The entries that were folded into this one."""
-    listed = Layout(text).value("see_also").split(", ") if _MERGED in text else []
+    if _MERGED not in text:
+        return []
+    listed = Layout(text).value("see_also").split(", ")
     return [item[: -len(_MERGED)] for item in listed if item.endswith(_MERGED)]
+
+
+def _by_age(base: Version | None, *sides: Version) -> _Sides:
+    older, newer = sorted(sides, key=lambda side: (side.entry.last_seen, side.body))
+    elder, younger = sorted(sides, key=lambda side: (side.entry.first_seen, side.entry.id, side.body))
+    return _Sides(base, older, newer, elder, younger)
+
+
+def _merge(sides: _Sides) -> str:
+    text = _merge_lines(sides)
+    for name in sorted({*sides.older.layout.fields, *sides.newer.layout.fields} - {*_OWN_STEP}):
+        text = _merge_field(text, sides, name)
+    for step in (_merge_sets, _merge_votes, _merge_summary, _merge_advice, _merge_evidence):
+        text = step(text, sides)
+    if not sides.base and sides.younger.entry.id != sides.elder.entry.id:
+        text = see_also(text, sides.younger.entry.id + _MERGED)
+    return text
+
+
+def _merge_lines(sides: _Sides) -> str:
+    old = lines_of(sides.base.body if sides.base else "")
+    elder = lines_of(sides.elder.body)
+    younger = lines_of(sides.younger.body)
+    heading = pick("".join(old[:1]), elder[0], younger[0], lambda first, _: first)
+    return heading + "".join(merge_lines(old[1:], elder[1:], younger[1:]))
+
+
+def _merge_field(text: str, sides: _Sides, name: str) -> str:
+    if sides.older.values(name) == sides.newer.values(name):
+        return text
+    base = sides.base.value(name) if sides.base else ""
+    value = pick(base, sides.older.value(name), sides.newer.value(name), lambda *both: _settle(name, *both))
+    return _set(text, name, value)
 
 
 def _settle(name: str, older: str, newer: str) -> str:
@@ -186,12 +105,16 @@ def _settle(name: str, older: str, newer: str) -> str:
         return older or newer
     if name in _LISTS:
         return joined_lists(older, newer)
-    if name in ("logged", "first_seen", "last_seen", "last_used"):
-        return max(older, newer) if name.startswith("last") else min(older, newer)
+    if name in _EARLIEST:
+        return min(older, newer)
+    if name in _LATEST:
+        return max(older, newer)
     if name == "status":
         return max(newer, older, key=lambda value: _rank(read_status(value), _STATUSES))
     if name == "priority":
         return max(newer, older, key=lambda value: _rank(read_priority(value), PRIORITIES))
+    if name == "confirmed" and older == BY_OWNER:
+        return older
     return newer
 
 
@@ -199,11 +122,165 @@ def _rank(value: str, order: tuple[str, ...]) -> int:
     return order.index(value) if value in order else 0
 
 
+def _merge_sets(text: str, sides: _Sides) -> str:
+    for name in _SETS:
+        values = sides.kept(name)
+        if name == "checks" and len(values) > 1:
+            values = [value for value in values if value != NO_CHECKS]
+        text = _set_all(text, name, values)
+    return text
+
+
+def _merge_votes(text: str, sides: _Sides) -> str:
+    for kind in VOTES:
+        if not (sides.older.values(kind) or sides.newer.values(kind)):
+            continue
+        older = _votes(sides.older, kind)
+        newer = _votes(sides.newer, kind)
+        total = max(older.total, newer.total)
+        if sides.base:
+            total = merge_votes(kind, _votes(sides.base, kind), older, newer)
+        text = _set(text, kind, str(total))
+    return text
+
+
+def _votes(version: Version, kind: str) -> Votes:
+    return Votes(getattr(version.entry, kind), version.value("vote_marks").split(", "))
+
+
+def _merge_summary(text: str, sides: _Sides) -> str:
+    """A summary that must give way goes into the details."""
+    elder = sides.elder.entry.summary
+    younger = sides.younger.entry.summary
+    layout = Layout(text)
+    if elder == younger or not ("summary" in layout.headings or "summary" in layout.fields):
+        return text
+    base = sides.base.entry.summary if sides.base else None
+    text = _set_prose(text, sides, "summary", pick(base, elder, younger, lambda first, _: first))
+    details = unescape_block(layout.section("details"))
+    if base not in (elder, younger) and younger not in details:
+        text = _set_prose(text, sides, "details", f"{details}\n{younger}".strip())
+    return text
+
+
+def _merge_advice(text: str, sides: _Sides) -> str:
+    """Advice that both sides changed is in dispute, as when `record` is given advice that differs."""
+    older = sides.older.entry.action
+    newer = sides.newer.entry.action
+    base = sides.base.entry.action if sides.base else ""
+    dropped = sides.kept("dropped_advice")
+    earlier = sides.kept("earlier_advice")
+    is_overtaken = _among(newer, [*dropped, *sides.older.entry.earlier_advice]) and not _among(older, dropped)
+    preferred = older if is_overtaken or not newer else newer
+    action = pick(base, older, newer, lambda *_: preferred)
+    if base not in (older, newer):
+        earlier += [advice for advice in (older, newer) if advice and not _among(advice, earlier)]
+    if older != newer:
+        text = _set_prose(text, sides, "action", action)
+    settled = [action, *dropped, *sides.kept("also_said")]
+    text = _set_all(text, "dropped_advice", [advice for advice in dropped if not same_advice(advice, action)])
+    return _set_all(text, "earlier_advice", [advice for advice in earlier if not _among(advice, settled)])
+
+
 def _among(advice: str, others: list[str]) -> bool:
     return any(same_advice(advice, other) for other in others)
 
 
+def _merge_evidence(text: str, sides: _Sides) -> str:
+    """The promotion and the sightings, which go together since Promoted-On counts the Seen lines before it."""
+    promoted = None
+    if sides.older.entry.promoted_on or sides.newer.entry.promoted_on:
+        promoted = _standing_promotion(read_entry(text, ""), sides)
+        text = _with_promotion(text, promoted)
+    else:
+        text = _merge_field(text, sides, "promoted")
+    return _merge_count(_merge_sightings(text, sides, promoted), sides)
+
+
+def _standing_promotion(merged: Entry, sides: _Sides) -> Version | None:
+    """The side whose promotion stands: nobody withdrew it, and its rule says what the entry now says."""
+    promoted = [side for side in (sides.older, sides.newer) if side.entry.promoted_on]
+    base = sides.base.entry if sides.base else Entry()
+    if merged.retired or (base.promoted_on and len(promoted) == 1):
+        return None
+    standing = [side for side in promoted if _same_rule(side.entry, merged)]
+    moved = [side for side in standing if side.entry.promoted != base.promoted]
+    return min(moved or standing, key=lambda side: (side.entry.promoted_on, side.entry.promoted), default=None)
+
+
 def _same_rule(side: Entry, merged: Entry) -> bool:
-    same_place = (side.key.lower(), side.scope) == (merged.key.lower(), merged.scope)
-    newly_barred = {*merged.earlier_advice} - {*side.earlier_advice} or merged.status == "wont_fix" != side.status
-    return same_place and not newly_barred and same_advice(rule_text(side), rule_text(merged))
+    if (side.key.lower(), side.scope) != (merged.key.lower(), merged.scope):
+        return False
+    is_newly_disputed = bool(set(merged.earlier_advice) - set(side.earlier_advice))
+    is_newly_dropped = merged.status == "wont_fix" and side.status != "wont_fix"
+    return not is_newly_disputed and not is_newly_dropped and same_advice(rule_text(side), rule_text(merged))
+
+
+def _with_promotion(text: str, promoted: Version | None) -> str:
+    for name in _PROMOTION:
+        text = _set(text, name, promoted.value(name) if promoted else "")
+    if not promoted and read_entry(text, "").status == "promoted":
+        text = _set(text, "status", "candidate")
+    return text
+
+
+def _merge_sightings(text: str, sides: _Sides, promoted: Version | None) -> str:
+    """One Seen line a task, and a line that says "fixed" stands over one that does not."""
+    lines = sorted(sides.kept("seen"), key=lambda line: (parse_sighting(line).fixed, line))
+    by_task = {parse_sighting(line).task: line for line in lines}
+    known = (sides.base and sides.base.entry.sightings) or sides.elder.entry.sightings[:1]
+    places = {sighting.task: at for at, sighting in enumerate(known)}
+    tasks = sorted(by_task, key=lambda task: (places.get(task, len(places)), by_task[task]))
+    if promoted:
+        before = _tasks_before_promotion(sides.older.entry) | _tasks_before_promotion(sides.newer.entry)
+        tasks[1:] = sorted(tasks[1:], key=lambda task: task not in before)
+        text = _set(text, "promoted_on", promotion_day(promoted.entry.promoted_on, len(before & set(tasks))))
+    return _set_all(text, "seen", [by_task[task] for task in tasks])
+
+
+def _tasks_before_promotion(entry: Entry) -> set[str]:
+    sightings = entry.sightings
+    if entry.promoted_on:
+        sightings = sightings[: entry.promoted_after]
+    return {sighting.task for sighting in sightings}
+
+
+def _merge_count(text: str, sides: _Sides) -> str:
+    if sides.base:
+        count = merge_recurrence(sides.base.entry, sides.older.entry, sides.newer.entry)
+    else:
+        count = recurrence_of([sides.older.entry, sides.newer.entry])
+    stated = Layout(text).value("recurrence")
+    if stated and stated.split()[0] != str(count):
+        return _set(text, "recurrence", str(count))
+    return text
+
+
+def _set(text: str, name: str, value: str) -> str:
+    """The line merge may have left the field once for each side."""
+    if not value:
+        return remove_field(text, name)
+    count = len(Layout(text).values(name))
+    for index in range(max(1, count)):
+        text = set_field(text, name, value, index)
+    if count < 2:
+        return text
+    layout = Layout(text)
+    first, *others = (field.line for field in layout.fields[name])
+    twins = {at for at in others if at != first and layout.lines[at] == layout.lines[first]}
+    return "\n".join(line for at, line in enumerate(layout.lines) if at not in twins)
+
+
+def _set_all(text: str, name: str, values: list[str]) -> str:
+    if values == values_in(Layout(text), name):
+        return text
+    return set_values(text, name, values)
+
+
+def _set_prose(text: str, sides: _Sides, name: str, value: str) -> str:
+    layout = Layout(text)
+    if name in layout.fields and name not in layout.headings:
+        return _set(text, name, value)
+    if unescape_block(layout.section(name)) == value:
+        return text
+    return set_section(text, name, sides.elder.entry.kind, value)

@@ -6,12 +6,13 @@ import os
 
 from ..base.files import encode, read_bytes
 from ..entries.copies import copies
-from ..entries.gate import lead_of, obstacles, weigh
+from ..entries.gate import lead_of, obstacles
 from ..entries.ledgers import Ledgers
-from ..entries.promote import reword, standing_rule, withdraw
+from ..entries.promote import reword
+from ..entries.rules import rules_in, save_rules, shrink_block, standing_rule, withdraw
 from ..store.entry import Entry
 from ..store.notes import RULES_START
-from ..store.rule_block import is_permanent, key_of, read_rules, write_rules
+from ..store.rule_block import is_permanent, key_of
 from ..store.sharing import (
     INSTRUCTION_FILES,
     LINKED,
@@ -24,6 +25,9 @@ from ..store.sharing import (
 )
 from ..store.transaction import line_end
 from ..store.workspace import GLOBAL, MEMORY, SCOPED_RULES, Workspace
+from .entry_merge import merge_entry
+from .ledger_merge import replaces, unmarked
+from .version import Version
 
 
 def reconcile(ledgers: Ledgers) -> None:
@@ -34,10 +38,12 @@ def reconcile(ledgers: Ledgers) -> None:
     forgotten = tombstones(workspace)
     _mend_entries(ledgers, forgotten)
     for file in (MEMORY, *INSTRUCTION_FILES, *workspace.files(SCOPED_RULES)):
-        if encode(RULES_START) in (read_bytes(workspace.path(file)) or b""):
-            for key in dict.fromkeys(filter(None, map(key_of, _rules(ledgers, file)))):
-                _match_rule(ledgers, file, key, key_digest(key) in forgotten)
-            _shrink(ledgers, file)
+        if encode(RULES_START) not in (read_bytes(workspace.path(file)) or b""):
+            continue
+        keys = [key_of(rule) for rule in rules_in(ledgers, file)]
+        for key in dict.fromkeys(filter(None, keys)):
+            _match_rule(ledgers, file, key, was_forgotten=key_digest(key) in forgotten)
+        shrink_block(ledgers, file)
 
 
 def _mend_entries(ledgers: Ledgers, forgotten: set[str]) -> None:
@@ -65,43 +71,52 @@ def _unite(ledgers: Ledgers, group: list[Entry]) -> Entry:
     """One entry stays: in the ledger if any is there, unless it is retired."""
     if len(group) == 1 and REPLACES not in ledgers.text(group[0]):
         return group[0]
-    from .entry_merge import Version, merge_entry
-    from .ledger_merge import replaces, unmarked
-
-    found = [Version(ledgers.text(entry).replace("\r\n", "\n"), entry.path) for entry in group]
-    current = [one for one in found if not any(replaces(one) in other.body for other in found)]
-    merged, *others = (Version(unmarked(version.text), version.entry.path) for version in current)
+    found = {entry: Version(ledgers.text(entry).replace("\r\n", "\n"), entry.path) for entry in group}
+    merged, *others = _not_replaced(list(found.values()))
     for other in others:
         merged = merge_entry(None, merged, other)
     keeper = min(group, key=lambda entry: (entry.archived != merged.entry.retired, not entry.retired, entry.path))
+    for entry in group:
+        if entry is not keeper:
+            ledgers.move(entry, "")
     ending = line_end(ledgers.transaction.read(keeper.path) or b"").decode()
-    for entry in (entry for entry in group if entry is not keeper):
-        ledgers.move(entry, "")
-    ledgers.rewrite(keeper, (merged.body + found[group.index(keeper)].trailer).replace("\n", ending))
+    ledgers.rewrite(keeper, (merged.body + found[keeper].trailer).replace("\n", ending))
     if others and not standing_rule(ledgers, keeper):
         withdraw(ledgers, keeper, "another clone withdrew it")
     ledgers.transaction.notes.append(f"made one entry of the merged versions of {keeper.name}")
     return keeper
 
 
-def _match_rule(ledgers: Ledgers, file: str, key: str, forgotten: bool) -> None:
+def _not_replaced(versions: list[Version]) -> list[Version]:
+    """Without those that the driver has merged into another, and without the marks that say so."""
+    current = [one for one in versions if not any(replaces(one) in other.body for other in versions)]
+    return [Version(unmarked(version.text), version.entry.path) for version in current]
+
+
+def _match_rule(ledgers: Ledgers, file: str, key: str, was_forgotten: bool) -> None:
     """A rule stands once, and only for an entry that is promoted. One that never had an entry is the user's."""
-    rules = [rule for rule in _rules(ledgers, file) if key_of(rule) == key]
+    rules = [rule for rule in rules_in(ledgers, file) if key_of(rule) == key]
     entries = [entry for entry in ledgers.with_key(key) if _belongs(ledgers.workspace, entry, file)]
     promoted = [entry for entry in entries if entry.promoted_on and _same_file(ledgers, entry.promoted, file)]
-    permanent = any(map(is_permanent, rules))
-    by_hand = any(entry.status == "promoted" and not entry.promoted_on for entry in entries)
-    if by_hand or (len(rules) == 1 and promoted):
+    promoted_by_hand = any(entry.status == "promoted" and not entry.promoted_on for entry in entries)
+    if promoted_by_hand or (len(rules) == 1 and promoted):
         return
-    lead = lead_of(promoted or entries) if entries else None
-    if lead and permanent and obstacles(lead, from_summary=True):
+    if not entries:
+        if was_forgotten or ledgers.index.with_key(key):
+            _take_out(ledgers, file, key)
+        return
+    lead = lead_of(promoted or entries)
+    permanent = any(map(is_permanent, rules))
+    if permanent and obstacles(lead, from_summary=True):
         return  # the owner's rule outranks advice that is in dispute
-    if lead or forgotten or ledgers.index.with_key(key):
-        kept = [rule for rule in _rules(ledgers, file) if key_of(rule) != key]
-        ledgers.transaction.write(file, write_rules(ledgers.transaction.text(file), kept, file))
-        ledgers.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")
-    if lead and (promoted or permanent):
+    _take_out(ledgers, file, key)
+    if promoted or permanent:
         reword(ledgers, lead, file, permanent)
+
+
+def _take_out(ledgers: Ledgers, file: str, key: str) -> None:
+    save_rules(ledgers, file, [rule for rule in rules_in(ledgers, file) if key_of(rule) != key])
+    ledgers.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")
 
 
 def _belongs(workspace: Workspace, entry: Entry, file: str) -> bool:
@@ -111,19 +126,3 @@ def _belongs(workspace: Workspace, entry: Entry, file: str) -> bool:
 def _same_file(ledgers: Ledgers, one: str, other: str) -> bool:
     """CLAUDE.md may be a link to AGENTS.md."""
     return os.path.realpath(ledgers.workspace.path(one)) == os.path.realpath(ledgers.workspace.path(other))
-
-
-def _shrink(ledgers: Ledgers, file: str) -> None:
-    """Two blocks that each fitted may not fit together. The weakest rules return to their ledgers."""
-    workspace, rules = ledgers.workspace, _rules(ledgers, file)
-    excess = sum(len(rule) + 1 for rule in rules) - workspace.settings.rule_block_chars
-    sizes = {key_of(rule): len(rule) + 1 for rule in rules if excess > 0 and key_of(rule) and not is_permanent(rule)}
-    weighed = weigh([entry for key in sizes for entry in ledgers.with_key(key)], workspace.today, workspace.settings)
-    for evidence in sorted(weighed, key=lambda evidence: (evidence.strength, evidence.last_seen, evidence.key)):
-        if excess > 0 and evidence.lead.promoted_on and evidence.lead.promoted == file:
-            excess -= sizes[evidence.key.lower()]
-            withdraw(ledgers, evidence.lead, "the merged block is too large")
-
-
-def _rules(ledgers: Ledgers, file: str) -> list[str]:
-    return read_rules(ledgers.transaction.text(file), file)
