@@ -22,7 +22,8 @@ class Clone:
     """It works through the functions behind the commands, for speed. Git and the driver are real processes."""
 
     def __init__(self, home, name, of=None, day="2027-01-04", folder="."):
-        self.home, self.day = home, of.day if of else day
+        self.home = home
+        self.day = of.day if of else day
         if of:
             home.git(home.dir, "clone", "-q", of.dir, name)
         else:
@@ -71,6 +72,10 @@ class Clone:
     def record(self, key, task, **more):
         given = {"summary": f"About {key}", "key": key, "task": task, "action": f"Always do {key} first.", **more}
         return record(self.workspace, [Report(self.workspace, given)])[0].id
+
+    def record_many(self, key, tasks):
+        reports = [Report(self.workspace, {"summary": f"About {key}", "key": key, "task": task}) for task in tasks]
+        record(self.workspace, reports)
 
     def update(self, name, keep="", **values):
         update(self.workspace, [name], values, keep)

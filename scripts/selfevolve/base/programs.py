@@ -1,12 +1,10 @@
-"""Running other programs, and writing command lines for the shells that will run ours."""
+"""Running other programs."""
 
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
 import subprocess
-import sys
 
 from .errors import Refusal
 from .files import decode, encode
@@ -58,14 +56,3 @@ def output(argv: list[str], stdin: str = "") -> str:
 def evolve_argv(python: str, skill: str, *words: str) -> list[str]:
     # -ES: neither PYTHON* variables nor site-packages can break or slow the start.
     return [python, "-ES", os.path.join(skill, "scripts", "evolve.py"), *words]
-
-
-def shell_line(argv: list[str]) -> str:
-    if sys.platform == "win32":
-        # Double quotes and forward slashes read the same in cmd and in Git Bash.
-        return subprocess.list2cmdline([word.replace("\\", "/") for word in argv])
-    return shlex.join(argv)
-
-
-def through_shell(line: str) -> list[str]:
-    return ["cmd", "/c", line] if sys.platform == "win32" else ["/bin/sh", "-c", line]

@@ -138,16 +138,6 @@ def rewrite(workspace: Workspace, number: int, header: dict[str, Any], changes: 
     write_atomic(_path(workspace, number), _record(header, changes))
 
 
-def erase(workspace: Workspace, phrases: list[str]) -> None:
-    for number in numbers(workspace):
-        with open(_path(workspace, number), "rb") as file:
-            record = file.read()
-        if any(json.dumps(phrase)[1:-1].encode() in record for phrase in phrases):
-            stub = {**header(workspace, number), "reason": "(erased by forget)", "notes": [], "files": []}
-            rewrite(workspace, number, stub, [])
-    displaced.blank_all(workspace)
-
-
 def _path(workspace: Workspace, number: int) -> str:
     return workspace.state(FOLDER, f"{number:06}")
 

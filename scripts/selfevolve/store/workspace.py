@@ -37,6 +37,7 @@ class Workspace:
         self.project = project
         self._settings: Settings | None = None
         self._language = ""
+        self._top_files: list[str] = []
         self._scopes: dict[Project | None, tuple[str, ...]] = {}  # by project, since a hook may set another
         self._known_names: ProjectNames | None = None
         self.diaries = "memory"
@@ -73,7 +74,9 @@ class Workspace:
     def ledger(self, kind: str) -> str:
         """The ledger for a kind of entry, in the letter case that it has on disk."""
         usual = f".learnings/{LEDGERS[kind]}"
-        present = [name for name in self.files(".learnings") if name.lower() == usual.lower()]
+        if usual not in self._top_files:
+            self._top_files = self.files(".learnings")
+        present = [name for name in self._top_files if name.lower() == usual.lower()]
         if present and usual not in present:
             return present[0]
         return usual

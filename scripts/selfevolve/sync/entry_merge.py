@@ -16,7 +16,7 @@ from ..store.entry_writer import joined_lists, remove_field, see_also, set_field
 from ..store.escape import unescape_block
 from ..store.labels import BY_OWNER, NO_CHECKS, PRIORITIES, read_priority, read_status
 from ..store.layout import Layout
-from ..store.sightings import promotion_day
+from ..store.sightings import capped, promotion_day
 from .counts import VOTES, Votes, merge_recurrence, merge_votes
 from .version import Version, values_in
 
@@ -194,7 +194,8 @@ def _merge_evidence(text: str, sides: _Sides) -> str:
         text = _with_promotion(text, promoted)
     else:
         text = _merge_field(text, sides, "promoted")
-    return _merge_count(_merge_sightings(text, sides, promoted), sides)
+    text = _merge_sightings(text, sides, promoted)
+    return capped(_merge_count(text, sides))
 
 
 def _standing_promotion(merged: Entry, sides: _Sides) -> Version | None:
