@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samples import LEARNINGS, entry, ledger
+from selfevolve.base.digest import checksum
+from selfevolve.base.files import backdate
 from selfevolve.cli.app import main
-from selfevolve.search.index import consult, discard_indexes
+from selfevolve.search.index import consult, discard_indexes, refresh_after_write
 from selfevolve.search.owner import owner_lessons
 from selfevolve.search.recall import recall
 from selfevolve.search.similar import nearest
@@ -163,6 +165,21 @@ def test_an_append_splits_only_the_end_of_the_ledger(store, monkeypatch):
     store.write(LEARNINGS, store.read(LEARNINGS) + entry(900, summary="A narwhal came."))
     assert "narwhal" in answer(store, "narwhal")
     assert 0 < max(sizes) < 4 * len(entry(900))
+
+
+def test_after_its_own_append_a_writer_reads_only_the_end(store, monkeypatch):
+    path = store.store / LEARNINGS
+    backdate(path)
+    backdate(store.store / "memory/2027-03-01.md")
+    answer(store)
+    with path.open("ab") as file:
+        file.write(entry(900, summary="A narwhal came.").encode())
+    backdate(path)
+    monkeypatch.delattr("selfevolve.search.refresh.read_document")
+    refresh_after_write(store.workspace(), {LEARNINGS: path.stat().st_size})
+    assert "narwhal" in recall(store.workspace(), "narwhal", kinds=["learning"]).text
+    facts = consult(store.workspace(), ENTRIES, lambda index: index.file_facts(LEARNINGS))
+    assert facts == (checksum(path.read_bytes()), path.read_bytes().count(b"\n"))
 
 
 def test_the_owners_lessons_come_newest_first_and_follow_a_change(home):

@@ -81,6 +81,12 @@ def test_an_agents_file_that_claude_md_hides_is_delivered(home, shop):
     assert delivered(shop) == [RULE]
 
 
+def test_a_hosts_rules_folder_is_delivered_only_to_other_hosts(home, shop):
+    write(shop / ".claude/rules/care.md", f"- {RULE}\n")
+    adopt(home, shop)
+    assert (delivered(shop), delivered(shop, CODEX)) == ([], [RULE])
+
+
 def test_auto_memory_is_the_users_own_and_needs_no_adoption(home, shop):
     folder = home.dir / CLAUDE_CODE.auto_memory(str(shop))
     write(folder / "wax.md", f"---\ndescription: Waxing a derailleur cassette\ntype: feedback\n---\n{RULE}\n")

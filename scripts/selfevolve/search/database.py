@@ -81,6 +81,11 @@ def save_file(db: sqlite3.Connection, name: str, signature: str, file: IndexedFi
     db.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", values)
 
 
+def marked(db: sqlite3.Connection, mark: str) -> list[tuple[int, str]]:
+    """The row of each chunk that has this mark, and the mark's value."""
+    return db.execute("SELECT chunk, value FROM marks WHERE mark = ?", (mark,)).fetchall()
+
+
 def among(rows: Iterable[int]) -> str:
     """The condition that a chunk is one of these."""
     return f"id IN ({','.join(map(str, rows))})"

@@ -18,7 +18,7 @@ from .sources import ENTRIES, entry_files, index_path, signatures_of, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
     from typing import TypeVar
 
     T = TypeVar("T")
@@ -53,9 +53,7 @@ class Index:
 
     def brief_entries(self) -> list[Entry]:
         """The same with only their `brief_facts`, which are read in a fraction of the time."""
-        entries = _parsed(
-            self.db.execute("SELECT chunk, value FROM marks WHERE mark = ?", (database.BRIEF,)).fetchall()
-        )
+        entries = _parsed(database.marked(self.db, database.BRIEF))
         by_row = {entry.row: entry for entry in entries}
         ordered = []
         for name in self.sources:
@@ -86,7 +84,7 @@ class Index:
 
     def with_checks(self) -> list[tuple[Entry, list[str]]]:
         """Each live entry or JSON lesson that carries checks or names files or commands, with its `command_lines`."""
-        lines = dict(self.db.execute("SELECT chunk, value FROM marks WHERE mark = ?", (database.CHECKED,)))
+        lines = dict(database.marked(self.db, database.CHECKED))
         return [(entry, lines[entry.row].splitlines()) for entry in self._marked(database.CHECKED)]
 
     def imported(self) -> list[Entry]:
@@ -95,7 +93,7 @@ class Index:
 
     def imported_tags(self) -> list[str]:
         """The tags that those rules have in their files."""
-        return [tag for (tag,) in self.db.execute("SELECT value FROM marks WHERE mark = ?", (database.IMPORTED,))]
+        return [tag for _, tag in database.marked(self.db, database.IMPORTED)]
 
     def newest_of_owner(self, limit: int) -> dict[str, list[Entry]]:
         """For each scope, the owner's latest lessons that are in force, newest first and without lines."""
@@ -209,6 +207,12 @@ def consult(workspace: Workspace, group: str, question: Callable[[Index], T], pa
     return _consult(workspace, group, sources(workspace, group), question, patience)
 
 
+def refresh_after_write(workspace: Workspace, grown: Mapping[str, int]) -> None:
+    """So that the next hook need not. `grown` has the new size of each ledger that the write only added to."""
+    _finish_writes(workspace, 0)
+    _consult(workspace, ENTRIES, entry_files(workspace), lambda index: None, 0, grown)
+
+
 def consult_all(
     groups: Sequence[tuple[Workspace, str]], question: Callable[[list[Index]], T], patience: float = 0
 ) -> T:
@@ -254,14 +258,19 @@ def discard_indexes(workspace: Workspace) -> None:
 
 
 def _consult(
-    workspace: Workspace, group: str, kinds: dict[str, str], question: Callable[[Index], T], patience: float
+    workspace: Workspace,
+    group: str,
+    kinds: dict[str, str],
+    question: Callable[[Index], T],
+    patience: float,
+    grown: Mapping[str, int] | None = None,
 ) -> T:
     def ask(path: str, stamp: int) -> T:
         db = sqlite3.connect(path, timeout=min(patience, _HOOK_WAIT) or PATIENCE, isolation_level=None)
         try:
             database.prepare(db, stamp)
             index = Index(db, workspace, group, kinds)
-            _bring_up_to_date(index, patience)
+            _bring_up_to_date(index, patience, grown or {})
             return question(index)
         finally:
             db.close()
@@ -277,17 +286,18 @@ def _consult(
     return ask(_IN_MEMORY, 1)
 
 
-def _bring_up_to_date(index: Index, patience: float) -> None:
+def _bring_up_to_date(index: Index, patience: float, grown: Mapping[str, int]) -> None:
     """It ends inside a read transaction, so that no other process changes the answers."""
     index.db.execute("BEGIN")
     if index.signatures() == signatures_of(index.workspace, index.sources):
         return
     from .refresh import refresh
+    from .writer import Writer
 
     deadline = time.monotonic() + (patience or float("inf"))
     index.db.execute("COMMIT")
     index.db.execute("BEGIN IMMEDIATE")
-    index.skipped = refresh(index.db, index.workspace, index.group, index.sources, deadline)
+    index.skipped = refresh(Writer(index.db, deadline), index.workspace, index.group, index.sources, grown)
     index.db.execute("COMMIT")
     index.db.execute("BEGIN")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from .synonyms import GROUPS
-from .tokens import is_cjk, terms
+from .tokens import is_cjk, opening_of, terms
 from .words import CODING, CODING_OFTEN, EVERYWHERE, OFTEN
 
 TYPE_CHECKING = False
@@ -75,9 +75,7 @@ def synonyms_of(asked: set[str]) -> list[Synonyms]:
 
 def _beginning_with(term: str, text: str) -> Iterator[tuple[Phrase, int]]:
     """The words of a list whose first term this is, each with its position."""
-    start = f" {term}"
-    if len(term) > 3 and term[-1] in "ie":
-        start = start[:-1]  # the stemmer may have put that letter there
+    start = f" {opening_of(term)}"
     position = text.find(start)
     while position >= 0:
         phrase = _phrase(text[position + 1 : text.find(" ", position + 1)])

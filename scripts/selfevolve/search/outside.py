@@ -206,8 +206,8 @@ def _home_instructions(host: Host) -> list[str]:
         return []
     home = host.home()
     names = [host.instructions]
-    if getattr(host, "rules_folder", ""):
-        names += files_under(home, os.path.basename(getattr(host, "rules_folder", "")))
+    if host.rules_folder:
+        names += files_under(home, os.path.basename(host.rules_folder))
     paths = [os.path.join(home, name) for name in names]
     return [os.path.realpath(path) for path in paths if os.path.isfile(path)]
 
@@ -272,8 +272,8 @@ def _loaded_by_host(workspace: Workspace) -> set[str]:
         folders.append(workspace.root)
     for folder in folders:
         names = host.loaded_files(folder)
-        if getattr(host, "rules_folder", ""):
-            names = [*names, *files_under(folder, getattr(host, "rules_folder", ""))]
+        if host.rules_folder:
+            names = [*names, *files_under(folder, host.rules_folder)]
         paths += [os.path.realpath(os.path.join(folder, name)) for name in names]
     if host.follows_imports:
         paths += [imported for path in paths for imported in _imported_by(path)]

@@ -49,7 +49,7 @@ def recall(
     from .index import consult_all
     from .ranking import Filter, search
     from .render import FORMS, fit, render
-    from .results import log_hits, result_of
+    from .results import log_hits, results_of
 
     _check(query, limit, budget)
     _check_choices([form], FORMS)
@@ -58,7 +58,7 @@ def recall(
 
     def ask(indexes: list[Index]) -> Recalled:
         hits = search(indexes, query, limit, wanted)
-        results = fit([result_of(hit, workspace) for hit in hits], budget or BUDGET_EACH * limit, form)
+        results = fit(results_of(hits, workspace), budget or BUDGET_EACH * limit, form)
         log_hits(hits[: len(results)])
         return Recalled(results, render(results, form), [reason for index in indexes for reason in index.skipped])
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 from array import array
 from bisect import bisect_left
 
@@ -14,24 +13,36 @@ from ..store import ledger, lessons
 from ..store.workspace import Workspace
 from . import chunks, database
 from .layouts import FileLayout, IndexedFile
-from .sources import ENTRIES, LEDGER, LESSONS, SKILL, is_settled, signature_of, signatures_of
+from .sources import ENTRIES, LEDGER, LESSONS, SKILL, is_same_file_at, is_settled, signatures_of
 from .writer import Writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     Span = tuple[int, int]
 
 _UNFINISHED = -1  # as a checksum, it matches no file
+_SPLIT_AGAIN = 2  # entries; where the last one ends depends on what follows it
+
+
+class _Part:
+    """A file from `offset` on, which is on `line`."""
+
+    def __init__(self, data: bytes, offset: int = 0, line: int = 1) -> None:
+        self.data = data
+        self.offset = offset
+        self.line = line
 
 
 def refresh(
-    db: sqlite3.Connection, workspace: Workspace, group: str, kinds: dict[str, str], deadline: float
+    writer: Writer, workspace: Workspace, group: str, kinds: dict[str, str], grown: Mapping[str, int]
 ) -> list[str]:
-    """Returns why some notes could not be read. A ledger that cannot be read stops everything."""
-    writer = Writer(db, deadline)
-    known = database.known_signatures(db)
+    """Returns why some notes could not be read. A ledger that cannot be read stops everything.
+
+    `grown` gives the size of each ledger that this process has just added to, and not changed otherwise.
+    """
+    known = database.known_signatures(writer.db)
     current = signatures_of(workspace, kinds)
     skipped = []
     for name in known.keys() - current.keys():
@@ -39,8 +50,10 @@ def refresh(
     for name, signature in current.items():
         if signature == known.get(name):
             continue
+        source = chunks.Source(name, kinds[name], only_lessons=group == LESSONS)
+        has_only_grown = name in grown and is_same_file_at(known.get(name, ""), signature, grown[name])
         try:
-            _refresh_file(writer, chunks.Source(name, kinds[name], only_lessons=group == LESSONS), workspace.root)
+            _refresh_file(writer, source, os.path.join(workspace.root, name), signature, has_only_grown)
         except (OSError, Refusal) as error:
             if group == ENTRIES:
                 raise
@@ -57,124 +70,128 @@ def _drop(writer: Writer, name: str) -> None:
     writer.db.execute("DELETE FROM files WHERE name = ?", (encode(name),))
 
 
-def _refresh_file(writer: Writer, source: chunks.Source, root: str) -> None:
+def _refresh_file(writer: Writer, source: chunks.Source, path: str, signature: str, has_only_grown: bool) -> None:
     if writer.is_late:
         writer.db.execute("UPDATE files SET signature = '' WHERE name = ?", (encode(source.name),))
         return
-    path = os.path.join(root, source.name)
-    signature = signature_of(path)
     if not is_settled(path):
         signature = ""
-    file = _reindexed(writer, source, read_document(path) or b"", database.load_file(writer.db, source.name))
+    old = database.load_file(writer.db, source.name)
+    new = None
+    if has_only_grown:
+        new = _extended(writer, source, _read_from(path, _restart_offset(old)), old)
+    new = new or _reindexed(writer, source, read_document(path) or b"", old)
     if writer.is_late:
         signature = ""
-        file.checksum = _UNFINISHED
-    database.save_file(writer.db, source.name, signature, file)
+        new.checksum = _UNFINISHED
+    database.save_file(writer.db, source.name, signature, new)
+
+
+def _read_from(path: str, offset: int) -> bytes:
+    with open(path, "rb") as file:
+        file.seek(offset)
+        return file.read()
 
 
 def _reindexed(writer: Writer, source: chunks.Source, data: bytes, old: IndexedFile) -> IndexedFile:
     view = memoryview(data)
     head_checksum = checksum(view[: old.size])
-    has_only_grown = head_checksum == old.checksum and len(data) >= old.size
-    if has_only_grown and len(data) == old.size:
+    if head_checksum == old.checksum and len(data) == old.size:
         return old
-    new = IndexedFile(checksum(view[old.size :], head_checksum), len(data))
+    if head_checksum == old.checksum and len(data) > old.size:
+        extended = _extended(writer, source, data[_restart_offset(old) :], old)
+        if extended:
+            return extended
+    new = IndexedFile(checksum(view[old.size :], head_checksum), len(data), _line_count(data))
     if source.kind == LEDGER:
-        position = _restart_position(data, old.layout) if has_only_grown else 0
-        _index_ledger(writer, source, data, old, new, position)
-        return new
-    new.lines = _line_count(data)
-    if source.kind == SKILL:
-        new.layout = _index_spans(writer, source, data, [(0, len(data))], old.layout)
+        new.layout, new.loose = _index_ledger(writer, source, _Part(data), old.layout, old.loose)
+    elif source.kind == SKILL:
+        new.layout = _index_spans(writer, source, _Part(data), [(0, len(data))], old.layout)
     elif source.is_json:
-        new.layout = _index_spans(writer, source, data, lessons.split(data), old.layout)
+        new.layout = _index_spans(writer, source, _Part(data), lessons.split(data), old.layout)
     else:
         new.layout = _index_chunks(writer, source, chunks.in_markdown(source, data), old.layout)
     return new
 
 
-def _restart_position(data: bytes, layout: FileLayout) -> int:
-    """From which entry a ledger that has only grown is split again; 0 if the new text might change earlier ones."""
-    position = len(layout) - 2
-    if position <= 0:
+def _restart_offset(old: IndexedFile) -> int:
+    if len(old.layout) <= _SPLIT_AGAIN:
         return 0
-    tail = data[layout.starts[position] :]
-    if tail.startswith(ledger.SURE_OPENINGS) and not ledger.can_hide(tail):
-        return position
-    return 0
+    return old.layout.starts[-_SPLIT_AGAIN]
+
+
+def _extended(writer: Writer, source: chunks.Source, tail: bytes, old: IndexedFile) -> IndexedFile | None:
+    """A ledger that has only grown, from its last entries on. None if the new text might change earlier ones."""
+    offset = _restart_offset(old)
+    if source.kind != LEDGER or not offset or not tail.startswith(ledger.SURE_OPENINGS) or ledger.can_hide(tail):
+        return None
+    part = _Part(tail, offset, old.layout.lines[-_SPLIT_AGAIN])
+    kept, changed = old.layout.cut(len(old.layout) - _SPLIT_AGAIN)
+    kept_loose, changed_loose = old.loose.cut(bisect_left(old.loose.lines, part.line))
+    fresh, fresh_loose = _index_ledger(writer, source, part, changed, changed_loose)
+    return IndexedFile(
+        checksum=checksum(tail[old.size - offset :], old.checksum),
+        size=offset + len(tail),
+        lines=part.line - 1 + _line_count(tail),
+        chunks=kept.packed + fresh.packed,
+        loose=kept_loose.packed + fresh_loose.packed,
+    )
 
 
 def _index_ledger(
-    writer: Writer, source: chunks.Source, data: bytes, old: IndexedFile, new: IndexedFile, position: int
-) -> None:
-    """Fills in `new`. Everything before the entry at `position` is as it was."""
-    start = 0
-    line = 1
-    if position:
-        start = old.layout.starts[position]
-        line = old.layout.lines[position]
-    tail = data[start:]
-    spans = ledger.split(tail)
-    kept, changed = old.layout.cut(position)
-    fresh = _index_spans(writer, source, tail, spans, changed, start, line)
-    new.layout = FileLayout(kept.packed + fresh.packed)
-    new.lines = line - 1 + _line_count(tail)
-
-    kept, changed = old.loose.cut(bisect_left(old.loose.lines, line))
-    loose = [*_between_entries(source, tail, spans, line), *_within_entries(writer, source, data, fresh)]
+    writer: Writer, source: chunks.Source, part: _Part, old: FileLayout, old_loose: FileLayout
+) -> tuple[FileLayout, FileLayout]:
+    """The layouts of its entries and of its loose chunks."""
+    spans = ledger.split(part.data)
+    layout = _index_spans(writer, source, part, spans, old)
+    loose = [*_between_entries(source, part, spans), *_within_entries(writer, source, part, layout)]
     loose.sort(key=lambda chunk: chunk.line)
-    new.loose = FileLayout(kept.packed + _index_chunks(writer, source, loose, changed).packed)
+    return layout, _index_chunks(writer, source, loose, old_loose)
 
 
-def _between_entries(source: chunks.Source, data: bytes, spans: list[Span], line: int) -> Iterable[chunks.Chunk]:
+def _between_entries(source: chunks.Source, part: _Part, spans: list[Span]) -> Iterable[chunks.Chunk]:
+    line = part.line
     gap_start = 0
     counted = 0
-    for start, end in [*spans, (len(data), len(data))]:
+    for start, end in [*spans, (len(part.data), len(part.data))]:
         if start > gap_start:
-            line += data.count(b"\n", counted, gap_start)
+            line += part.data.count(b"\n", counted, gap_start)
             counted = gap_start
-            yield from chunks.outside_entries(source, data[gap_start:start], line)
+            yield from chunks.outside_entries(source, part.data[gap_start:start], line)
         gap_start = end
 
 
-def _within_entries(writer: Writer, source: chunks.Source, data: bytes, layout: FileLayout) -> Iterable[chunks.Chunk]:
+def _within_entries(writer: Writer, source: chunks.Source, part: _Part, layout: FileLayout) -> Iterable[chunks.Chunk]:
     """The separate lessons of each entry that holds several."""
-    for row, scope in writer.db.execute(
-        "SELECT chunk, value FROM marks WHERE mark = ?", (database.SEVERAL,)
-    ).fetchall():
+    for row, scope in database.marked(writer.db, database.SEVERAL):
         position = layout.position(row)
         if position is None:
             continue
-        text = data[layout.starts[position] : layout.ends[position]]
+        text = part.data[layout.starts[position] - part.offset : layout.ends[position] - part.offset]
         for chunk in chunks.loose_lessons(source, text, layout.lines[position]):
             chunk.scope = scope
             yield chunk
 
 
-def _index_spans(
-    writer: Writer,
-    source: chunks.Source,
-    data: bytes,
-    spans: list[Span],
-    old: FileLayout,
-    offset: int = 0,
-    line: int = 1,
-) -> FileLayout:
-    """For chunks that need not be read to be recognised. `data` is the file from `offset`, which is on `line`."""
+def _index_spans(writer: Writer, source: chunks.Source, part: _Part, spans: list[Span], old: FileLayout) -> FileLayout:
+    """For chunks that need not be read to be recognised."""
     unclaimed = old.rows_by_digest()
-    view = memoryview(data)
+    view = memoryview(part.data)
     numbers: list[int] = []
+    line = part.line
     counted = 0
     for start, end in spans:
-        line += data.count(b"\n", counted, start)
+        line += part.data.count(b"\n", counted, start)
         counted = start
-        day = ledger.group_day(data, start)
+        day = ""
+        if part.data.startswith(b"###", start):
+            day = ledger.group_day(part.data, start)
         digest = checksum(view[start:end], checksum(day)) << 30 | end - start
         row = unclaimed.pop(digest, 0)
         if not row and not writer.is_late:
-            row = writer.insert(source.name, chunks.read_span(source, data[start:end], day))
+            row = writer.insert(source.name, chunks.read_span(source, part.data[start:end], day))
         if row:
-            numbers += (digest, row, line, offset + start, offset + end)
+            numbers += (digest, row, line, part.offset + start, part.offset + end)
     return _replace(writer, old, numbers)
 
 

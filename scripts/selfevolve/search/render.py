@@ -6,7 +6,7 @@ import json
 
 from ..base.text import clean, one_line
 from ..store.entry import LESSON, Entry
-from .tokens import terms
+from .tokens import opening_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,13 +70,9 @@ class Result:
             self.text = self.text[: length - 1] + "…"
 
     def _first_match(self) -> int:
-        """Roughly where it is."""
-        telling = {term for term in self.matched if len(term) > 1}
-        if telling:
-            for start in range(0, len(self.text), _LEAD // 2):
-                if telling.intersection(terms(self.text[start : start + _LEAD])):
-                    return start + _LEAD // 2
-        return 0
+        text = self.text.lower()
+        positions = [text.find(opening_of(term)) for term in self.matched if len(term) > 1]
+        return min((position for position in positions if position >= 0), default=0)
 
 
 def lesson_line(entry: Entry) -> str:

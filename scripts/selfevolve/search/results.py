@@ -5,19 +5,25 @@ from __future__ import annotations
 import os
 
 from ..base.files import decode
+from ..base.private import without_private
 from ..base.text import one_line
 from ..store.usage import log_use
 from ..store.workspace import Workspace
 from .ranking import Hit
 from .render import Result, lesson_line
-from .tokens import terms
+from .tokens import opening_of
 
-_USED = 0.5  # of the best score; a weaker match is listed, but goes on decaying
+_USED = 0.5  # of the best score; a weaker match is listed, but is not quoted from and goes on decaying
 _QUOTED_LINES = 2
+_LED_INTO = 3  # lines, for a heading or a lead-in
 _QUOTED_CHARS = 240
 
 
-def result_of(hit: Hit, workspace: Workspace) -> Result:
+def results_of(hits: list[Hit], workspace: Workspace) -> list[Result]:
+    return [_result(hit, workspace, is_strong=hit.score >= _USED * hits[0].score) for hit in hits]
+
+
+def _result(hit: Hit, workspace: Workspace, is_strong: bool) -> Result:
     store = hit.index.workspace
     path = hit.path
     if store is not workspace:
@@ -28,7 +34,9 @@ def result_of(hit: Hit, workspace: Workspace) -> Result:
             from .gone import note_gone_files
 
             note_gone_files(store, hit.entry)
-        text = "\n".join([lesson_line(hit.entry), *_matching_lines(hit, lesson_line(hit.entry))])
+        text = lesson_line(hit.entry)
+        if is_strong:
+            text = "\n".join([text, *_matching_lines(hit, text)])
     result = Result(hit.kind, path, hit.line, text, hit.entry)
     result.day = hit.day
     result.score = hit.score
@@ -47,19 +55,21 @@ def log_hits(hits: list[Hit]) -> None:
 
 def _matching_lines(hit: Hit, shown: str) -> list[str]:
     """The lines of an entry's other sections that hold what was asked for, if its own fields hold less of it."""
-    missing = {term for term in hit.counts.keys() - hit.own_words if len(term) > 1}
-    if len(missing) * 2 < sum(len(term) > 1 for term in hit.counts):
+    matched = {term for term in hit.counts if len(term) > 1}
+    missing = {opening_of(term) for term in matched.difference(hit.own_words)}
+    if not missing or len(missing) * 2 < len(matched):
         return []
     lines = [line for line in _lines_of(hit) if line and line not in shown]
     quoted = []
     for number, line in enumerate(lines):
-        matched = missing.intersection(terms(line))
-        if not matched:
+        lowered = line.lower()
+        found = {opening for opening in missing if opening in lowered}
+        if not found:
             continue
-        missing -= matched
+        missing -= found
         if line.startswith("#") or line.rstrip("*").endswith((":", "：")):
-            line = " ".join(lines[number : number + 3])
-        quoted.append(_around(one_line(line), matched))
+            line = " ".join(lines[number : number + _LED_INTO])
+        quoted.append(_around(one_line(line), found))
         if not missing or len(quoted) == _QUOTED_LINES:
             break
     return quoted
@@ -67,21 +77,24 @@ def _matching_lines(hit: Hit, shown: str) -> list[str]:
 
 def _lines_of(hit: Hit) -> list[str]:
     """The index keeps only an entry's terms, so its text is read from the file."""
-    from ..store.lessons import lesson_text, read_lesson
-    from .worded import worded_lines
-
     start = hit.layout.starts[hit.position]
     with open(os.path.join(hit.index.workspace.root, hit.path), "rb") as file:
         file.seek(start)
         data = file.read(hit.layout.ends[hit.position] - start)
-    if hit.path.lower().endswith(".jsonl"):
+    if hit.entry and hit.entry.is_json:
+        from ..store.lessons import lesson_text, read_lesson
+
         return [lesson_text(value) for value in read_lesson(data).values()]
-    return list(worded_lines(decode(data)))
+    from .worded import worded_lines
+
+    return list(worded_lines(without_private(decode(data))))
 
 
 def _around(line: str, matched: set[str]) -> str:
+    if len(line) <= _QUOTED_CHARS:
+        return line
+    # A Result is redacted before it is cut, since half a secret may no longer look like one.
     result = Result("", "", 0, line)
     result.matched = matched
-    if len(result.text) > _QUOTED_CHARS:
-        result.shorten(_QUOTED_CHARS)
+    result.shorten(_QUOTED_CHARS)
     return result.text

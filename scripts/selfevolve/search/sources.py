@@ -112,6 +112,12 @@ def signature_of(path: str) -> str:
     return f"{info.st_mtime_ns} {info.st_ctime_ns} {info.st_size} {info.st_ino}"
 
 
+def is_same_file_at(earlier: str, signature: str, size: int) -> bool:
+    """Whether two signatures are of one file, which has this size at the later."""
+    _, _, inode = earlier.rpartition(" ")
+    return bool(inode) and signature.endswith(f" {size} {inode}")
+
+
 def is_settled(path: str) -> bool:
     """An edit within the same tick of the file system's clock would leave the signature as it is."""
     changed = os.stat(path).st_mtime_ns

@@ -36,6 +36,13 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def opening_of(term: str) -> str:
+    """What a word with this term nearly always starts with. Looking for it is far quicker than stemming a text."""
+    if len(term) > 3 and term[-1] in "ie":
+        return term[:-1]  # the stemmer may have put that letter there
+    return term
+
+
 def is_cjk(char: str) -> bool:
     return char.isalpha() and ("\u3040" <= char <= "\u9fff" or "\uac00" <= char <= "\ud7af" or char >= "\U00020000")
 
