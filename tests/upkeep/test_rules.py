@@ -60,7 +60,7 @@ def test_a_ban_is_kept_by_the_advised_command_or_the_harmless_form(home, right_w
     assert judged(home) == ("working", 3, 0, 0)
     sessions(home, 2, "git push -f")
     assert judged(home) == ("failing", 5, 2, 2)
-    assert "Broken in 2 of 5 tasks. Once told, the agent complied in 2 of 2." in home.ok("rules", cwd=home.project())
+    assert "Broken in 2 of 5 tasks. Once stopped, the agent complied in 2 of 2." in home.ok("rules", cwd=home.project())
 
 
 def test_an_agent_that_is_sent_back_complies_or_does_not(home):
@@ -111,6 +111,7 @@ def test_a_reminder_that_keeps_being_broken_is_offered_a_block(home):
     sessions(home, 2, "make wipe")
     assert items(home) == []
     sessions(home, 1, "make wipe")
+    assert judged(home, "lessons") == ("failing", 3, 3, 0)
     (item,) = items(home)
     home.ok(*item.command, cwd=home.project())
     assert Agent(home).run("make wipe") == "block"

@@ -9,7 +9,7 @@ from contextlib import suppress
 from ..base.digest import digest
 from ..base.errors import Refusal
 from ..base.text import excerpt
-from ..search.command_wording import ADVISED, BANNED, BANNED_SOMETIMES, NAMED
+from ..search.command_wording import ADVISED, BANNED, BANNED_SOMETIMES, NAMED, command_lines
 from ..shell.command_names import SAME_PROGRAM, VERB_ALIASES
 from ..shell.command_pattern import command_pattern
 from ..shell.powershell import POSIX_NAME
@@ -28,17 +28,23 @@ _FORBIDS = (
 )
 
 
-def checks_of(entry: Entry, command_lines: list[str]) -> list[LessonCheck]:
-    """`command_lines` are those of `command_wording`. A written check replaces the free ones of its moment."""
+def checks_of(entry: Entry, lines: list[str]) -> list[LessonCheck]:
+    """`lines` are its `command_lines`. A written check replaces the free ones of its moment."""
     if not entry.in_force:
         return []
     found = _written(entry)
     if NONE not in entry.checks:
         taken = {held.check.on for held in found}
-        found += [held for held in _free(entry, command_lines) if held.check.on not in taken]
+        found += [held for held in _free(entry, lines) if held.check.on not in taken]
     for held in found:
-        _describe(held, entry, _marked(command_lines, ADVISED))
+        _describe(held, entry, _marked(lines, ADVISED))
     return found
+
+
+def free_bans(entry: Entry) -> list[str]:
+    """A line on each check that the lesson's wording has given it, so that none comes as a surprise."""
+    checks = [held.check for held in checks_of(entry, command_lines(entry)) if held.origin == WORDING]
+    return [f"check: {check.effect} on `{check.command[0]}`" for check in checks]
 
 
 def unreadable_checks(entry: Entry) -> list[str]:
@@ -104,19 +110,19 @@ def _shows_breach(check: Check, entry: Entry) -> bool:
     return check.on != ON_STOP and bool(re.search(_FORBIDS, entry.advice) or check.adds)
 
 
-def _free(entry: Entry, command_lines: list[str]) -> list[LessonCheck]:
+def _free(entry: Entry, lines: list[str]) -> list[LessonCheck]:
     if entry.source == CAPTURED and entry.key.startswith("habit."):
         return []  # a habit has its own briefing and guard
     effect = REMIND
     if entry.by_owner:
         effect = BLOCK
     found = []
-    for command in _marked(command_lines, BANNED):
+    for command in _marked(lines, BANNED):
         found.append(LessonCheck(Check({"on": ON_COMMAND, "command": [command], "effect": effect}), WORDING))
         found[-1].judged = True
-    for command in _marked(command_lines, BANNED_SOMETIMES):
+    for command in _marked(lines, BANNED_SOMETIMES):
         found.append(LessonCheck(Check({"on": ON_COMMAND, "command": [command]}), WORDING))
-    named = _marked(command_lines, NAMED)
+    named = _marked(lines, NAMED)
     if named and not found:
         found.append(LessonCheck(Check({"on": ON_COMMAND, "command": named}), MENTION))
     paths = [re.sub(r":\d+(?:[-:]\d+)?$", "", name.strip("`")) for name in entry.files]
@@ -147,8 +153,8 @@ def _advice(held: LessonCheck, entry: Entry) -> str:
     return f"{excerpt(entry.summary or entry.title, _ADVICE_CHARS // 2)} {advice}"
 
 
-def _marked(command_lines: list[str], mark: str) -> list[str]:
-    return [line[1:] for line in command_lines if line[:1] == mark]
+def _marked(lines: list[str], mark: str) -> list[str]:
+    return [line[1:] for line in lines if line[:1] == mark]
 
 
 def _telling_words(pattern: str) -> list[str]:

@@ -44,7 +44,7 @@ def rule_records(ledgers: Ledgers) -> list[RuleRecord]:
         _count_guarded(record, guarded)
         for check in record.checks:
             for deed in check.deeds:
-                record.count_deed(deed)
+                record.count_deed(deed, check.held.check)
     return records
 
 

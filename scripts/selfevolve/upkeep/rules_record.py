@@ -8,6 +8,7 @@ from typing import Any
 
 from ..checks.deeds import BREACH, OVERRIDDEN, Deed
 from ..checks.lesson_check import LessonCheck
+from ..store.check_format import ON_STOP, REMIND, Check
 from ..store.entry import CAPTURED, Entry
 from ..store.workspace import Workspace
 from .verdicts import is_due_for_review, verdict
@@ -21,11 +22,13 @@ class Period:
     relapses: dict[str, str] = field(default_factory=dict)
     complaints: set[str] = field(default_factory=set)  # relapses that were recorded as a repeat of the lesson
     told: set[str] = field(default_factory=set)  # relapses that a check spoke up about
+    stopped: set[str] = field(default_factory=set)  # those in which it denied the action, or sent the agent back
     overridden: set[str] = field(default_factory=set)  # those in which the agent went ahead, or did it again
 
     @property
     def complied(self) -> set[str]:
-        return self.told - self.overridden
+        """A mere reminder lets the action go ahead, and no script sees whether it was undone."""
+        return self.stopped - self.overridden
 
     def count(self, task: str, day: str, relapse: bool) -> None:
         self.occasions.setdefault(task, day)
@@ -95,9 +98,9 @@ class RuleRecord:
         if not after.relapses:
             return say("Kept in {count} of {count} tasks.", count=len(after.occasions))
         parts = [say("Broken in {broken} of {count} tasks.", broken=len(after.relapses), count=len(after.occasions))]
-        if after.told:
-            complied = len(after.complied)
-            parts.append(say("Once told, the agent complied in {some} of {told}.", some=complied, told=len(after.told)))
+        if after.stopped:
+            counts = {"some": len(after.complied), "told": len(after.stopped)}
+            parts.append(say("Once stopped, the agent complied in {some} of {told}.", **counts))
         if after.complaints:
             parts.append(say("Complaints: {count}.", count=len(after.complaints)))
         return " ".join(parts)
@@ -110,11 +113,13 @@ class RuleRecord:
             return self.after
         return self.before
 
-    def count_deed(self, deed: Deed) -> None:
+    def count_deed(self, deed: Deed, check: Check) -> None:
         period = self.period_of(deed.task, deed.day, deed.at)
         period.count(deed.task, deed.day, relapse=deed.what in (BREACH, OVERRIDDEN))
         if deed.what in (BREACH, OVERRIDDEN):
             period.told.add(deed.task)
+        if deed.what == BREACH and (deed.effect != REMIND or check.on == ON_STOP):
+            period.stopped.add(deed.task)
         if deed.what == OVERRIDDEN:
             period.overridden.add(deed.task)
 
