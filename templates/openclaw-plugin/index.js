@@ -9,10 +9,13 @@ const MAX_REMEMBERED = 1000;
 // These are not worth a process unless they fail. What `tool_call` wraps is announced under its own name.
 const QUIET_TOOLS = ["read", "process", "tool_search", "tool_describe", "memory_search", "memory_get"];
 
-const workspaces = new Map(); // by agent: only prompt events name the workspace
-const owners = new Map(); // by channel and sender: only tool events say who the owner is
-const running = new Map(); // by process: the arguments of a command that has gone to the background
-const unheard = new Map(); // by session: text that OpenClaw may not have shown to the model
+// OpenClaw loads this file more than once in one process, and sends some events to each copy.
+const { workspaces, owners, running, unheard } = (globalThis[Symbol.for("self-evolve")] ??= {
+  workspaces: new Map(), // by agent: only prompt events name the workspace
+  owners: new Map(), // by channel and sender: only tool events say who the owner is
+  running: new Map(), // by process: the arguments of a command that has gone to the background
+  unheard: new Map(), // by session: text that OpenClaw may not have shown to the model
+});
 
 function remember(map, key, value) {
   map.set(key, value);

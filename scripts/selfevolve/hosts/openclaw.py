@@ -90,7 +90,7 @@ class OpenClaw(Host):
         key = text_at(context, "sessionKey")
         event = session_event(kind, key, text_at(context, "sessionId"))
         event.base = event.cwd = text_at(context, "workspaceDir") or text_at(given, "cwd")
-        event.call = text_at(given, "toolCallId")
+        event.call = _call_id(text_at(given, "toolCallId"))
         event.public = event.public and not is_own_chat(key, self.config())
         if kind == PROMPT:
             from .prompts import set_prompt
@@ -181,6 +181,13 @@ def session_event(kind: str, key: str, session: str) -> Event:
     event.public = is_group(key)
     event.mid_work = True  # a chat goes on where the last session or a scheduled report left it
     return event
+
+
+def _call_id(name: str) -> str:
+    """A wrapped call begins under an id made from the wrapper's, and ends under the wrapper's own."""
+    if name.startswith("tool_search_code:"):
+        return name.split(":")[1]
+    return name
 
 
 def _approval(question: str) -> dict[str, Any]:
