@@ -32,10 +32,10 @@ def refuse_other_encoding(path: str, data: bytes) -> None:
 
 
 def _stray_throughout(text: str) -> re.Match[str] | None:
-    """The first stray byte, if no line that goes beyond ASCII is UTF-8."""
+    """Text in another script, if the lines that go beyond ASCII are not UTF-8. A lone accent misleads no parser."""
     lines = [line for line in text.lstrip("\ufeff").split("\n") if not line.isascii()]
     broken = [line for line in lines if re.search(_STRAY, line)]
     # Two bytes of GBK are now and then valid UTF-8 by chance.
     if len(broken) > 1 and len(broken) >= 0.8 * len(lines):
-        return re.search(_STRAY, text)
+        return re.search(_STRAY + "{4}", text)
     return None
