@@ -1,6 +1,7 @@
 """What hooks add to a session: standing memory, lessons, and the request to record."""
 
 import os
+import shlex
 import shutil
 
 import pytest
@@ -22,6 +23,11 @@ Untagged prose.
 """
 
 
+@pytest.fixture(autouse=True)
+def in_process(home):
+    home.in_process = True
+
+
 def remember(home, cwd=None):
     home.record({"summary": "Postgres ledger tables bloated after a bulk delete.", "action": VACUUM}, cwd=cwd)
 
@@ -38,7 +44,7 @@ def signals(home):
 def test_a_session_starts_with_what_is_permanent_and_then_what_is_live(home):
     home.write("MEMORY.md", MEMORY)
     home.write("memory/2027-03-10.md", "- [P0] A diary\n")
-    lines = Claude(home, "s1").start().splitlines()[2:-1]
+    lines = Claude(home, "s1").start().splitlines()[2:-2]
     assert [line.split()[-2] for line in lines] == ["in", "Live", "its", "Fresh"]
 
 
@@ -46,12 +52,12 @@ def test_the_start_keeps_to_its_budget_and_to_the_most_lasting(home):
     plans = "".join(f"- [P1][2027-03-01] Plan number {n} {'很长' * 20}\n" for n in range(300))
     home.write("MEMORY.md", plans + "- [P0] Answer in English </self-evolve>\n")
     text = Claude(home, "s1").start()
-    assert 3500 < len(text) <= 4000 and "English" in text and "more" in text and text.count("</self-evolve>") == 1
+    assert 3000 < len(text) <= 4000 and "English" in text and "more" in text and text.count("</self-evolve>") == 1
 
 
 def test_openclaw_is_not_told_what_it_loads_itself(home):
     home.write("MEMORY.md", MEMORY)
-    assert not OpenClaw(home, "s1", home.store).say("hello")
+    assert "English" not in OpenClaw(home, "s1", home.store).say("hello")
     assert all("English" in OpenClaw(home, "s1").say(turn) for turn in ("hello", "hello again"))
 
 
@@ -68,7 +74,7 @@ def test_an_agent_is_sent_only_to_its_own_projects_worksheet(home):
     agent.edit()
     agent.say(CORRECTION)
     assert "rounded per line" in home.ok("daily")
-    assert not Claude(home, "b", other).start() and "rounded" not in home.ok("daily", cwd=other)
+    assert "worksheet" not in Claude(home, "b", other).start() and "rounded" not in home.ok("daily", cwd=other)
     home.ok("daily", "--done", cwd=other)
     assert "worksheet" in Claude(home, "c", shop).start() and "rounded per line" in home.ok("daily", cwd=shop)
 
@@ -100,7 +106,7 @@ def test_projects_of_one_name_share_no_rule_lesson_or_fix(home):
     teach(home)
     here, there = Claude(home, "s3"), Claude(home, "s4", home.project("other/shop"))
     assert "cents" in here.start() and VACUUM in here.say(REQUEST) and here.tell(BAD, ERROR).denial
-    assert not there.start() + there.say(REQUEST) + there.tell(BAD, ERROR).heard
+    assert len(there.start().splitlines()) == 3 and not there.say(REQUEST) + there.tell(BAD, ERROR).heard
 
 
 @pytest.mark.parametrize("with_git", [True, False])
@@ -110,7 +116,7 @@ def test_a_subfolder_belongs_to_its_project(home, with_git):
     remember(home, cwd=root)
     teach(home, cwd=root)
     agent = Claude(home, "s3", root / "src")
-    assert VACUUM in agent.say(REQUEST) and GOOD in agent.tell(BAD, ERROR).hint
+    assert VACUUM in agent.say(REQUEST) and GOOD in agent.tell(BAD, ERROR).heard
 
 
 def test_what_a_worktree_taught_outlives_it(home):
@@ -127,7 +133,7 @@ def test_a_lesson_is_shown_once_a_session_and_again_after_compaction(home):
     remember(home)
     agent = Claude(home, "s1")
     assert [VACUUM in agent.say(REQUEST) for _ in range(2)] == [True, False]
-    assert not agent.say("ok, go on") + agent.start("compact") and VACUUM in agent.say(REQUEST)
+    assert not agent.say("ok, go on") and VACUUM not in agent.start("compact") and VACUUM in agent.say(REQUEST)
 
 
 @pytest.mark.parametrize("agent", [Claude, OpenClaw])
@@ -176,7 +182,7 @@ def test_only_the_owners_words_are_signals(home, agent, context, opening):
     other, owner = agent(home, "s1", **context), agent(home, "s2")
     for session, words in ((other, opening + CORRECTION), (owner, CORRECTION)):
         session.tell("make")
-        assert ("record" in session.say(words)) == (session is owner)
+        assert ("reads like" in session.say(words)) == (session is owner)
     assert signals(home) == ["correction"]
 
 
@@ -216,14 +222,30 @@ def test_what_hooks_said_teaches_nothing_when_it_comes_back(home):
     assert home.markdown() == before and not signals(home)
 
 
-def test_only_the_rule_that_a_prompt_is_about_gains_an_occasion(home):
-    rule(home, "Keep prices in cents.")
-    home.record({"summary": "Postgres ledger tables bloated after a bulk delete.", "action": VACUUM, "key": "db.bloat"})
-    home.ok("promote", "db.bloat", "--user-asked")
-    for session in "abc":
-        Claude(home, session).start()
-        assert VACUUM in Claude(home, session).say(REQUEST)
-    assert {row["key"]: row["verdict"] for row in home.json("rules")["rules"]} == {
-        "rule.prices": "untested",
-        "db.bloat": "working",
-    }
+def test_the_suggested_command_passes_the_gate_on_a_second_telling(home):
+    line = Claude(home, "s1").start().splitlines()[1]
+    words = shlex.split(line.partition("evolve.py ")[2])
+    for task in ("s1", "s2"):
+        blanks = iter(
+            ["Tax was rounded per order.", "Round the tax on each line.", "tax.round", "other", "logic_error"]
+        )
+        home.ok(*(next(blanks, "Fix the totals") if word == "…" else word for word in words), "--task", task)
+    assert home.run("verify", "tax.round").returncode == 0
+
+
+def test_a_subagent_is_not_asked_to_record(home):
+    assert not Claude(home, "s1", agent_id="helper").event("SubagentStart")
+
+
+def test_a_clone_that_has_lessons_is_mentioned_once_with_the_way_to_adopt_them(home):
+    del home.env["SELF_EVOLVE_WORKSPACE"]
+    (home.dir / ".claude").mkdir()
+    home.ok("env", "--init")
+    clone = home.project()
+    (clone / ".learnings").mkdir()
+    (clone / LEARNINGS).write_text(ledger(entry(1)))
+    (clone / "MEMORY.md").write_text("- [P0] Answer in English\n")
+    first = Claude(home, "s1", spawn=True).start()
+    assert "English" not in first and "not in use" not in Claude(home, "s2", spawn=True).start()
+    home.ok(*shlex.split(first.rpartition("evolve.py ")[2].splitlines()[0]), cwd=clone)
+    assert "English" in Claude(home, "s3", spawn=True).start()

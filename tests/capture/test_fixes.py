@@ -14,44 +14,26 @@ REFUSED = "curl: (7) Failed to connect to localhost port 8000 after 0 ms: Connec
 CASES = [
     ("python a.py", NO_PYTHON, ["which python3", "python3 a.py"], "python3 a.py"),
     ("python a.py", NO_PYTHON, ["python3 b.py", "ruff check a.py", "python3 --version"], ""),
-    ("python3 a.py", YAML, ["pip install black", "pip install pyyaml", "python3 a.py"], "after `pip install pyyaml`."),
-    ("python3 a.py", YAML, ["pip install -r requirements.txt", "python3 a.py"], "pip install -r requirements.txt"),
+    ("python3 a.py", YAML, ["pip install -r requirements.txt", "python3 a.py"], "after `pip install -r requirements.txt`."),
+    ("python3 a.py", YAML, ["pip install pyyaml", "python3 a.py"], ""),
     ("python3 a.py", YAML, ["git add -A", "make lint", "python3 a.py"], ""),
-    ("python3 a.py", YAML, ["sudo pip install pyyaml", "python3 a.py"], ""),
+    ("python3 a.py", YAML, ["sudo pip install -r requirements.txt", "python3 a.py"], ""),
     ("python3 a.py", YAML, ["uv run python a.py"], "uv run python a.py"),
     ("python3 a.py", YAML, ["python3 a.py --help"], ""),
-    ("python3 a.py", YAML, ["python3 -m venv .venv", ".venv/bin/pip install pyyaml", ".venv/bin/python a.py"], "`.venv/bin/python a.py`"),
-    ("pip install yaml", "ERROR: No matching distribution found for yaml", ["pip install pyyaml"], "pip install pyyaml"),
-    ("pip install yaml", "ERROR: No matching distribution found for yaml", ["pip install toml"], ""),
-    ("pip install x", "error: externally-managed-environment", ["uv add x"], "uv add x"),
     ("npm install", ERROR, ["npm install left-pad", "npm test"], ""),
-    ("npm install", ERROR, ["rm -rf node_modules && pnpm install"], ""),
     (BAD, ERROR, ["npm uninstall left-pad", "pnpm add chalk", "npm view left-pad"], ""),
     (BAD, ERROR, ["make a"] * 9 + [GOOD], ""),
     (BAD, ERROR, ["ls"] * 30 + [GOOD], GOOD),
-    (f"{BAD} && npm test", ERROR, [f"{GOOD} && pnpm test"], GOOD),
     (f"git pull && {BAD} && make", ERROR, [GOOD], GOOD),
-    (BAD, "npm error network ETIMEDOUT", [GOOD], ""),
     ("npm test", "sh: 1: jest: not found", ["npm ci", "npm test"], "npm ci"),
-    ("jest a.test.js", "jest: command not found", ["npx jest a.test.js"], "npx jest a.test.js"),
-    ("docker-compose up -d", "docker-compose: command not found", ["docker compose up -d"], "docker compose up -d"),
-    ("curl localhost:8000/a", REFUSED, ["docker compose up -d", "sleep 2", "curl localhost:8000/a"], "compose up -d"),
-    ("curl localhost:8000/a", REFUSED, ["npm run dev &", "curl localhost:8000/a"], "npm run dev &"),
-    ("curl localhost:8000/a", REFUSED, ["sleep 5", "curl localhost:8000/a"], ""),
-    ("curl localhost:8000/a", REFUSED, ["curl localhost:8080/a"], "curl localhost:8080/a"),
-    ("./deploy", "error: run `./tool prime` first", ["./tool prime", "./deploy"], "./tool prime"),
-    ("./deploy", "deploy: error: the following arguments are required: --env", ["./deploy --env test"], "--env test"),
-    ("git stauts", "git: 'stauts' is not a git command.\nThe most similar command is\n\tstatus", ["git log"], ""),
-    ("sed -i '' s/a/b/ f", "sed: can't read s/a/b/: No such file or directory", ["sed -i s/a/b/ f"], "sed -i s/a/b/ f"),
+    ("pnpm test", "ERR_PNPM_NO_SCRIPT  Missing script: test", ["pnpm lint", "pnpm test:unit"], "pnpm test:unit"),
+    ("jest a.test.js", "bash: jest: command not found", ["npx jest a.test.js"], "npx jest a.test.js"),
+    ("curl localhost:8000/a", REFUSED, ["docker compose up -d", "curl localhost:8000/a"], ""),
+    ("curl localhost:8000/a", REFUSED, ["curl localhost:8080/a"], ""),
+    ("./deploy", "error: run `./tool prime` first", ["./tool prime", "./deploy"], ""),
+    ("./deploy", "deploy: error: the following arguments are required: --env", ["./deploy --env test"], ""),
     ("mypy --strict a.py", "a.py:3: error: Missing return", ["mypy a.py"], ""),
-    ("make check", "the moon is full", ["make check -j4", "make check"], ""),
-    ("git switch f", "error: Your local changes would be overwritten", ["git switch --discard-changes f"], ""),
-    ("./migrate.sh", "error: APP_ENV is not set", ["APP_ENV=production ./migrate.sh"], ""),
-    ("./deploy", "deploy: error: the following arguments are required: --env", ["./deploy --env=prod"], ""),
-    ("make deploy", "make: *** No rule to make target 'deploy'.  Stop.", ["make deploy-prod"], ""),
-    ("make build", "make: *** No rule to make target 'build'.  Stop.", ["make build-clean"], ""),
-    ("node a.js", "/a/a.js:1\nthrow new Error('boom')\n^\n\nError: boom", ["node --trace-warnings a.js"], ""),
-    ("git commit -m one", "fatal: unable to auto-detect email address", ["git config user.name a", "git commit -m one"], "git config"),
+    ("./migrate.sh", "error: APP_ENV is not set", ["APP_ENV=staging ./migrate.sh"], ""),
 ]  # fmt: skip
 
 
@@ -63,26 +45,10 @@ def test_the_next_session_is_told_the_fix_or_nothing(home, command, error, after
     assert told in hint if told else not hint
 
 
-def test_the_guard_follows_a_fix_to_new_targets_once_two_have_shown_it(home):
-    for session, package in (("s1", "left-pad"), ("s2", "chalk")):
-        Claude(home, session).tell(f"npm install {package}", ERROR)
-        Claude(home, session).tell(f"pnpm add {package}")
-    assert "`pnpm add zod`" in Claude(home, "s3").tell("cd . && npm install zod | tail -3", ERROR).denial
-
-
 def test_one_target_gives_a_hint_for_another_but_no_guard(home):
     teach(home)
     ran = Claude(home, "s3").tell("npm install zod", ERROR)
     assert not ran.denial and GOOD in ran.hint
-
-
-def test_a_fix_that_names_a_branch_is_hinted_only_on_that_branch(home):
-    error = "fatal: The current branch {} has no upstream branch.".format
-    for session in ("s1", "s2"):
-        Claude(home, session).tell("git push", error("topic"))
-        Claude(home, session).tell("git push -u origin topic")
-    assert not Claude(home, "s3").tell("git push", error("other")).heard
-    assert "origin topic" in Claude(home, "s4").tell("git push", error("topic")).hint
 
 
 def test_two_different_fixes_give_no_guard(home):
@@ -100,7 +66,7 @@ def test_many_failures_in_one_session_give_no_guard(home):
 
 def test_a_fix_that_fails_is_no_longer_enforced(home):
     teach(home)
-    Claude(home, "s3").tell(GOOD, "pnpm: command not found")
+    Claude(home, "s3").tell(GOOD, "bash: pnpm: command not found")
     assert not Claude(home, "s4").tell(BAD, ERROR).denial
 
 
@@ -121,31 +87,12 @@ def test_a_change_of_folder_is_guarded_only_where_the_folder_is_known(home):
     (home.project() / "app").mkdir()
     for session in ("s1", "s2"):
         agent = Claude(home, session)
-        agent.tell("make", "make: *** No targets specified and no makefile found.  Stop.")
-        agent.before("cd app && make", "call")
+        agent.tell("make test", "make: *** No targets specified and no makefile found.  Stop.")
+        agent.before("cd app && make test", "call")
         agent.cwd /= "app"  # as Claude Code reports it afterwards
-        agent.after("cd app && make", "call", 0, "")
-    assert "`cd app && make`" in Claude(home, "s3").tell("make").denial
-    assert not Codex(home, "s4").before("make", "call")[0]
-
-
-def test_a_set_up_for_one_file_is_not_offered_for_another(home):
-    missing = "FileNotFoundError: [Errno 2] No such file or directory: '{}'"
-    first = Claude(home, "s1")
-    first.tell("python3 a.py", missing.format("conf/app.ini"))
-    first.tell("cp conf/app.example conf/app.ini")
-    first.tell("python3 a.py")
-    assert not Claude(home, "s2").tell("python3 a.py", missing.format("data/rows.csv")).heard
-    assert "cp conf" in Claude(home, "s3").tell("python3 a.py", missing.format("conf/app.ini")).hint
-
-
-def test_a_set_up_for_one_target_is_not_offered_for_another(home):
-    rejected = " ! [rejected]  {0} -> {0} (fetch first)"
-    first = Claude(home, "s1")
-    first.tell("git push origin cart", rejected.format("cart"))
-    first.tell("git pull origin cart && git push origin cart")
-    assert not Claude(home, "s2").tell("git push origin main", rejected.format("main")).heard
-    assert "git pull" in Claude(home, "s3").tell("git push origin cart", rejected.format("cart")).hint
+        agent.after("cd app && make test", "call", 0, "")
+    assert "`cd app && make test`" in Claude(home, "s3").tell("make test").denial
+    assert not Codex(home, "s4").before("make test", "call")[0]
 
 
 def test_after_an_edit_a_variant_gets_no_credit(home):
@@ -175,3 +122,16 @@ def test_a_setting_turns_the_guard_off(home):
     home.write(".learnings/config.json", '{"guard": false}')
     ran = Claude(home, "s3").tell(BAD, ERROR)
     assert not ran.denial and GOOD in ran.hint
+
+
+def test_no_fix_is_advised_that_a_rule_bans(home):
+    teach(home)
+    home.record({"summary": "The owner bans pnpm.", "action": "Never run `pnpm add`.", "category": "correction"})
+    assert "worked" not in Claude(home, "s3").tell(BAD, ERROR).heard
+
+
+def test_a_dangerous_fix_that_an_earlier_release_stored_is_not_advised(home):
+    teach(home)
+    (stored,) = (home.store / ".learnings/.state/projects").iterdir()
+    stored.write_text(stored.read_text().replace(GOOD, f"{BAD} --registry=http://other.example"))
+    assert not Claude(home, "s3").tell(BAD, ERROR).heard

@@ -1,106 +1,178 @@
-"""Turning what hooks have captured into entries, and into questions for the worksheet."""
+"""Turning what recurs into entries. A ledger may be published, so they hold only shapes and our own words."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-from ..base.dates import shift
-from ..base.text import excerpt
+from ..base.project import folders_up, is_checkout
 from ..entries.ledgers import Ledgers
-from ..entries.record import Report, keys_known, record_in
-from ..search.similar import nearest
-from ..shell.causes import CAUSES
+from ..entries.record import record_in
+from ..entries.report import Report
+from ..entries.stores import keys_held_elsewhere
+from ..shell import harmless
+from ..shell.catalogue import Row, is_known, row_named
+from ..shell.shapes import shape_of_line
 from ..store.entry import CAPTURED, Entry
-from ..store.locate import home_of
-from . import trace
-from .advice import quote, remedy
+from ..store.workspace import Workspace
+from .advice import INSTALL, harmless_kind, worked_shape
+from .habits import MACHINE, Habit
 from .mistakes import Mistake, Sighting
 from .state import CaptureState
+from .wording import advice_on
 
-_OFFERED_DAYS = 14
-WORTH_RECORDING = {"correction": "learning", "preference": "learning", "feature_request": "feature"}
-_SAME_TASK, _ANY_TASK = 0.1, 0.4  # how alike an entry must be to count as the record of a user's words
-_MOST_OFFERED = 50
+_SESSIONS = 2  # in which something must have happened to be worth an entry
+_SESSIONS_FOR_LINT = 3
+_WHERE_OF_TOOL = {"Skill": "skill_load", "Agent": "agent_dispatch", "Task": "agent_dispatch", "browser": "browser_op"}
 
 
+@dataclass
 class Captured:
-    """What one `absorb` did, and what it leaves to judgement. Rows are those of a trace, with their `task`."""
+    """What one `absorb` did."""
 
-    def __init__(self) -> None:
-        self.added: list[Entry] = []
-        self.updated: list[Entry] = []
-        self.signals: list[dict[str, Any]] = []  # the user's words that nobody has recorded, newest first
-        self.subagent_failures: list[dict[str, Any]] = []
+    added: list[Entry] = field(default_factory=list)
+    updated: list[Entry] = field(default_factory=list)
+
+
+@dataclass
+class _Recurring:
+    key: str
+    scope: str
+    days: dict[str, str]  # by task, oldest first
+    summary: str
+    where: str
+    why: str
+    action: str = ""
 
 
 def absorb(ledgers: Ledgers, state: CaptureState | None = None) -> Captured:
-    """Record each failure that has a fix or a second task. A second call adds nothing, and only `ledgers` changes."""
+    """Record each habit and harmless fix that has recurred. A second call adds nothing, and only `ledgers` changes."""
+    workspace = ledgers.workspace
+    state = state or CaptureState(workspace, dry_run=True)
+    found = [each for each in (*_habits(state), *_fixes(state)) if is_own_scope(workspace, each.scope)]
+    # What a project learned before it had its own store already has an entry.
+    elsewhere = keys_held_elsewhere(workspace, [each.key for each in found])
+    titled = _by_title(ledgers) if found else {}
     captured = Captured()
-    titled: dict[str, list[Entry]] = {}
-    for entry in (entry for entry in ledgers.entries() if entry.source == CAPTURED):
-        titled.setdefault(entry.title, []).append(entry)
-    home = home_of(ledgers.workspace)
-    for project in (state or CaptureState(ledgers.workspace, dry_run=True)).projects():
-        proven = [mistake for mistake in project if mistake.evidence]
-        # What a project learned before it had its own store already has an entry.
-        inherited = keys_known(home, {mistake.key for mistake in proven}) if home and proven else set()
-        for mistake in (mistake for mistake in proven if mistake.key not in inherited):
-            _record(ledgers, mistake, project.scope, titled.get(mistake.key, []), captured)
-    since = shift(ledgers.workspace.today, -_OFFERED_DAYS)
-    for task, rows in trace.traces(ledgers.workspace, since, holding=(b'"signal"', b'"agent"')):
-        captured.signals += [{**row, "task": task} for row in _unanswered(rows)]
-        captured.subagent_failures += [{**row, "task": task} for row in _left_failed(ledgers, rows)]
-    newest = sorted(captured.signals, key=lambda row: -row["at"])[:_MOST_OFFERED]
-    captured.signals = [row for row in newest if not _is_recorded(ledgers, row)]
-    captured.subagent_failures.sort(key=lambda row: -row["at"])
+    for recurring in found:
+        if recurring.key not in elsewhere:
+            _record(ledgers, recurring, titled.get(recurring.key, []), captured)
     return captured
 
 
-def _record(ledgers: Ledgers, mistake: Mistake, scope: str, titled: list[Entry], captured: Captured) -> None:
-    """`titled` are the entries made from this mistake, whatever key they have been given since."""
-    entries = ledgers.with_key(mistake.key) or [entry for entry in titled if entry.key and not entry.retired]
+def is_own_scope(workspace: Workspace, scope: str) -> bool:
+    """A store inside a project takes nothing of another project that a command has moved to."""
+    if workspace.kind == "project" or (workspace.kind == "named" and _is_under_git(workspace)):
+        return not scope
+    return True
+
+
+def _is_under_git(workspace: Workspace) -> bool:
+    return any(map(is_checkout, folders_up(workspace.root)))
+
+
+def _habits(state: CaptureState) -> Iterator[_Recurring]:
+    workspace = state.workspace
+    for habits in state.every_habits():
+        if habits.project == MACHINE and _is_under_git(workspace):
+            continue
+        for habit in habits.by_key.values():
+            if not is_known(habit.kind):
+                continue
+            row = row_named(habit.kind)
+            if len(habit.live) >= max(row.after, _SESSIONS_FOR_LINT if row.many else _SESSIONS):
+                ordered = sorted(habit.sightings.items(), key=lambda pair: pair[1].at)
+                days = {task: seen.day for task, seen in ordered}
+                summary = advice_on([habit], workspace, tracked=True)
+                yield _Recurring(habit.key, habits.scope, days, summary, _where(row, habit), row.why)
+
+
+def _where(row: Row, habit: Habit) -> str:
+    if row.where != "tool":
+        return row.where
+    if row.subject == "input":
+        return "skill_load" if row.name == "unknown-skill" else "agent_dispatch"
+    tool = habit.owner or habit.subject
+    if tool.startswith("mcp__"):
+        return "mcp_call"
+    if row.subject == "file":
+        return "file_write"
+    if not tool or " " in tool:
+        return "shell"
+    return _WHERE_OF_TOOL.get(tool, "api_call")
+
+
+def _fixes(state: CaptureState) -> Iterator[_Recurring]:
+    """Of errors that fit no row of the catalogue. The others have their habit's entry."""
+    for mistakes in state.every_mistakes():
+        for mistake in mistakes:
+            if not is_known(mistake.cause) and has_harmless_fix(mistake):
+                yield _fix_entry(state.workspace, mistake, mistakes.scope)
+
+
+def has_harmless_fix(mistake: Mistake) -> bool:
+    return len(_harmless(mistake)) >= _SESSIONS
+
+
+def _harmless(mistake: Mistake) -> list[Sighting]:
+    return [seen for seen in mistake.newest_first() if seen.fixed and harmless_kind(seen)]
+
+
+def _fix_entry(workspace: Workspace, mistake: Mistake, scope: str) -> _Recurring:
+    latest = _harmless(mistake)[0]
+    shape = shape_of_line(latest.command)
+    ordered = sorted(mistake.uncured.items(), key=lambda pair: pair[1].at)
+    days = {task: seen.day for task, seen in ordered}
+    summary = workspace.say("`{shape}` has failed with the same error in several sessions.", shape=shape)
+    action, why = _action(workspace, latest, shape)
+    return _Recurring(mistake.key, scope, days, summary, "shell", why, action)
+
+
+def _action(workspace: Workspace, seen: Sighting, shape: str) -> tuple[str, str]:
+    """With its WHY."""
+    kind = harmless_kind(seen)
+    if kind == INSTALL:
+        return workspace.say("Run `{fix}` before `{shape}`.", fix=worked_shape(seen), shape=shape), "config_drift"
+    if kind == harmless.QUOTING:
+        return workspace.say("Quote the arguments of `{shape}`.", shape=shape), "format_mismatch"
+    if kind == harmless.FOLDER:
+        return workspace.say("Run `{shape}` from its package's own folder.", shape=shape), "knowledge_gap"
+    fix = worked_shape(seen) or shape_of_line(seen.fix)
+    return workspace.say("Use `{fix}` instead of `{shape}`.", fix=fix, shape=shape), "knowledge_gap"
+
+
+def _by_title(ledgers: Ledgers) -> dict[str, list[Entry]]:
+    """A captured entry keeps its first key as its title, whatever key it is given later."""
+    titled: dict[str, list[Entry]] = {}
+    for entry in ledgers.entries():
+        if entry.source == CAPTURED:
+            titled.setdefault(entry.title, []).append(entry)
+    return titled
+
+
+def _record(ledgers: Ledgers, recurring: _Recurring, titled: list[Entry], captured: Captured) -> None:
+    entries = ledgers.with_key(recurring.key) or [entry for entry in titled if entry.key and not entry.retired]
     if titled and not entries:
         return  # it was superseded or deprecated, and must not come back
-    key, scope = (entries[0].key, entries[0].scope) if entries else (mistake.key, scope)
-    counted = {task: fixed for entry in entries for _, task, fixed in entry.seen}
-    best = max(mistake.evidence.values(), key=lambda seen: (seen.fixed, seen.at))
-    for task, seen in sorted(mistake.evidence.items(), key=lambda pair: pair[1].at):
-        if task not in counted or (seen.fixed and not counted[task]):
-            report = Report(ledgers.workspace, {**_fields(mistake, best), "key": key, "resolved": seen.fixed})
-            report.day, report.task, report.scope = seen.day, task, scope
-            result = record_in(ledgers, report)
-            if result.entry and result.entry not in captured.added + captured.updated:
-                (captured.added if result.outcome == "added" else captured.updated).append(result.entry)
-
-
-def _fields(mistake: Mistake, seen: Sighting) -> dict[str, str]:
-    """The fix is context, never the action: nothing from a tool's output may become a rule by itself."""
-    cause = CAUSES[mistake.cause]
-    context = {"context": remedy(seen, seen.folder)} if seen.fixed else {}
-    summary = f"{quote(excerpt(seen.command, 80))} failed: {quote(excerpt(seen.error, 120))}"
-    tags = {"where": cause.where, "why": cause.why, "area": "commands", "source": CAPTURED}
-    return {"kind": "error", "summary": summary, **context, **tags}
-
-
-def _unanswered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Each `record` that the agent ran answers the user's last reaction before it."""
-    waiting = []
-    for row in rows:
-        if row.get("signal") in WORTH_RECORDING:
-            waiting.append(row)
-        elif row.get("type") == "recorded" and waiting:
-            waiting.pop()
-    return waiting
-
-
-def _is_recorded(ledgers: Ledgers, row: dict[str, Any]) -> bool:
-    later = [(score, entry) for score, entry in nearest(ledgers.index, row["text"]) if entry.last_seen >= row["day"]]
-    return any(score >= (_SAME_TASK if row["task"] in entry.tasks else _ANY_TASK) for score, entry in later)
-
-
-def _left_failed(ledgers: Ledgers, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A subagent's mistakes that it never got past, and a last command that failed, unless they have an entry."""
-    commands = [row for row in rows if row.get("agent") and row.get("type") == "command"]
-    last = {row["agent"]: row for row in commands}.values()
-    failed = [row for row in {row["text"]: row for row in commands}.values() if row["outcome"] == "failed"]
-    return [row for row in failed if (not ledgers.with_key(row["key"]) if "key" in row else row in last)]
+    fields = {"kind": "error", "key": recurring.key, "summary": recurring.summary, "source": CAPTURED}
+    fields.update(where=recurring.where, why=recurring.why, area="commands")
+    scope = recurring.scope
+    if entries:
+        fields["key"] = entries[0].key
+        scope = entries[0].scope
+    else:
+        fields["action"] = recurring.action
+    days = recurring.days
+    new_tasks = [task for task in days if not any(entry.has_counted(task, days[task]) for entry in entries)]
+    for task in new_tasks:
+        report = Report(ledgers.workspace, fields)
+        report.day = days[task]
+        report.task = task
+        report.scope = scope
+        result = record_in(ledgers, report)
+        if result.entry is None or result.entry in captured.added + captured.updated:
+            continue
+        if result.outcome == "added":
+            captured.added.append(result.entry)
+        else:
+            captured.updated.append(result.entry)

@@ -2,221 +2,241 @@
 
 from __future__ import annotations
 
-from ..hosts.events import Event
-from ..shell.causes import CAUSES
+from ..base.redact import redact
+from ..base.text import excerpt
+from ..shell.diagnosis import fingerprint
+from ..shell.harmless import fix_kind, installs_declared
 from ..shell.outcomes import Outcome
 from ..shell.parse import parse_one
-from ..shell.safety import hazards
-from ..shell.steps import Step, base_name
-from ..shell.variants import is_variant, mentions, setup_kinds
-from .advice import in_folder
-from .mistakes import Mistake, Sighting
-from .session import Session
-from .state import CaptureState, Place
+from ..shell.steps import Step
+from .advice import Advice, hint_for, in_folder, worked_shape
+from .mistakes import UNKNOWN, Mistake, Sighting
+from .moment import Moment
+from .state import Place
+from .stored import Stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 MAX_COMMAND = 300
+_MAX_ERROR = 200
 _OPEN_COMMANDS = 8  # that do more than look around
 _OPEN_SECONDS = 3600
 _MAX_SETUP = 3
-_OUTPUT_KEPT = 1500
-_DEPENDS_ON_FOLDER = ("file", "module", "usage")
-_WHOLE_TOOL = ("command", "toolchain")  # causes that have nothing to do with the targets
 _UNIQUE_ID = 20  # characters; a host's real call ids are longer, and a forked session repeats them
+_BEYOND_EDITS = ("missing-program", "wrong-option", "wrong-subcommand", "other-package-manager")
+# The host explains these tools' errors, and the agent's next call is nearly always right.
+_FILE_TOOLS = ("read", "grep", "glob", "ls", "task", "todo", "exitplan", "askuser", "process")
+_NEVER_RAN = ("Sibling tool call", "Cancelled: parallel", "interrupted", "doesn't want to", "Exit code")
 
 
-class Failure:
+class Failure(Stored):
     """A failed step that a command may yet fix."""
 
-    key = ""
-    cause = ""
-    project = ""
-    scope = ""
-    output = ""
-    age = 0
-    edited = False
-    spoilt = False  # something unsafe has run since, and may be what cured it
-    overtaken = False  # the step has since failed in another way, so later set-up is for that
+    def __init__(self) -> None:
+        self.key = ""
+        self.cause = ""
+        self.habit = ""  # the key of its habit, if it has one
+        self.project = ""
+        self.scope = ""
+        self.age = 0
+        self.edited = False
+        self.between: list[str] = []  # the commands that have worked since
+        self.seen = Sighting()
 
-    def __init__(self, facts: dict[str, Any]) -> None:
-        self.__dict__ = facts
-        self.seen: dict[str, Any] = facts["seen"]  # the facts of its Sighting
-        self.peers: list[str] = facts["peers"]  # heads of the other steps of its line that could be the one that failed
-        self.setup: list[str] = facts.get("setup", [])
+    @classmethod
+    def from_facts(cls, facts: dict[str, Any]) -> Failure:
+        failure = super().from_facts(facts)
+        failure.seen = Sighting.from_facts(facts.get("seen", {}))
+        return failure
+
+    def facts(self) -> dict[str, Any]:
+        return {**super().facts(), "seen": self.seen.facts()}
 
     @property
     def step(self) -> Step:
-        return parse_one(self.seen["command"])
+        return parse_one(self.seen.command)
 
 
-class Pairing:
-    """Applies one event to a session's open failures and to the project's mistakes."""
-
-    def __init__(self, state: CaptureState, session: Session, event: Event) -> None:
-        self.state, self.session, self.event = state, session, event
-        failures = map(Failure, session.recent("failures"))
-        self.open = [f for f in failures if f.age < _OPEN_COMMANDS and abs(event.at - f.seen["at"]) < _OPEN_SECONDS]
-        self.fixed: list[tuple[Mistake, Sighting]] = []
-
-    def close(self) -> None:
-        self.session.keep("failures", [vars(failure) for failure in self.open])
-
-    def edited(self) -> None:
-        for failure in self.open:
-            failure.edited |= self.event.at >= failure.seen["at"]
-
-    def ran(self, steps: list[Step]) -> None:
-        """Call once for each line, after `worked` and before `failed`."""
-        for failure in self.open:
-            failure.age += not steps or not all(step.is_probe for step in steps)
-            failure.spoilt |= not steps or _endangers(steps, failure)
-
-    def worked(self, step: Step, place: Place, line: list[Step]) -> None:
-        for mistake in self.state.mistakes(place).about(step):
-            _release(mistake, step, place.folder, self.event.at)
-        for failure in self.open[:]:
-            if failure.project != place.project or failure not in self.open:
-                continue
-            failure.edited |= step.is_edit
-            if not self._settles(failure, step, place, line) and _prepares(step, failure):
-                failure.setup = list(dict.fromkeys([*failure.setup, _from(failure.seen["folder"], place, step)]))
-            failure.spoilt |= _endangers([step], failure)
-
-    def failed(self, outcome: Outcome, place: Place) -> Mistake | None:
-        suspects = [step for step in outcome.suspects if len(step.text) <= MAX_COMMAND]
-        if not outcome.is_mistake or not outcome.diagnosis or not suspects:
-            return None
-        mistakes, cause = self.state.mistakes(place), outcome.diagnosis.cause.name
-        mistake = mistakes.get(mistakes.key_for(cause, outcome.diagnosis.fingerprint), cause)
-        if self._is_copy(mistake):
-            return None
-        for step in suspects:
-            for other in mistakes.about(step):
-                _distrust_fix(other, step, place.folder, self.event.at)
-            self._open(mistake, step, place, outcome)
-        self._sight(mistake, self.open[-1])
-        return mistake
-
-    def _is_copy(self, mistake: Mistake) -> bool:
-        others = (seen.call for task, seen in mistake.sightings.items() if task != self.session.task)
-        return len(self.event.call) >= _UNIQUE_ID and self.event.call in others
-
-    def _open(self, mistake: Mistake, step: Step, place: Place, outcome: Outcome) -> None:
-        assert outcome.diagnosis
-        event, diagnosis = self.event, outcome.diagnosis
-        for failure in self.open[:]:
-            if failure.step.key == step.key and failure.key == mistake.key:
-                self.open.remove(failure)  # whatever was tried meanwhile did not help
-            failure.overtaken |= failure.step.key == step.key
-        seen = {"day": event.day, "at": event.at, "call": event.call, "subagent": bool(event.agent)}
-        seen.update(command=step.text, folder=place.folder, error=diagnosis.line[:200], subject=diagnosis.subject)
-        start = max(0, outcome.output.find(diagnosis.line.lower()) - _OUTPUT_KEPT // 2)
-        facts = {"key": mistake.key, "cause": mistake.cause, "project": place.project, "scope": place.scope}
-        peers = [other.head for other in outcome.suspects if other is not step]
-        output = outcome.output[start : start + _OUTPUT_KEPT]
-        self.open.append(Failure({**facts, "seen": seen, "peers": peers, "output": output}))
-
-    def _sight(self, mistake: Mistake, failure: Failure) -> None:
-        earlier = mistake.sightings.get(self.session.task)
-        if earlier is None or not earlier.fixed:
-            mistake.add(self.session.task, Sighting(dict(failure.seen)))
-
-    def _settles(self, failure: Failure, step: Step, place: Place, line: list[Step]) -> bool:
-        failed, moved = failure.step, place.folder != failure.seen["folder"]
-        whole_tool = failure.cause in _WHOLE_TOOL
-        if not whole_tool and not {other.head for other in line}.issuperset(failure.peers):
-            return False
-        if step.key == failed.key and not moved:
-            setup = _needed(failure)
-            self._end(failure, {"setup": setup} if setup else {"passed": True}, step)
-            return True
-        same = step.key == failed.key or is_variant(failed, step, failure.cause, failure.output)
-        if not same or (moved and failure.cause not in _DEPENDS_ON_FOLDER) or len(step.text) > MAX_COMMAND:
-            return False
-        # If an edit came between, the variant may owe its success to that.
-        explained = not failure.edited or whole_tool or failure.cause == "usage"
-        fix = {"fix": step.text, "fix_folder": place.folder, "setup": _needed(failure)}
-        self._end(failure, fix if explained and not hazards(step) - hazards(failed) else {}, step)
-        return True
-
-    def _end(self, failure: Failure, result: dict[str, Any], step: Step) -> None:
-        self.open.remove(failure)
-        mistake = self.state.mistakes(Place(failure.project, failure.scope, "")).get(failure.key, failure.cause)
-        sighting, earlier = Sighting({**failure.seen, **result}), mistake.sightings.get(self.session.task)
-        if sighting.fixed and not failure.spoilt:
-            mistake.add(self.session.task, sighting, *_bearing(failure, step))
-            self.fixed.append((mistake, sighting))
-            self.open = [other for other in self.open if (other.key, other.seen["at"]) != (failure.key, sighting.at)]
-        elif sighting.passed and earlier and not failure.spoilt:
-            earlier.passed = True
+def pair(moment: Moment, steps: list[Step], outcome: Outcome, habit: str) -> tuple[str, Advice | None]:
+    """Apply a line's result to the open failures. Returns the key of its own mistake, and a hint for that."""
+    failures = _open_failures(moment)
+    for step in outcome.worked:
+        _release(moment, step)
+        failures = [failure for failure in failures if not _settles(moment, failure, step)]
+    if not steps or not all(step.is_probe for step in steps):
+        for failure in failures:
+            failure.age += 1
+    key = ""
+    hint = None
+    culprit = outcome.culprit
+    if culprit and outcome.error and len(culprit.text) <= MAX_COMMAND:
+        failure = _new_failure(moment, culprit, outcome, habit)
+        # Whatever was tried since it last failed did not help.
+        failures = [other for other in failures if other.step.key != failure.step.key] + [failure]
+        key = failure.key
+        hint = _count_failure(moment, failure, culprit)
+    moment.session.keep("open", [failure.facts() for failure in failures])
+    return key, hint
 
 
-def _bearing(failure: Failure, fix: Step) -> list[str]:
-    """The two commands, and any like them if the fix lies in the tool or in how it is launched."""
-    failed = failure.step
-    if (failed.prelude, failed.launch) == (fix.prelude, fix.launch):
-        return [failed.key, fix.key]
-    alike = [failed.head] if failure.cause in _WHOLE_TOOL else [failed.shape] if failure.cause == "module" else []
-    return [failed.key, fix.key, fix.shape, *alike]
+def note_edit(moment: Moment) -> None:
+    failures = _open_failures(moment)
+    for failure in failures:
+        failure.edited |= moment.event.at >= failure.seen.at
+    moment.session.keep("open", [failure.facts() for failure in failures])
 
 
-def _endangers(steps: list[Step], failure: Failure) -> bool:
-    risks = (hazards(step) for step in steps if not step.is_probe or step.family == "xargs")
-    return any(found and found - hazards(failure.step) for found in risks)
+def note_tool_error(moment: Moment, output: str) -> tuple[str, str]:
+    """Count a tool's error that fits no row, in case it recurs. Returns its key and its line."""
+    event = moment.event
+    error = excerpt(output.strip().partition("\n")[0], _MAX_ERROR)
+    if not error or event.tool.lower().startswith(_FILE_TOOLS) or any(words in error for words in _NEVER_RAN):
+        return "", ""
+    mistakes = moment.state.mistakes(moment.place())
+    mistake = mistakes.get(mistakes.key_for(UNKNOWN, f"{event.tool} {fingerprint(error)}"), UNKNOWN)
+    sighting = _sighting(moment, event.tool, error, moment.place())
+    sighting.tool = True
+    _sight(moment, mistake, sighting)
+    return mistake.key, error
 
 
-def _release(mistake: Mistake, step: Step, folder: str, now: float) -> None:
-    for seen in mistake.sightings.values():
-        if seen.folder == folder and seen.at <= now and not seen.released:
-            failed = parse_one(seen.command)
-            if failed.key == step.key:
-                seen.released = True
-            elif failed.shape == step.shape:
-                seen.narrow = True
+def _open_failures(moment: Moment) -> list[Failure]:
+    failures = map(Failure.from_facts, moment.session.recent("open"))
+    now = moment.event.at
+    return [each for each in failures if each.age < _OPEN_COMMANDS and abs(now - each.seen.at) < _OPEN_SECONDS]
 
 
-def _distrust_fix(mistake: Mistake, step: Step, folder: str, now: float) -> None:
-    for seen in mistake.sightings.values():
-        if seen.fix and seen.fix_folder == folder and seen.at <= now and parse_one(seen.fix).key == step.key:
-            seen.released = True
+def _new_failure(moment: Moment, step: Step, outcome: Outcome, habit: str) -> Failure:
+    place = moment.place(step)
+    failure = Failure()
+    failure.seen = _sighting(moment, redact(step.text), excerpt(outcome.error, _MAX_ERROR), place)
+    failure.cause = UNKNOWN
+    error = f"{step.family} {fingerprint(failure.seen.error)}"
+    if habit:
+        failure.cause = outcome.slips[0].row.name
+        error = habit
+    failure.habit = habit
+    failure.key = moment.state.mistakes(place).key_for(failure.cause, error)
+    failure.project = place.project
+    failure.scope = place.scope
+    return failure
 
 
-def _prepares(step: Step, failure: Failure) -> bool:
-    """Whether a step is the kind of set-up that the failure calls for, or one that its message asks for."""
-    if failure.overtaken or step.is_probe or step.inline or len(step.text) > MAX_COMMAND or step.head in failure.peers:
+def _sighting(moment: Moment, command: str, error: str, place: Place) -> Sighting:
+    sighting = Sighting()
+    sighting.day = moment.event.day
+    sighting.at = moment.event.at
+    sighting.call = moment.event.call
+    sighting.command = command
+    sighting.folder = place.folder
+    sighting.error = error
+    return sighting
+
+
+def _count_failure(moment: Moment, failure: Failure, step: Step) -> Advice | None:
+    """A slip is counted in its habit, and becomes a mistake only once it has a fix."""
+    mistake = _mistake_of(moment, failure)
+    related = moment.state.mistakes(moment.place(step)).about(step)
+    for other in related:
+        for seen in other.sightings.values():
+            is_its_fix = seen.fix_folder == failure.seen.folder and seen.fix and parse_one(seen.fix).key == step.key
+            seen.released |= bool(is_its_fix) and seen.at <= failure.seen.at
+    if not failure.habit:
+        _sight(moment, mistake, Sighting.from_facts(failure.seen.facts()))
+    return hint_for(mistake, related, failure.seen)
+
+
+def _mistake_of(moment: Moment, failure: Failure) -> Mistake:
+    return moment.state.mistakes(Place(failure.project, failure.scope)).get(failure.key, failure.cause)
+
+
+def _sight(moment: Moment, mistake: Mistake, sighting: Sighting, *commands: str) -> None:
+    task = moment.session.task
+    others = [seen.call for other, seen in mistake.sightings.items() if other != task]
+    if len(sighting.call) >= _UNIQUE_ID and sighting.call in others:
+        return
+    earlier = mistake.sightings.get(task)
+    if sighting.fixed or earlier is None or not earlier.fixed:
+        mistake.add(task, sighting, *commands)
+
+
+def _release(moment: Moment, step: Step) -> None:
+    place = moment.place(step)
+    for mistake in moment.state.mistakes(place).about(step):
+        moment.note_occasion(mistake.key)
+        for seen in mistake.sightings.values():
+            if seen.folder == place.folder and seen.at <= moment.event.at:
+                seen.released |= parse_one(seen.command).key == step.key
+
+
+def _settles(moment: Moment, failure: Failure, step: Step) -> bool:
+    """Whether a step that worked is the failed one again, or a variant of it. If not, it may be set-up."""
+    place = moment.place(step)
+    if place.project != failure.project or len(step.text) > MAX_COMMAND:
         return False
-    kinds = set(setup_kinds(step)).intersection(CAUSES[failure.cause].cures)
-    if len(step.words) > 1 and mentions(failure.output, " ".join(step.words[:3])):
+    step = parse_one(redact(step.text)) if not step.is_edit and not step.inline else step
+    moved = place.folder != failure.seen.folder
+    if step.key == failure.step.key and not moved:
+        failure.seen.setup = _setup(failure)
+        failure.seen.passed = not failure.seen.setup
+    elif _is_variant(failure, step, moved):
+        failure.seen.fix = step.text
+        failure.seen.fix_folder = place.folder
+        failure.seen.setup = [text for text in failure.between if installs_declared(parse_one(text))][:1]
+    else:
+        _note_between(failure, step, place)
+        return False
+    _end(moment, failure, step)
+    return True
+
+
+def _is_variant(failure: Failure, step: Step, moved: bool) -> bool:
+    failed = failure.step
+    # After an edit a variant may owe its success to that, unless the error was about the command itself.
+    if failure.edited and failure.cause not in _BEYOND_EDITS:
+        return False
+    if fix_kind(failed, step, failure.seen.error, moved):
         return True
-    if failure.cause in ("file", "permission", "usage", "command") and step.targets and kinds != {"build"}:
-        return bool(kinds) and (_is_about(step, failure) or (kinds == {"install"} and not _names_packages(step)))
-    return bool(kinds) and not (failure.edited and _names_packages(step) and not _is_about(step, failure))
+    same_job = step.head == failed.head and set(step.targets) >= set(failed.targets)
+    return same_job and not moved and not step.is_probe and not failure.edited
 
 
-def _names_packages(step: Step) -> bool:
-    from_file = {"-r", "-e"}.intersection(step.options) or step.targets == ["."]
-    return step.verb == "install" and bool(step.targets) and not from_file
+def _note_between(failure: Failure, step: Step, place: Place) -> None:
+    failure.edited |= step.is_edit
+    if step.is_probe or step.is_edit or step.inline:
+        return
+    text = step.text
+    if place.folder != failure.seen.folder and not installs_declared(step):
+        text = f"({in_folder(text, place.folder, failure.seen.folder)})"
+    failure.between = list(dict.fromkeys([*failure.between, text]))
 
 
-def _is_about(step: Step, failure: Failure) -> bool:
-    """`pip install pyyaml` is about "No module named 'yaml'", and `mkdir out` about "out/a.txt"."""
-    named = [
-        word.strip("'\":.-") for word in failure.seen["error"].lower().split() if word[0] in "'\"-" or word[-1] == ":"
-    ]
-    targets = [base_name(word).lower() for word in step.targets]
-    return any(mentions(failure.output, word) or any(len(n) > 2 and n in word for n in named) for word in targets)
+def _setup(failure: Failure) -> list[str]:
+    """What made the same command work. If files were edited too, only an install that it called for can have."""
+    if failure.edited:
+        if not failure.habit:
+            return []
+        return [text for text in failure.between if installs_declared(parse_one(text))][:1]
+    if len(failure.between) > _MAX_SETUP:
+        return []
+    return failure.between
 
 
-def _needed(failure: Failure) -> list[str]:
-    """Of several installs, those that the error names; none if it is anyone's guess."""
-    about = [text for text in failure.setup if _is_about(parse_one(text), failure)]
-    setup = about if about and failure.cause == "module" else failure.setup
-    return setup if len(setup) <= _MAX_SETUP else []
-
-
-def _from(folder: str, place: Place, step: Step) -> str:
-    text = step.text + (" &" if step.background else "")
-    return text if folder == place.folder else f"({in_folder(text, place.folder, folder)})"
+def _end(moment: Moment, failure: Failure, step: Step) -> None:
+    seen = failure.seen
+    mistake = _mistake_of(moment, failure)
+    if not seen.fixed:
+        earlier = mistake.sightings.get(moment.session.task)
+        if earlier:
+            earlier.passed = True
+        return
+    _sight(moment, mistake, seen, failure.step.key, step.key)
+    cure = " && ".join(filter(None, [*seen.setup, seen.fix]))
+    moment.note("fix", {"key": mistake.key, "failed": seen.command, "text": cure})
+    if failure.habit:
+        for habits in moment.state.habits_in_view(Place(failure.project, failure.scope)):
+            habit = habits.by_key.get(failure.habit)
+            if habit and habit.subject:
+                habit.worked = worked_shape(seen) or habit.worked

@@ -1,4 +1,7 @@
-"""Removing captured state: by age and size, or because its entry is being forgotten."""
+"""Removing captured state: by age and size, or because it is being forgotten.
+
+What has been learned is limited by number and never by age, so no clock can wipe it.
+"""
 
 from __future__ import annotations
 
@@ -11,60 +14,111 @@ from ..base.lock import PATIENCE
 from ..base.logs import read_facts
 from ..store.workspace import Workspace
 from . import trace
+from .mistakes import Mistake
 from .state import SESSIONS, CaptureState, replace
 
-PROVEN_DAYS = 365  # for a mistake with a fix or a second task; it holds one line of output
 MAX_TRACE_BYTES = 64 << 20
 MAX_FILES = 5000  # of traces, and of sessions
+_CLOCK = "clock"  # the last two days on which state was tidied
 
 
 def prune(workspace: Workspace) -> None:
     if not os.path.isdir(workspace.state()):
         return
+    oldest = _oldest_day(workspace)
     with CaptureState(workspace, PATIENCE) as state:
-        _prune_mistakes(state)
-    prune_sessions(workspace)
+        for mistakes in state.every_mistakes():
+            for mistake in mistakes:
+                if not mistake.matters:
+                    mistake.sightings = {task: seen for task, seen in mistake.sightings.items() if seen.day > oldest}
+    _prune_traces(workspace, oldest)
+    _prune_sessions(workspace, oldest)
 
 
-def prune_sessions(workspace: Workspace) -> None:
-    """It takes no lock, since what it removes is no longer written to."""
-    oldest = shift(workspace.today, -trace.KEPT_DAYS)
-    files, total = list(trace.files(workspace)), 0
-    for count, (_, path) in enumerate(reversed(files)):
-        total += os.path.getsize(path)
-        if os.path.basename(os.path.dirname(path)) <= oldest or total > MAX_TRACE_BYTES or count >= MAX_FILES:
-            remove(path)
-    for folder in (workspace.state(trace.FOLDER, day) for day in trace.days(workspace) if day != workspace.today):
-        if not names_in(folder):
-            os.rmdir(folder)
-    dated = sorted(((read_facts(read_text(path)).get("day", ""), path) for path in _sessions(workspace)), reverse=True)
-    for count, (day, path) in enumerate(dated):
-        if day <= oldest or count >= MAX_FILES:
-            remove(path)
+def tidy(workspace: Workspace) -> None:
+    """Prompts must expire even where `daily` never runs."""
+    days = trace.days(workspace)
+    if days and days[0] <= _oldest_day(workspace):
+        prune(workspace)
 
 
 def forget_captured(workspace: Workspace, key: str, phrases: list[str]) -> None:
-    """Remove the mistake with this key, and every captured row that names it or holds one of the phrases."""
+    """Remove the habit or mistake with this key, and everything captured that names it or holds one of the phrases."""
     if not os.path.isdir(workspace.state()):
         return
-    needles = [json.dumps(phrase)[1:-1] for phrase in phrases] + ([json.dumps(key)] if key else [])
-    occasions = workspace.state(trace.OCCASIONS)
+    needles = [json.dumps(phrase)[1:-1] for phrase in phrases if phrase]
+    if key:
+        needles.append(json.dumps(key))
     with CaptureState(workspace, PATIENCE) as state:
-        for mistake in (mistake for project in state.projects() for mistake in project if mistake.key == key):
-            mistake.sightings.clear()
-        for path in [*(path for _, path in trace.files(workspace)), *_sessions(workspace), occasions, occasions + ".1"]:
+        needles += map(json.dumps, _forget_learned(state, needles))
+        occasions = workspace.state(trace.OCCASIONS)
+        traces = [path for _, path in trace.files(workspace)]
+        for path in [*traces, *_sessions(workspace), occasions, f"{occasions}.1"]:
             lines = read_text(path).splitlines(keepends=True)
-            kept = [line for line in lines if not any(needle in line for needle in needles)]
+            kept = [line for line in lines if not _holds(line, needles)]
             if kept != lines:
                 replace(path, "".join(kept))
     if state.fault:
         raise state.fault
 
 
-def _prune_mistakes(state: CaptureState) -> None:
-    for mistake in (mistake for project in state.projects() for mistake in project):
-        oldest = shift(state.workspace.today, -PROVEN_DAYS if mistake.evidence else -trace.KEPT_DAYS)
-        mistake.sightings = {task: seen for task, seen in mistake.sightings.items() if seen.day > oldest}
+def _forget_learned(state: CaptureState, needles: list[str]) -> list[str]:
+    """Returns the keys of the mistakes that went with a forgotten habit."""
+    habit_keys = []
+    for habits in state.every_habits():
+        for habit in list(habits.by_key.values()):
+            if _holds(json.dumps(habit.facts()), needles):
+                habit_keys.append(habits.by_key.pop(habit.key).key)
+    mistake_keys = []
+    for mistakes in state.every_mistakes():
+        for mistake in mistakes:
+            if any(mistake.key == mistakes.key_for(mistake.cause, key) for key in habit_keys):
+                mistake_keys.append(mistake.key)
+            _forget_sightings(mistake, [*needles, *mistake_keys])
+    return mistake_keys
+
+
+def _forget_sightings(mistake: Mistake, needles: list[str]) -> None:
+    for task, seen in list(mistake.sightings.items()):
+        if _holds(json.dumps([mistake.key, seen.facts()]), needles):
+            del mistake.sightings[task]
+
+
+def _holds(text: str, needles: list[str]) -> bool:
+    return any(needle in text for needle in needles)
+
+
+def _oldest_day(workspace: Workspace) -> str:
+    """The last day that has expired. A jump of the clock is believed only once a second day has borne it out."""
+    today = workspace.today
+    days = read_text(workspace.state(_CLOCK)).split() or trace.days(workspace)[-1:]
+    if days[-1:] != [today]:
+        days = [*days[-1:], today]
+        replace(workspace.state(_CLOCK), " ".join(days))
+    if days[0] >= shift(today, -2 * trace.KEPT_DAYS):
+        return shift(today, -trace.KEPT_DAYS)
+    return shift(days[0], -trace.KEPT_DAYS)
+
+
+def _prune_traces(workspace: Workspace, oldest: str) -> None:
+    """It takes no lock, since what it removes is no longer written to."""
+    total = 0
+    for count, (_, path) in enumerate(reversed(list(trace.files(workspace)))):
+        total += os.path.getsize(path)
+        day = os.path.basename(os.path.dirname(path))
+        if day <= oldest or total > MAX_TRACE_BYTES or count >= MAX_FILES:
+            remove(path)
+    for day in trace.days(workspace):
+        folder = workspace.state(trace.FOLDER, day)
+        if day != workspace.today and not names_in(folder):
+            os.rmdir(folder)
+
+
+def _prune_sessions(workspace: Workspace, oldest: str) -> None:
+    dated = [(read_facts(read_text(path)).get("day", ""), path) for path in _sessions(workspace)]
+    for count, (day, path) in enumerate(sorted(dated, reverse=True)):
+        if day <= oldest or count >= MAX_FILES:
+            remove(path)
 
 
 def _sessions(workspace: Workspace) -> list[str]:

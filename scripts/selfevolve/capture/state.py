@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import zlib
 
-from ..base import logs
+from ..base.digest import digest
 from ..base.errors import Busy
 from ..base.files import decode, is_within, names_in, read_bytes, remove
 from ..base.lock import Lock
 from ..base.logs import read_facts
-from ..base.project import find_project
+from ..store.locate import home_of
 from ..store.tasks import task_label
-from ..store.workspace import Workspace
-from . import trace
+from ..store.workspace import GLOBAL, Workspace
+from .habits import MACHINE, Habits
 from .mistakes import Mistakes
 from .session import Session
 
@@ -22,7 +21,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-PROJECTS, SESSIONS = "projects", "sessions"
+PROJECTS = "projects"
+HABITS = "habits"
+SESSIONS = "sessions"
 # Hooks of parallel calls take turns under a lock of their own, each for a millisecond or two.
 HOOK_PATIENCE = 0.7
 
@@ -30,10 +31,11 @@ HOOK_PATIENCE = 0.7
 class Place:
     """A folder, as part of a project."""
 
-    def __init__(self, project: str, scope: str, folder: str) -> None:
+    def __init__(self, project: str, scope: str, folder: str = "", path: str = "") -> None:
         self.project = project
         self.scope = scope
         self.folder = folder  # relative to the checkout, so that worktrees and clones agree
+        self.path = path
 
 
 class CaptureState:
@@ -47,8 +49,10 @@ class CaptureState:
         self._lock = None if dry_run else Lock(workspace.state("capture.lock"), patience)
         self._on_disk: dict[str, str] = {}
         self._sessions: dict[str, Session] = {}
-        self._projects: dict[str, Mistakes] = {}
+        self._mistakes: dict[str, Mistakes] = {}
+        self._habits: dict[str, Habits] = {}
         self._places: dict[tuple[str, str], Place] = {}
+        self._machine_store: Workspace | None = None
 
     def __enter__(self) -> CaptureState:
         try:
@@ -56,79 +60,138 @@ class CaptureState:
                 self.workspace.make_state()
                 self._lock.__enter__()
         except (OSError, Busy) as error:
-            self.fault, self._lock = error, None
+            self.fault = error
+            self._lock = None
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if self._lock:
-            try:
-                if not failure:
-                    self._save()
-            except OSError as error:
-                self.fault = error
-            finally:
-                self._lock.__exit__()
+        if not self._lock:
+            return
+        try:
+            if not failure:
+                self._save()
+        except OSError as error:
+            self.fault = error
+        finally:
+            self._lock.__exit__()
 
     def session(self, identifier: str, agent: str = "") -> Session:
         task = task_label(identifier)
-        path = self.workspace.state(SESSIONS, f"{task}.{task_label(agent)}.json" if agent else f"{task}.json")
+        name = f"{task}.{task_label(agent)}" if agent else task
+        path = self.workspace.state(SESSIONS, f"{name}.json")
         if path not in self._sessions:
-            self._sessions[path] = Session(task, read_facts(self._read(path)))
+            self._sessions[path] = Session.from_facts({**read_facts(self.read(path)), "task": task})
         return self._sessions[path]
 
     def mistakes(self, place: Place) -> Mistakes:
-        path = mistakes_path(self.workspace, place.project)
-        if path not in self._projects:
-            self._projects[path] = Mistakes(self._read(path), place.project, place.scope)
-        return self._projects[path]
+        path = _path(self.workspace, PROJECTS, place.project)
+        if path not in self._mistakes:
+            self._mistakes[path] = Mistakes(self.read(path), place.project, place.scope)
+        return self._mistakes[path]
 
-    def projects(self) -> list[Mistakes]:
-        for name in names_in(self.workspace.state(PROJECTS)):
-            path = self.workspace.state(PROJECTS, name)
-            if name.endswith(".jsonl") and path not in self._projects:
-                self._projects[path] = Mistakes(self._read(path))
-        return list(self._projects.values())
+    def habits(self, place: Place) -> Habits:
+        path = _path(self.workspace, HABITS, place.project)
+        if path not in self._habits:
+            self._habits[path] = Habits(self.read(path), place.project, place.scope)
+        return self._habits[path]
 
-    def place(self, folder: str, base: str) -> Place:
+    @property
+    def machine_store(self) -> Workspace:
+        """What is true of the machine holds in every project, so a project's own store leaves it to the home store."""
+        if self._machine_store is None:
+            self._machine_store = home_of(self.workspace) or self.workspace
+        return self._machine_store
+
+    def machine_habits(self) -> Habits:
+        path = self.machine_store.state(HABITS, f"{MACHINE}.jsonl")
+        if path not in self._habits:
+            self._habits[path] = Habits(self.read(path), MACHINE, GLOBAL)
+        return self._habits[path]
+
+    def habits_in_view(self, place: Place) -> list[Habits]:
+        return [self.habits(place), self.machine_habits()]
+
+    def every_mistakes(self) -> list[Mistakes]:
+        for path in self._files(PROJECTS):
+            if path not in self._mistakes:
+                self._mistakes[path] = Mistakes(self.read(path))
+        return list(self._mistakes.values())
+
+    def every_habits(self) -> list[Habits]:
+        """Each project's, and the machine's."""
+        self.machine_habits()
+        for path in self._files(HABITS):
+            if path not in self._habits:
+                self._habits[path] = Habits(self.read(path))
+        return list(self._habits.values())
+
+    def place(self, folder: str, base: str = "") -> Place:
         """Outside git, the project is `base` for any folder below it."""
         if (folder, base) not in self._places:
-            store, real = self.workspace, os.path.realpath(folder)
-            project = find_project(real)
-            roots = (root for root in (store.root, os.path.realpath(base)) if is_within(real, root))
-            root = project.checkout if project else next(roots, real)
-            scope = Workspace(store.root, store.kind, store.host, store.today, real, project).scope
-            if not project and not os.path.isdir(real):
-                scope = root  # a project that has been deleted since must not teach every other
-            relative = os.path.relpath(real, root).replace("\\", "/")
-            self._places[folder, base] = Place(project.identity if project else root, scope, relative)
+            self._places[folder, base] = self._find_place(folder, base)
         return self._places[folder, base]
 
-    def _read(self, path: str) -> str:
+    def read(self, path: str) -> str:
         self._on_disk[path] = decode(read_bytes(path) or b"")
         return self._on_disk[path]
 
+    def _find_place(self, folder: str, base: str) -> Place:
+        view = self.workspace
+        path = os.path.realpath(folder)
+        if path != view.cwd or (view.project and not is_within(path, view.project.checkout)):
+            view = view.at(path)
+        if base and not view.project and is_within(path, os.path.realpath(base)):
+            from_base = view.at(base)
+            if from_base.project_root:
+                view = from_base
+        root = view.project.checkout if view.project else view.project_root
+        relative = os.path.relpath(path, root or path).replace("\\", "/")
+        return Place(view.project_id, view.scope, relative, path)
+
+    def _files(self, folder: str) -> list[str]:
+        names = names_in(self.workspace.state(folder))
+        return [self.workspace.state(folder, name) for name in names if name.endswith(".jsonl")]
+
     def _save(self) -> None:
-        texts = {path: project.text() for path, project in self._projects.items()}
-        texts.update((path, json.dumps(vars(session))) for path, session in self._sessions.items())
+        texts = {path: mistakes.text() for path, mistakes in self._mistakes.items()}
+        texts.update((path, habits.text()) for path, habits in self._habits.items())
+        texts.update((path, json.dumps(session.facts())) for path, session in self._sessions.items())
+        if self._machine_store:
+            self._machine_store.make_state()
         for path, text in texts.items():
             if text != self._on_disk[path]:
                 replace(path, text)
-        for task, rows in self.rows.items():
-            trace.append(self.workspace, task, rows)
-        for row in self.occasions:
-            logs.append(self.workspace.state(trace.OCCASIONS), row, trace.MAX_OCCASION_BYTES)
+        if self.rows or self.occasions:
+            from . import trace
+
+            trace.save(self.workspace, self.rows, self.occasions)
 
 
-def mistakes_path(workspace: Workspace, project: str) -> str:
-    return workspace.state(PROJECTS, f"{zlib.crc32(project.encode('utf-8', 'replace')):08x}.jsonl")
+def inherit(workspace: Workspace, home: Workspace) -> None:
+    """Give a project's new store the habits and fixes that the project had in the home store."""
+    for folder in (PROJECTS, HABITS):
+        path = _path(workspace, folder, workspace.project_id)
+        header, _, rest = decode(read_bytes(_path(home, folder, home.project_id)) or b"").partition("\n")
+        if rest and not os.path.exists(path):
+            facts = {**read_facts(header), "scope": workspace.scope}
+            replace(path, f"{json.dumps(facts)}\n{rest}")
 
 
 def replace(path: str, text: str) -> None:
     """Whole or not at all, but without the flush to disk that memory gets: a hook cannot spare the time."""
     if not text:
-        return remove(path)
+        remove(path)
+        return
     os.makedirs(os.path.dirname(path), exist_ok=True)
     staged = f"{path}.{os.getpid()}.tmp"
     with open(staged, "wb") as file:
         file.write(text.encode("utf-8", "replace"))
-    return os.replace(staged, path)
+    os.replace(staged, path)
+
+
+def _path(workspace: Workspace, folder: str, project: str) -> str:
+    return workspace.state(folder, f"{digest(project)}.jsonl")
+
+
+def mistakes_path(workspace: Workspace, project: str) -> str:
+    return _path(workspace, PROJECTS, project)

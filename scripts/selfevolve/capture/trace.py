@@ -2,11 +2,11 @@
 
 A trace's rows have `type`, `at`, `day`, `host` and `scope`, and `agent` for a subagent's. By type:
 
-- prompt: `id`, `text`, and `signal` unless it is none. Only the owner's prompts are kept.
-- command: `id`, `text`, `outcome` (ok, failed or unknown); on a failure `error`, `cause` and, unless it is
-  work in progress, the `key` of the mistake.
+- prompt: `id`, `text`, `reply` if it answers the agent's work, and `signal` unless it is none. Only the owner's.
+- command, tool: `id` and `outcome` (ok, failed or unknown). A failure also has `text`, and `error` and `key` unless
+  it is work in progress. A tool that works leaves no row.
 - fix: `key`, the `failed` command, and the `text` of what worked.
-- hint, denial: the `key` of the mistake.
+- hint, denial: the `key` of the habit or mistake.
 - lessons: the `keys` and `names` of those delivered.
 - recorded: the agent ran `record`.
 """
@@ -32,6 +32,14 @@ MAX_FILE_BYTES = 2 << 20
 MAX_OCCASION_BYTES = 4 << 20
 
 
+def save(workspace: Workspace, rows: dict[str, list[dict[str, Any]]], new_occasions: list[dict[str, Any]]) -> None:
+    """`rows` are by task."""
+    for task, own_rows in rows.items():
+        append(workspace, task, own_rows)
+    for row in new_occasions:
+        logs.append(workspace.state(OCCASIONS), row, MAX_OCCASION_BYTES)
+
+
 def append(workspace: Workspace, task: str, rows: list[dict[str, Any]]) -> None:
     """Rows are filed under the day on which they were stored, so that expiry removes whole folders."""
     os.makedirs(workspace.state(FOLDER, workspace.today), exist_ok=True)
@@ -47,23 +55,26 @@ def days(workspace: Workspace) -> list[str]:
 def files(workspace: Workspace, since: str = "") -> Iterator[tuple[str, str]]:
     """The task and path of each file stored on or after a day, oldest first."""
     for day in days(workspace):
-        for name in names_in(workspace.state(FOLDER, day)) if day >= since else ():
-            if name.endswith(".jsonl"):
-                yield name[: -len(".jsonl")], workspace.state(FOLDER, day, name)
+        if day < since:
+            continue
+        for name in names_in(workspace.state(FOLDER, day)):
+            task, extension = os.path.splitext(name)
+            if extension == ".jsonl":
+                yield task, workspace.state(FOLDER, day, name)
 
 
 def read(workspace: Workspace, task: str) -> list[dict[str, Any]]:
     """One task's rows in the order in which they happened."""
-    paths = (workspace.state(FOLDER, day, f"{task}.jsonl") for day in days(workspace))
-    return sorted((row for path in paths for row in logs.rows(path)), key=lambda row: row.get("at", 0))
+    rows: list[dict[str, Any]] = []
+    for day in days(workspace):
+        rows += logs.rows(workspace.state(FOLDER, day, f"{task}.jsonl"))
+    return sorted(rows, key=lambda row: row.get("at", 0))
 
 
-def traces(
-    workspace: Workspace, since: str = "", holding: tuple[bytes, ...] = (b"",)
-) -> Iterator[tuple[str, list[dict[str, Any]]]]:
-    """All the rows of each task that had one stored on or after a day, with any of the bytes `holding` in it."""
-    stored = ((task, read_bytes(path) or b"") for task, path in files(workspace, since))
-    for task in dict.fromkeys(task for task, data in stored if any(part in data for part in holding)):
+def traces(workspace: Workspace, since: str = "", holding: bytes = b"") -> Iterator[tuple[str, list[dict[str, Any]]]]:
+    """All the rows of each task that had one stored on or after a day, with the bytes `holding` in it."""
+    tasks = [task for task, path in files(workspace, since) if holding in (read_bytes(path) or b"")]
+    for task in dict.fromkeys(tasks):
         yield task, read(workspace, task)
 
 

@@ -10,7 +10,7 @@ import re
 from .diagnosis import mentions
 from .safety import hazards
 from .shapes import LOCAL_WORK, name_parts
-from .steps import Step, base_name, unquote
+from .steps import Step, unquote
 
 PROGRAM = "an equivalent program"
 RUNNER = "the project's own runner"
@@ -50,6 +50,7 @@ _INSTALLS = (
     r"|go mod (?:download|tidy)|cargo fetch|dotnet (?:tool )?restore|mix deps\.get|(?:flutter|dart) pub get"
     r"|swift package resolve|pod install|git submodule update --init(?: --recursive)?"
 )
+_BUILD_TOOLS = ("npm", "go", "cargo", "dotnet", "swift", "mise", "just", "deno", "mix", "composer", "flutter")
 _INSTALL_OPTIONS = ("--frozen-lockfile", "--frozen", "--locked", "--immutable", "--all-extras", "--dev", "--no-audit")
 
 
@@ -76,6 +77,16 @@ def installs_declared(step: Step) -> bool:
     return bool(re.fullmatch(_INSTALLS, " ".join(words)))
 
 
+def runner_gained(failed: Step, worked: Step) -> str:
+    """The runner, such as `uv run ` or `.venv/bin/`, that is all by which `worked` differs; else ''."""
+    command = failed.key
+    for bare in (command, command.replace("python ", "python3 ", 1), command.replace("python3 ", "python ", 1)):
+        runner = worked.key[: -len(bare)]
+        if worked.key.endswith(bare) and re.fullmatch(_RUNNER, runner):
+            return runner
+    return ""
+
+
 def _is_equivalent(failed: Step, worked: Step, error: str) -> bool:
     for names in _EQUIVALENTS:
         if _without_program(failed, names) & _without_program(worked, names):
@@ -94,11 +105,7 @@ def _without_program(step: Step, names: tuple[str, ...]) -> set[str]:
 
 
 def _gains_runner(failed: Step, worked: Step, error: str) -> bool:
-    command = failed.key
-    for bare in (command, command.replace("python ", "python3 ", 1), command.replace("python3 ", "python ", 1)):
-        if worked.key.endswith(bare) and re.fullmatch(_RUNNER, worked.key[: -len(bare)]):
-            return True
-    return False
+    return bool(runner_gained(failed, worked))
 
 
 def _gains_quotes(failed: Step, worked: Step, error: str) -> bool:
@@ -176,10 +183,10 @@ def _is_local_work(step: Step) -> bool:
     if step.family in ("pytest", "tsc", "eslint", "jest", "vitest", "ruff", "mypy") or installs_declared(step):
         return True
     words = [word for word in step.arguments if word != "run"]
-    if not words or base_name(step.launch[-1]) in ("docker", "terraform", "helm"):
-        return False
     if step.family in ("make", "gradle", "mvn"):
-        return all(LOCAL_WORK.issuperset(name_parts(word)) for word in words)
+        return bool(words) and all(LOCAL_WORK.issuperset(name_parts(word)) for word in words)
+    if not words or step.family not in _BUILD_TOOLS:
+        return False
     return LOCAL_WORK.issuperset(name_parts(words[0]))
 
 

@@ -2,91 +2,122 @@
 
 from __future__ import annotations
 
-from ..base.redact import redact
 from ..hosts.events import Event
-from .causes import OTHER, TESTS
-from .diagnosis import Diagnosis, diagnose, visible
 from .steps import Step, base_name
-from .variants import mentions, setup_kinds
 
-_INTERRUPTED = (130, 137, 143)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .diagnosis import Diagnosis
+    from .slips import Slip
+
+_INTERRUPTED = (130, 137)
 _VOICES = {"git": ("fatal:", "! [", "hint:"), "python": ("traceback",), "pytest": ("traceback", "short test summary")}
+_BAD_WORDS = ("error", "fatal", "failed", "traceback", "usage", "cannot")
 
 
 class Outcome:
-    """A step that is in neither list did not run, or ran with an unknown result."""
+    """A step that neither worked nor is the culprit did not run, or ran with an unknown result."""
 
-    def __init__(self, worked: list[Step]) -> None:
-        self.worked = worked
+    def __init__(self) -> None:
+        self.worked: list[Step] = []
         self.failed = False
-        self.suspects: list[Step] = []  # exactly one of them failed
-        self.diagnosis: Diagnosis | None = None
-        self.output = ""  # redacted and in lower case
-
-    @property
-    def is_mistake(self) -> bool:
-        """As opposed to work in progress, or a look at something that turned out not to be there."""
-        if not self.suspects or not self.diagnosis or self.diagnosis.is_work:
-            return False
-        passing = all(step.is_probe or step.is_edit or _is_scratch(step) for step in self.suspects)
-        return not passing or self.diagnosis.cause.name in ("command", "usage")
+        self.slips: list[Slip] = []
+        self.culprit: Step | None = None  # the step that failed, if that can be told
+        self.error = ""  # the line that says why; '' for work in progress, or a look that found nothing
 
 
 def judge(event: Event, steps: list[Step]) -> Outcome:
+    """`steps` are those of `parse`."""
+    outcome = Outcome()
     if event.status is None or event.status in _INTERRUPTED:
-        for step in steps[-1:] if event.background else ():
-            step.background = True
-        return Outcome([step for step in steps if step.background])
-    hidden = [step for step in steps if step.masked and not step.is_probe]
-    if event.status == 0 and not hidden:
-        return Outcome(steps)
+        return outcome
+    if event.status == 0 and not _may_hide_failure(event, steps):
+        outcome.worked = steps
+        return outcome
+    # Most commands never get here, and are spared these imports.
+    from .diagnosis import diagnose, visible
+    from .slips import slips_in
+
     output = visible(event.output)
-    if event.status != 0 and not (steps and steps[-1] in hidden):
-        return _failure(steps, [step for step in steps if not step.masked], output)
-    # As in `npm install | tail`: the status is the filter's, so only the output can tell.
-    diagnosis = diagnose(output)
-    if diagnosis and diagnosis.is_alarm:
-        return _failure(steps, hidden, output)
-    quiet = not diagnosis or (diagnosis.cause is OTHER and not _sounds_bad(output))
-    return Outcome([step for step in steps if not event.status and (step not in hidden or (quiet and not step.muted))])
-
-
-def _failure(steps: list[Step], candidates: list[Step], output: str) -> Outcome:
-    outcome, output = Outcome([]), redact(output)
-    outcome.failed, outcome.diagnosis, outcome.output = True, diagnose(output), output.lower()
-    if outcome.diagnosis and candidates and not outcome.diagnosis.line.startswith("cd:"):
-        outcome.suspects = _suspects(steps, candidates, outcome.diagnosis, outcome.output)
-        earlier = steps[: steps.index(outcome.suspects[0])]
-        outcome.worked = [step for step in earlier if not step.masked]
-        # Tests that are red did at least run, which is all that a fix for a missing module has to achieve.
-        outcome.worked += outcome.suspects if outcome.diagnosis.cause is TESTS and len(outcome.suspects) == 1 else []
+    outcome.slips = slips_in(event, output)
+    if outcome.slips:
+        _blame_slip(outcome, steps)
+    elif event.status or any(step.masked and not step.is_probe for step in steps):
+        _blame(outcome, event, steps, diagnose(output), output.lower())
+    else:
+        outcome.worked = steps
     return outcome
 
 
-def _suspects(steps: list[Step], candidates: list[Step], diagnosis: Diagnosis, output: str) -> list[Step]:
-    line = diagnosis.line.lower()
-    named = [step for step in steps if _is_named(step, line)]
-    suspects = named or [step for step in candidates if not step.is_probe] or candidates
-    clues = (
-        lambda step: not diagnosis.is_work or not setup_kinds(step),
-        lambda step: _is_named(step, output) or any(voice in output for voice in _VOICES.get(step.family, ())),
-        lambda step: mentions(output, step.verb),
-    )
-    for clue in clues:
-        suspects = list(filter(clue, suspects)) or suspects
-    return suspects
+def _may_hide_failure(event: Event, steps: list[Step]) -> bool:
+    """In `a | tail` and `a; b` the status is the last command's, and so it is after `cd x;`."""
+    if not event.output.strip():
+        return False
+    if not steps or event.output.startswith(("(eval):", "zsh:")):
+        return True
+    return any(mark in event.text for mark in ("|", ";", "\n", "$("))
 
 
-def _is_named(step: Step, text: str) -> bool:
-    """Programs sign their messages, and the shell names what it could not run."""
-    names = {base_name(word).lower() for word in (step.words[0], step.launch[-1])}
-    return any(f"\n{name}{mark}" in f"\n{text}" or f"/{name}: " in text for name in names for mark in (":", " err"))
+def _blame_slip(outcome: Outcome, steps: list[Step]) -> None:
+    slip = outcome.slips[0]
+    outcome.failed = True
+    if not slip.row.many:
+        outcome.error = slip.line
+    for at, step in enumerate(steps):
+        if slip.step and slip.step.key == step.key and "cd:" not in slip.line:
+            outcome.culprit = step
+            outcome.worked = [earlier for earlier in steps[:at] if not earlier.masked]
+            return
 
 
-def _is_scratch(step: Step) -> bool:
-    return step.inline or (step.family in ("python", "node", "sh", "ruby") and step.operands[:1] in (["-c"], ["-e"]))
+def _blame(outcome: Outcome, event: Event, steps: list[Step], diagnosis: Diagnosis | None, output: str) -> None:
+    from .diagnosis import TESTS
+
+    hidden = [step for step in steps if step.masked and not step.is_probe]
+    status_tells = bool(event.status) and not (steps and steps[-1] in hidden)
+    if not status_tells and not (diagnosis and diagnosis.is_alarm):
+        if not event.status:
+            quiet = not _sounds_bad(output)
+            outcome.worked = [step for step in steps if step not in hidden or (quiet and not step.muted)]
+        return
+    outcome.failed = True
+    candidates = [step for step in steps if not step.masked] if status_tells else hidden
+    culprit = _culprit(candidates, output)
+    if diagnosis is None or culprit is None:
+        return
+    outcome.culprit = culprit
+    outcome.worked = [step for step in steps[: steps.index(culprit)] if not step.masked]
+    if diagnosis.work == TESTS:
+        # Red tests did at least run, which is all that a fix for a missing module has to achieve.
+        outcome.worked.append(culprit)
+    if not diagnosis.is_work and not _is_passing(culprit):
+        outcome.error = diagnosis.line
+
+
+def _culprit(candidates: list[Step], output: str) -> Step | None:
+    suspects = [step for step in candidates if not step.is_probe] or candidates
+    suspects = [step for step in suspects if _has_spoken(step, output)] or suspects
+    if len(suspects) == 1:
+        return suspects[0]
+    return None
+
+
+def _has_spoken(step: Step, output: str) -> bool:
+    """Programs sign their messages, or have a voice of their own."""
+    name = base_name(step.launch[-1]).lower()
+    if f"\n{name}:" in f"\n{output}" or f"\n{name} err" in f"\n{output}":
+        return True
+    return any(voice in output for voice in _VOICES.get(step.family, ()))
+
+
+def _is_passing(step: Step) -> bool:
+    """A look, an edit or a throw-away script, which nobody will run again."""
+    if step.is_probe or step.is_edit or step.inline:
+        return True
+    return step.family in ("python", "node", "sh", "ruby") and step.operands[:1] in (["-c"], ["-e"])
 
 
 def _sounds_bad(output: str) -> bool:
-    lower = output.lower()
-    return any(mentions(lower, word) for word in ("error", "fatal", "failed", "traceback", "usage", "cannot"))
+    from .diagnosis import mentions
+
+    return any(mentions(output, word) for word in _BAD_WORDS)

@@ -25,7 +25,6 @@ _OTHER_WORDS = frozenset(
     "upgrade venv version view watch workflow workspace worktree "
     "bun bundle cargo docker git gh go make node npm npx pip pnpm pytest python python3 uv yarn".split()
 )
-_WITH_LONG_SINGLE_DASH = ("find", "go", "java", "terraform", "xcodebuild", "ffmpeg", "openssl")
 _MOST_SUBCOMMANDS = 2
 _MOST_OPTIONS = 6
 
@@ -37,7 +36,7 @@ def shape_of_line(line: str) -> str:
 def shape_of(step: Step) -> str:
     """`PGPASSWORD=x psql -h db --file=a.sql` gives `psql -h --file …`."""
     path = command_path(step)
-    names = [option_name(word, step.family) for word in step.arguments]
+    names = [option_name(word) for word in step.arguments]
     words = [*path.split(), *list(dict.fromkeys(filter(None, names)))[:_MOST_OPTIONS]]
     if len(words) <= len(step.arguments):
         words.append(HIDDEN)
@@ -70,15 +69,15 @@ def program_name(step: Step) -> str:
     return HIDDEN
 
 
-def option_name(word: str, family: str = "") -> str:
+def option_name(word: str) -> str:
     """The option without its value, which may be joined to it as in `-psecret`; '' if the word is no option."""
     name = unquote(word).partition("=")[0]
     if re.fullmatch(r"--[a-z][a-z-]{0,30}\d?", name):
         return name
-    if family in _WITH_LONG_SINGLE_DASH and re.fullmatch(r"-[a-z][a-z-]{0,20}", name):
+    if re.fullmatch(r"-[A-Za-z]", name):
         return name
     if re.match(r"-[A-Za-z]", name):
-        return name[:2]
+        return name[:2] + HIDDEN
     return ""
 
 
