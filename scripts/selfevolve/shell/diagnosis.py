@@ -149,7 +149,9 @@ def _constant_part(word: str) -> str:
     core = word.strip(_PUNCTUATION)
     if "/" in core or "\\" in core or re.fullmatch(r".+\.[a-z]{1,4}(?::\d+)*", core):
         return "<path>"
-    is_name = re.fullmatch(r"[a-z]+-?\d\d?|[a-z]*[45]\d\d", core)  # as `python3`, `utf-8`, `e404` and `503` are
+    is_name = re.fullmatch(
+        r"(?![a-f]{6})[a-z]+-?\d\d?|[a-z]?[45]\d\d", core
+    )  # as `python3`, `utf-8`, `e404` and `503` are
     if is_name or not any(map(str.isdigit, core)):
         return core
     return "<n>"

@@ -112,6 +112,8 @@ def _gains_quotes(failed: Step, worked: Step, error: str) -> bool:
     """Quotes also decide what `$` and `~` stand for, and taking them away lets a pattern match more."""
     if any(mark in worked.key for mark in "$`~") or len(worked.key) <= len(failed.key):
         return False
+    if failed.prelude != worked.prelude:
+        return False
     return [_literal(word) for word in failed.words] == [_literal(word) for word in worked.words]
 
 
