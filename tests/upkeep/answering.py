@@ -3,6 +3,8 @@
 import shlex
 
 FILLED_IN = {
+    "<what they said>": "The user prefers the standard library.",
+    "<what went wrong>": "The lease was taken.",
     "<what to do next time>": "Look before you leap.",
     "<when it applies>": "working on it",
     "<a where tag>": "file_write",

@@ -1,39 +1,62 @@
-"""The worksheet's questions about what hooks have captured."""
+"""The worksheet's questions about what hooks have captured. Captured text may be shown, but goes into no command."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
-from ..base.text import excerpt
-from ..capture.captured import WORTH_RECORDING, Captured
+from ..base.dates import shift
+from ..capture import questions
+from ..capture.questions import OpenFailure, OwnerReply
 from ..entries.ledgers import Ledgers
-from ..store.workspace import GLOBAL
-from .item import ACTION, Item
+from ..store.workspace import GLOBAL, Workspace
+from .item import ACTION, Item, quote, scope_option
+
+_REPLY_DAYS = 3  # for a reply that does not read like a correction; it covers a weekend
+_LONGEST_REPLY = 200
 
 
-def replies(ledgers: Ledgers, captured: Captured) -> Iterator[Item]:
-    return map(_signal_item, captured.signals)
+def replies(ledgers: Ledgers) -> Iterator[Item]:
+    """Those that read like a correction come first. One task's replies stand together, and so share a command."""
+    workspace = ledgers.workspace
+    since = shift(workspace.today, -_REPLY_DAYS)
+    found = [reply for reply in questions.unrecorded_replies(ledgers) if reply.signal or reply.day >= since]
+    tasks = list(dict.fromkeys(reply.task for reply in sorted(found, key=lambda reply: not reply.signal)))
+    for reply in sorted(found, key=lambda reply: (tasks.index(reply.task), reply.signal == "feature_request")):
+        text = quote(reply.text, _LONGEST_REPLY)
+        yield Item("signal", reply.task + reply.id, text, _record_reply(workspace, reply), reply.scope or GLOBAL)
 
 
-def subagents(ledgers: Ledgers, captured: Captured) -> Iterator[Item]:
-    return map(_subagent_item, captured.subagent_failures)
+def _record_reply(workspace: Workspace, reply: OwnerReply) -> tuple[str, ...]:
+    origin = ("--task", reply.task, *scope_option(workspace, reply.scope))
+    if reply.signal == "feature_request":
+        return ("record", "feature", "--summary", "<what they want>", *origin)
+    return ("record", "learning", "--category", "correction", "--summary", "<what they said>", "--action", ACTION, *origin)
 
 
-def _signal_item(row: dict[str, Any]) -> Item:
-    kind, words = WORTH_RECORDING[row["signal"]], excerpt(row["text"], 200)
-    advice = ("--category", row["signal"], "--action", ACTION) if kind == "learning" else ()
-    text = f"On {row['day']} the user made a {row['signal'].replace('_', ' ')} that nobody recorded."
-    return _item("signal", row, text, kind, "--summary", words, *advice)
+def failures(ledgers: Ledgers) -> Iterator[Item]:
+    say = ledgers.workspace.say
+    for failure in questions.open_failures(ledgers):
+        text = say(
+            "{command} failed in {tasks} tasks with {error}. What should be done?",
+            command=quote(failure.shape),
+            tasks=failure.tasks,
+            error=quote(failure.error),
+        )
+        if failure.tried:
+            text += " " + say("This worked, but judge whether it is safe: {fix}", fix=quote(failure.tried))
+        yield _failure_item(ledgers.workspace, "failure", failure, text)
 
 
-def _subagent_item(row: dict[str, Any]) -> Item:
-    summary = f"{excerpt(row['text'], 80)} failed: {excerpt(row.get('error', ''), 100) or 'no output'}"
-    key = ("--key", row["key"]) if "key" in row else ()
-    text = f"On {row['day']} a subagent left a failure behind."
-    return _item("subagent", row, text, "error", "--summary", summary, "--action", ACTION, *key)
+def subagents(ledgers: Ledgers) -> Iterator[Item]:
+    for failure in questions.subagent_failures(ledgers):
+        text = ledgers.workspace.say(
+            "A subagent stopped at {command} with {error}. Should its task have said more?",
+            command=quote(failure.shape),
+            error=quote(failure.error),
+        )
+        yield _failure_item(ledgers.workspace, "subagent", failure, text)
 
 
-def _item(kind: str, row: dict[str, Any], text: str, *to_record: str) -> Item:
-    origin = ("--task", row["task"], "--scope", row["scope"] or GLOBAL)
-    return Item(kind, row["task"] + row["id"], text, ("record", *to_record, *origin), row["scope"] or GLOBAL)
+def _failure_item(workspace: Workspace, kind: str, failure: OpenFailure, text: str) -> Item:
+    command = ("record", "error", "--key", failure.key, "--summary", "<what went wrong>", "--action", ACTION)
+    return Item(kind, failure.key, text, (*command, *scope_option(workspace, failure.scope)), failure.scope or GLOBAL)

@@ -87,7 +87,7 @@ def _plan(ledgers: Ledgers, state: UpkeepState, left_out: list[standing.Item], r
     if not day.doubts_clock:
         day.expired = expire(ledgers.transaction)
 
-    findings = worksheet.Findings(notes, rule_records(ledgers), [], captured, left_out)
+    findings = worksheet.Findings(notes, rule_records(ledgers), [], left_out)
     reflect = reflect or weekly.is_due(workspace)
     if not (reflect and state.last_run == workspace.today):  # else the weekly steps write that very narrative
         weekly.complete_narrative(ledgers, findings.rules, state.last_run)

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ..base.dates import days_between, find_day, shift
 from ..base.text import excerpt
+from ..capture.records import HabitRecord, habit_records
 from ..entries.ledgers import Ledgers
 from ..memory.diaries import Note, read_diaries
 from ..store.entry import CAPTURED
@@ -20,7 +21,7 @@ from .diary_items import entry_like
 from .item import gist
 from .rules_record import RuleRecord
 from .tags import UNKNOWN, Tags, is_tagged, tags_of
-from .timeline import Period, Timeline, is_mistake, timelines
+from .timeline import Period, Timeline, is_habit, is_mistake, timelines
 from .verdicts import FAILING, UNTESTED, WORKING
 
 T = TypeVar("T")
@@ -38,19 +39,21 @@ class Story:
     timelines: list[Timeline]  # those met in the period, the most often met first
     earlier: list[Timeline]  # those met in the period before it
     rules: list[RuleRecord]  # those that moved
+    habits: list[HabitRecord]  # those that were met, or first briefed
     notes: list[Note]
     diary_lessons: list[Note]  # those that no entry holds
 
     @property
     def projects(self) -> list[str]:
         entries = [timeline.lead for timeline in self.timelines] + [record.entry for record in self.rules]
-        return sorted({entry.scope for entry in entries} - {GLOBAL})
+        scopes = {entry.scope for entry in entries} | {_scope_of(habit) for habit in self.habits}
+        return sorted(scopes - {GLOBAL})
 
 
 def gather(ledgers: Ledgers, rules: list[RuleRecord], period: Period) -> Story:
     workspace = ledgers.workspace
     before = _period_before(period)
-    recent = timelines(ledgers.entries(), since=before.first)
+    recent = timelines((entry for entry in ledgers.entries() if not is_habit(entry)), since=before.first)
     met = [timeline for timeline in recent if timeline.times_in(period)]
     met.sort(key=lambda timeline: (-timeline.times_in(period), timeline.sightings[0].day, timeline.lead.tag))
     # Older diaries are about to be archived, and a second run must tell the same story.
@@ -64,6 +67,7 @@ def gather(ledgers: Ledgers, rules: list[RuleRecord], period: Period) -> Story:
         timelines=met,
         earlier=[timeline for timeline in recent if timeline.times_in(before)],
         rules=sorted(moved, key=lambda record: (-len(record.after.relapses), record.entry.tag)),
+        habits=[habit for habit in habit_records(workspace) if _habit_moved(workspace, habit, period)],
         notes=notes,
         diary_lessons=[note for note in stated if entry_like(ledgers, note) is None],
     )
@@ -78,16 +82,30 @@ def _moved(record: RuleRecord, period: Period) -> bool:
     return period.holds(record.since) or any(map(period.holds, record.after.occasions.values()))
 
 
+def _habit_moved(workspace: Workspace, habit: HabitRecord, period: Period) -> bool:
+    if habit.sessions < 2 or (habit.machine and workspace.kind == "project"):
+        return False  # one slip is no habit, and a project's store is shared with other machines
+    return period.holds(habit.briefed_on) or any(map(period.holds, habit.days))
+
+
+def _scope_of(habit: HabitRecord) -> str:
+    if habit.machine:
+        return GLOBAL
+    return habit.scope or GLOBAL
+
+
 def compose(story: Story, scope: str) -> str:
     """A title line, then the body. The words of a project's entries stand only in that project's narrative."""
     say = story.workspace.say
     own = [timeline for timeline in story.timelines if timeline.lead.scope == scope]
     rules = [record for record in story.rules if record.entry.scope == scope]
+    habits = [habit for habit in story.habits if _scope_of(habit) == scope]
     sections = {
         say("What happened"): _bullets(story, _events(story, scope), str, most=31),
         say("What went wrong"): _bullets(story, _of_kind(own, "error"), partial(_error, story)),
         say("What was learned"): _learned(story, own, scope),
         say("What the user asked for"): _bullets(story, _of_kind(own, "feature"), _request),
+        say("Habits"): _bullets(story, habits, partial(_habit, story)),
         say("Rules"): _bullets(story, rules, partial(_rule, story)),
         say("Projects"): _bullets(story, _projects(story, scope), str),
         "WHERE × WHY": _matrix(story, _counted_for(story.timelines, scope)),
@@ -120,6 +138,8 @@ def _opening(story: Story, scope: str) -> str:
     say = story.workspace.say
     mistakes = _counted_for(story.timelines, scope)
     count = sum(timeline.times_in(story.period) for timeline in mistakes)
+    if not count and any(_scope_of(habit) == scope for habit in story.habits):
+        return say("Apart from the habits below, no mistake was recorded this week.")
     if not count:
         return say("No mistake was recorded this week.")
     before = _period_before(story.period)
@@ -195,6 +215,17 @@ def _lesson(story: Story, timeline: Timeline) -> str:
 def _diary_lesson(story: Story, note: Note) -> str:
     lesson = _sentence(excerpt(note.action or note.text, 200))
     return story.workspace.say("{lesson} (diary, {day})", lesson=lesson, day=note.day)
+
+
+def _habit(story: Story, habit: HabitRecord) -> str:
+    say = story.workspace.say
+    this_week = sum(map(story.period.holds, habit.days))
+    parts = [habit.advice, say("Sessions with this slip: {times} this week, {total} in all.", times=this_week, total=habit.sessions)]
+    if habit.since.worked:
+        before = f"{habit.before.slipped}/{habit.before.worked}"
+        since = f"{habit.since.slipped}/{habit.since.worked}"
+        parts.append(say("Before it was briefed {before}, and since then {since}.", before=before, since=since))
+    return " ".join(parts)
 
 
 def _rule(story: Story, record: RuleRecord) -> str:

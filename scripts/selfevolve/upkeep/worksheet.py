@@ -7,7 +7,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..base.assets import command
-from ..capture.captured import Captured
 from ..entries.ledgers import Ledgers
 from ..memory import standing
 from ..memory.diaries import Note
@@ -22,6 +21,7 @@ from .repeats import likely_groups, repeat_item
 from .rules import rule_items
 from .rules_record import RuleRecord
 from .tagging import tags_items
+from .timeline import is_habit
 
 
 class Findings(NamedTuple):
@@ -30,7 +30,6 @@ class Findings(NamedTuple):
     notes: list[Note]
     rules: list[RuleRecord]
     drafted: list[str]  # the skills of this run, which are not on disk yet
-    captured: Captured
     left_out: list[standing.Item]
 
 
@@ -54,10 +53,11 @@ def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_
     repeats = [(repeat_item(ledgers, group), group) for group in likely_groups(ledgers)]
     # What a key lacks is known only once its repeats have been linked, or found not to be repeats.
     unsettled = {entry for item, group in repeats if not state.is_dismissed(item.id) for entry in group}
-    settled = [entry for entry in entries if entry not in unsettled]
+    settled = [entry for entry in entries if entry not in unsettled and not is_habit(entry)]
     return [
-        _Source(captured_items.replies(ledgers, findings.captured), 20),
-        _Source(captured_items.subagents(ledgers, findings.captured), 3),
+        _Source(captured_items.replies(ledgers), 20),
+        _Source(captured_items.failures(ledgers), 3),
+        _Source(captured_items.subagents(ledgers), 3),
         _Source(diary_items(ledgers, findings.notes), 15),
         _Source(owner_items.opposites(ledgers, entries), 5),
         _Source(entry_items.disputes(ledgers, entries), 5),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...base.dates import shift
+from ...capture.records import HabitRecord, days_worked, habit_records
 from ...entries.evict import decide
 from ...entries.eviction import Decision
 from ...entries.gate import Evidence, rule_proposals, weigh
@@ -42,7 +43,9 @@ class Facts:
 
     workspace: Workspace
     entries: list[Entry]
+    sessions: int
     trend: Trend
+    habits: list[HabitRecord]
     rules: list[RuleRecord]
     repeats: list[Repeat]
     pathology: Counter[Tags]
@@ -57,12 +60,18 @@ def gather(ledgers: Ledgers) -> Facts:
     workspace = ledgers.workspace
     entries = ledgers.entries()
     mistakes = [entry for entry in entries if is_mistake(entry)]
-    others = timelines(mistakes)
+    # A habit's record has more of its sessions than its entry lists, and a habit of this machine has no entry.
+    habits = habit_records(workspace)
+    others = timelines(entry for entry in mistakes if not is_habit(entry))
+    dated = [*map(_dated, others), *(Mistake(habit.days) for habit in habits)]
+    worked = days_worked(workspace)
     rules = rule_records(ledgers)
     return Facts(
         workspace=workspace,
         entries=entries,
-        trend=measure(map(_dated, others), [], workspace.today),
+        sessions=len(worked),
+        trend=measure(dated, worked, workspace.today),
+        habits=[habit for habit in habits if habit.sessions > 1],
         rules=sorted(rules, key=lambda record: (_ORDER.index(record.verdict), -len(record.after.occasions))),
         repeats=_repeats(others, workspace.today),
         pathology=_pathology(mistakes),

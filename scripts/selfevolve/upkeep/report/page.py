@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ...base.assets import template
 from . import records, sections, trend
-from .charts import weekly_chart
+from .charts import short, weekly_chart
 from .facts import Facts
 from .markup import Html, join, note, quoted, tag
 
 _TONES = {"fewer": "good", "more": "bad"}
 _SECTIONS = (
+    records.habits,
     records.rules,
     sections.repeated,
     sections.pathology,
@@ -45,7 +46,15 @@ def lead(facts: Facts) -> Lead:
     workspace = facts.workspace
     answer = trend.answer(workspace, facts.trend)
     reason = trend.reason(workspace, facts.trend)
-    return Lead(answer, reason)
+    if facts.trend.finding in _TONES or not facts.habits:
+        return Lead(answer, reason)
+    headline = workspace.say(
+        "Its habits wasted {calls} tool calls in {sessions} sessions",
+        calls=sum(habit.calls for habit in facts.habits),
+        sessions=facts.sessions,
+    )
+    cost = workspace.say("That is about {tokens} tokens.", tokens=short(sum(habit.tokens for habit in facts.habits)))
+    return Lead(headline, " ".join([cost, workspace.say("{answer}. {reason}", answer=answer, reason=reason)]))
 
 
 def _header(facts: Facts) -> Html:
