@@ -14,6 +14,7 @@ from ..memory.standing import left_out
 from ..store.switch import is_disabled, switched_off
 from ..store.upkeep_state import UpkeepState
 from ..store.workspace import MEMORY, Workspace
+from . import importing
 
 
 class Status(NamedTuple):
@@ -27,6 +28,7 @@ class Status(NamedTuple):
     needs_compacting: bool
     last_daily: str
     worksheet: int  # items waiting
+    has_imported: bool
     is_off: bool
     left_out: int  # of the owner's rules, those that a session's start has no room for
 
@@ -67,6 +69,7 @@ def _status(ledgers: Ledgers, dropped: int) -> Status:
         needs_compacting=memory["needs_compacting"],
         last_daily=state.last_run,
         worksheet=len(state.waiting),
+        has_imported=any(entry.imported_from for entry in entries),
         is_off=is_disabled() or bool(switched_off(workspace.cwd)),
         left_out=dropped,
     )
@@ -80,6 +83,8 @@ def next_steps(workspace: Workspace, found: Status, installed: bool) -> list[Ste
         return [Step("adopt this store", ("env", "--init"))]
     if found.is_empty:
         return [Step("learn from past sessions", ("harvest",)), _IMPORT]
+    if installed and not found.has_imported and importing.waiting(workspace):
+        return [_IMPORT]
     if found.last_daily != workspace.today:
         return [Step("run today's upkeep", ("daily",))]
     if found.worksheet:

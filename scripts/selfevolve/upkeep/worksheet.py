@@ -16,6 +16,7 @@ from ..store.upkeep_state import UpkeepState
 from ..store.workspace import GLOBAL, MEMORY, Workspace
 from . import captured_items, entry_items, owner_items
 from .diary_items import diary_items
+from .import_items import gone_file_items, source_items
 from .item import Item
 from .repeats import likely_groups, repeat_item
 from .rules import rule_items
@@ -68,6 +69,8 @@ def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_
         _Source(owner_items.without_room(ledgers, findings.left_out), 5),
         _Source(entry_items.stale(ledgers, active), 5),
         _Source(rule_items(ledgers, findings.rules), 5),
+        _Source(source_items(ledgers), 5),
+        _Source(gone_file_items(ledgers), 3),
         _Source(_skills(ledgers.workspace, findings.drafted), 3),
         _Source(_hot_memory(ledgers), 1),
     ]
