@@ -30,7 +30,17 @@ def _record_reply(workspace: Workspace, reply: OwnerReply) -> tuple[str, ...]:
     origin = ("--task", reply.task, *scope_option(workspace, reply.scope))
     if reply.signal == "feature_request":
         return ("record", "feature", "--summary", "<what they want>", *origin)
-    return ("record", "learning", "--category", "correction", "--summary", "<what they said>", "--action", ACTION, *origin)
+    return (
+        "record",
+        "learning",
+        "--category",
+        "correction",
+        "--summary",
+        "<what they said>",
+        "--action",
+        ACTION,
+        *origin,
+    )
 
 
 def failures(ledgers: Ledgers) -> Iterator[Item]:

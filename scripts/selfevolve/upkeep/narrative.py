@@ -220,7 +220,10 @@ def _diary_lesson(story: Story, note: Note) -> str:
 def _habit(story: Story, habit: HabitRecord) -> str:
     say = story.workspace.say
     this_week = sum(map(story.period.holds, habit.days))
-    parts = [habit.advice, say("Sessions with this slip: {times} this week, {total} in all.", times=this_week, total=habit.sessions)]
+    parts = [
+        habit.advice,
+        say("Sessions with this slip: {times} this week, {total} in all.", times=this_week, total=habit.sessions),
+    ]
     if habit.since.worked:
         before = f"{habit.before.slipped}/{habit.before.worked}"
         since = f"{habit.since.slipped}/{habit.since.worked}"
