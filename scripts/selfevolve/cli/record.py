@@ -73,6 +73,10 @@ def _describe(result: Recorded) -> list[str]:
     if entry is None:
         return [f"{result.outcome} {result.id}", *map(_similar_line, result.similar)]
     lines = [f"{result.outcome} {result.id} key={result.key} seen={entry.recurrence}", *_doubts(entry)]
+    if "`" in entry.summary + entry.action:
+        from ..checks.lessons import free_bans
+
+        lines += [f"  {line}" for line in free_bans(entry)]
     if result.unstored:
         lines.append(f"  kept the entry's own {', '.join(result.unstored)}; `update {result.id}` changes that")
     for other in result.overruled:

@@ -6,7 +6,7 @@ from ..base.digest import checksum
 from ..base.errors import Changed, Refusal
 from ..base.files import decode, encode, printable
 from ..base.lock import PATIENCE
-from ..search.index import Index, consult
+from ..search.index import Index, consult, refresh_after_write
 from ..search.sources import ENTRIES
 from ..store import lessons
 from ..store.entry import Entry
@@ -35,6 +35,7 @@ class Ledgers:
         self.transaction = transaction
         self.workspace = transaction.workspace
         self.index = index
+        self.grown: dict[str, int] = {}  # the new size of each ledger that `flush` has only added to
         self._by_row: dict[int, Entry] = {}
         self._all: list[Entry] | None = None
         self._origins: dict[Entry, str] = {}  # where each changed entry is on disk; '' for a new one
@@ -228,6 +229,7 @@ class Ledgers:
         texts = [self._texts[entry] for entry in arrivals]
         last_start, _ = self._last_span(path)
         if not edits and extend_ledger(self.transaction, path, last_start, texts):
+            self.grown[path] = self.transaction.size(path)
             return
         self._data(path)
         if path.lower().endswith(".jsonl"):
@@ -242,14 +244,16 @@ def edit_ledgers(
 ) -> T:
     """Run `plan` in a transaction. It may run more than once, so it must change nothing outside the ledgers."""
     changed = False
+    grown: dict[str, int] = {}
 
     def on_index(transaction: Transaction, index: Index) -> T:
-        nonlocal changed
+        nonlocal changed, grown
         transaction.restart()
         ledgers = Ledgers(transaction, index)
         result = plan(ledgers)
         ledgers.flush()
         changed = bool(transaction.changed())
+        grown = ledgers.grown
         return result
 
     def in_transaction(transaction: Transaction) -> T:
@@ -258,7 +262,7 @@ def edit_ledgers(
     result = transact(workspace, reason, in_transaction, dry_run, patience)
     if changed and not dry_run:
         # The writer pays for the refresh, so that the next hook does not.
-        consult(workspace, ENTRIES, lambda index: None)
+        refresh_after_write(workspace, grown)
     return result
 
 

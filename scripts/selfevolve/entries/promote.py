@@ -20,7 +20,6 @@ from .rules import (
     rule_is_permanent,
     rules_in,
     save_rules,
-    shrink_block,
     standing_rule,
     weakest_rules,
     withdraw,
@@ -29,8 +28,6 @@ from .stores import holder_of
 from .values import derive_key
 from .verify import UnknownKey, near_keys, nearest_scope
 from .wording import same_advice
-
-__all__ = ["promote", "promote_passing", "reword", "rule_is_permanent", "shrink_block", "standing_rule", "withdraw"]
 
 
 class Promotion:

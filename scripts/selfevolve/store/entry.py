@@ -103,9 +103,6 @@ class Entry:
     promoted_at = 0.0  # seconds since 1970; 0 if only the day is known
     promoted_after = 0  # how many of `sightings` came before the promotion
 
-    def __init__(self, facts: dict[str, Any] | None = None) -> None:
-        vars(self).update(facts or {})
-
     @classmethod
     def from_facts(cls, facts: dict[str, Any]) -> Entry:
         """The inverse of `facts`."""

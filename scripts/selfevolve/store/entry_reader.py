@@ -44,11 +44,6 @@ def read_entry(text: str, path: str, group_day: str = "") -> Entry:
     return entry
 
 
-def read_sighting(value: str) -> tuple[str, str, bool]:
-    sighting = parse_sighting(value)
-    return sighting.day, sighting.task, sighting.fixed
-
-
 def parse_sighting(value: str) -> Sighting:
     """From `2027-01-02 task=a41f09 fixed`. Without a task, the day stands for one."""
     words = value.split()
@@ -71,7 +66,7 @@ def _read_words(entry: Entry, layout: Layout) -> None:
     entry.apply_when = unescape_line(layout.value("apply_when"))
     entry.checks = [line for line in layout.values("checks") if line]
     entry.examples = _repeated(layout, "examples")
-    files = re.split("[,，]", unescape_line(layout.value("files")))
+    files = unescape_line(layout.value("files")).replace("，", ",").split(",")
     entry.files = [name for name in map(_word, files) if name]
 
 

@@ -22,21 +22,32 @@ _GROUP_BYTES = 50_000
 _OUTSIDE = 0
 _LINE_LEVEL = 7  # a dated line ranks below every heading
 
+_last_written: list[tuple[bytes, Spans]] = []  # a write checks its result, and the index then splits the same bytes
+
 
 def split(data: bytes) -> Spans:
     """The start and end of each entry. An entry's span takes in the separator that follows it."""
+    for written, spans in _last_written[:]:
+        if written == data:
+            return spans
     if data.startswith(BOM):
-        return _shifted(split_part(data[len(BOM) :]), len(BOM))
-    return split_part(data)
+        return _shifted(_split_part(data[len(BOM) :]), len(BOM))
+    return _split_part(data)
 
 
-def split_part(data: bytes) -> Spans:
+def _split_part(data: bytes) -> Spans:
     # With a line feed in front, every mark starts with one, and a match's start is the line's offset in `data`.
     return _Splitter(b"\n" + data).run()
 
 
 def split_changed(data: bytes, old: bytes, spans: Spans, begin: int, end: int) -> Spans:
     """Like `split`, given the spans of an older version of which only `old[begin:end]` has changed."""
+    found = _split_around(data, old, spans, begin, end)
+    _last_written[:] = [(data, found)]
+    return found
+
+
+def _split_around(data: bytes, old: bytes, spans: Spans, begin: int, end: int) -> Spans:
     before = bisect(spans, (begin, 0)) - 2
     after = bisect(spans, (end + 1, 0))
     anchors = spans[before : before + 1] + spans[after : after + 1]
@@ -51,7 +62,7 @@ def split_changed(data: bytes, old: bytes, spans: Spans, begin: int, end: int) -
     if can_hide(old[start:stop]) or can_hide(part):
         return split(data)
     rest = _shifted(spans[after:], growth)
-    middle = _shifted(split_part(part), start)
+    middle = _shifted(_split_part(part), start)
     if rest:
         anchor, _ = rest[0]
         middle = [(left, right) for left, right in middle if left < anchor]
