@@ -40,6 +40,7 @@ def test_the_days_that_can_be_typed_are_the_calendars():
     [
         (b"# M\r\n- old\r\n" + "- [P0] Never on Friday\r\n".encode("utf-16-le"), "UTF-16.*line 3"),
         (LEDGER.encode("utf-16-be"), "UTF-16"),
+        (LEDGER.encode() + "先备份\r\n".encode("utf-16-le"), "UTF-16"),
         (LEDGER.encode("gbk"), "not UTF-8"),
         (LEDGER.replace("学习", "學習").encode("big5", "ignore"), "not UTF-8"),
         (LEDGER.encode() * 9 + LEDGER.encode("gbk"), "line 86 is not UTF-8"),
@@ -55,6 +56,7 @@ def test_a_file_that_would_be_misread_is_refused_by_name(home, data, cause):
 @pytest.mark.parametrize(
     "data",
     [
+        b"- Split the output at \0 bytes.\n",
         LEDGER.encode() + "库存出现负数\n".encode("gbk"),
         "## [LRN-1] café\n**Status**: pending\n### Summary\nThe menu’s accents — é, ü — broke.\n".encode("cp1252"),
     ],

@@ -9,6 +9,7 @@ import re
 
 from .errors import Refusal
 
+_UTF_16 = rb"\n\0|\r\0\n|(?:[ -~]\0){3}"  # a NUL on its own is only something that was pasted
 _STRAY = "[\udc80-\udcff]"
 _STRUCTURE = (
     # A section's heading, a label before a colon of either encoding, or the value of a field that upkeep acts on.
@@ -18,8 +19,9 @@ _STRUCTURE = (
 
 
 def refuse_other_encoding(path: str, data: bytes) -> None:
-    if b"\0" in data:
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+    wide = re.search(_UTF_16, data)
+    if wide:
+        line = data.count(b"\n", 0, wide.start()) + 1
         raise Refusal(
             f"{path} has UTF-16 text or NUL bytes from line {line}, as `>>` in PowerShell 5 writes; "
             "save that part as UTF-8"

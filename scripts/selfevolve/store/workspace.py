@@ -217,9 +217,6 @@ class Workspace:
         elif self.project_root not in ("", self.root):
             self._names.note_folder(self.cwd if starts_here else self.project_root)
 
-    def note_remote(self) -> None:
-        self.note_project()
-
     def rules_file(self, scope: str) -> str:
         """Where rules of a scope stand. One project's rules stay out of MEMORY.md, which every project sees."""
         if scope == GLOBAL:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from ..base.assets import template
-from ..base.files import read_text
-from ..capture.state import mistakes_path, replace
+from ..capture.state import inherit
 from ..hosts.homes import adopt
 from ..store.locate import home_of
 from ..store.transaction import Transaction, transact
@@ -29,12 +28,7 @@ def initialise(workspace: Workspace, dry_run: bool = False) -> list[str]:
         adopt(workspace.root)
         workspace.make_state()
         workspace.note_project()
-        _inherit_fixes(workspace)
+        home = home_of(workspace)
+        if home:
+            inherit(workspace, home)
     return created
-
-
-def _inherit_fixes(workspace: Workspace) -> None:
-    """Hooks now read this store, so the hints and guards that the project had in the home store come along."""
-    home, project = home_of(workspace), workspace.project
-    if home and project and not os.path.exists(mistakes_path(workspace, project.identity)):
-        replace(mistakes_path(workspace, project.identity), read_text(mistakes_path(home, project.identity)))
