@@ -57,7 +57,7 @@ def test_no_files_import_each_other_in_a_circle():
 @pytest.mark.parametrize(
     ("pattern", "owners"),
     [
-        (r"\b(?:OPENCLAW|CLAUDE_CODE|CODEX|GEMINI|COPILOT)\b", ("hosts/", "install/")),
+        (r"\b(?:OPENCLAW|CLAUDE_CODE|CODEX|GEMINI|COPILOT)\b(?!\.md)", ("hosts/", "install/")),
         (r"\bSELECT .* FROM\b|\.execute\(", ("search/", "hosts/openclaw")),
         (r"\bzlib\.crc32", ("base/digest.py",)),
     ],

@@ -35,3 +35,9 @@ def test_a_store_speaks_the_language_of_its_notes_unless_told_otherwise(home):
     assert home.workspace().language == "zh"
     home.write(".learnings/config.json", '{"language": "en"}')
     assert home.workspace().language == "en"
+
+
+def test_one_chinese_line_does_not_make_an_english_store_chinese(home):
+    english = "- The user prefers short answers, and wants to see the tests pass before every commit.\n"
+    home.write("MEMORY.md", f"{english}- 迁移前先备份。\n")
+    assert home.workspace().language == "en"

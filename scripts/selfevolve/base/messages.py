@@ -13,7 +13,8 @@ from .assets import template
 
 LANGUAGES = ("en", "zh")
 CATALOGUE_FILES = ("capture", "checks", "entries", "memory", "report", "search", "skills", "upkeep")
-_CHINESE_SHARE = 0.1  # of the letters; commands, paths and field labels are in Latin letters in any store
+# Headings, fields, comments, tables and code are in Latin letters in a store of any language.
+_NOT_PROSE = ("#", "**", "<", "|", "`", "$", "    ")
 
 
 def translate(language: str, sentence: str, /, **slots: object) -> str:
@@ -35,6 +36,13 @@ def language_of(text: str) -> str:
     """The language that a sample of someone's notes is written in."""
     if text.isascii():
         return "en"
-    letters = sum(map(str.isalpha, text))
-    chinese = sum("\u4e00" <= char <= "\u9fff" for char in text)
-    return "zh" if chinese > _CHINESE_SHARE * letters else "en"
+    characters = sum("\u4e00" <= char <= "\u9fff" for char in text)
+    words = sum(len(line.split()) for line in text.splitlines() if _is_english_prose(line))
+    if characters > words:
+        return "zh"
+    return "en"
+
+
+def _is_english_prose(line: str) -> bool:
+    is_field = line.startswith("- ") and ": " in line[:24]
+    return line.isascii() and not is_field and not line.startswith(_NOT_PROSE)
