@@ -8,7 +8,7 @@ import sys
 import time
 
 from .base.errors import Refusal
-from .hosts.events import JOB, START, Event, Reply
+from .hosts.events import JOB, PROMPT, START, Event, Reply
 from .hosts.host import HOSTS, Host
 from .store.switch import is_disabled, is_off
 
@@ -116,13 +116,15 @@ def _begin_session(host: Host, is_plugin: bool) -> Reply:
 def _deliver(host: Host, event: Event, named: str | None, today: str | None) -> Reply:
     # Many payloads report nothing, and should not pay for these.
     from .capture.deliver import deliver
-    from .capture.observe import store_for
-    from .capture.scheduled import set_aside_scheduled
+    from .store.locate import locate, nearest_adopted
 
-    workspace = store_for(event.base or event.cwd, host, named, today)
+    workspace = nearest_adopted(locate(named, today, host, event.base or event.cwd))
     if not workspace.exists:
         raise Refusal(f"there is no store at {workspace.root}; run `env_detect.py --init`")
     if event.base and event.cwd != event.base:
         workspace = workspace.at(event.cwd)
-    set_aside_scheduled(workspace, event)
+    if event.scheduled or event.kind == PROMPT:
+        from .capture.scheduled import set_aside_scheduled
+
+        set_aside_scheduled(workspace, event)
     return deliver(workspace, event)

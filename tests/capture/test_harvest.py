@@ -58,7 +58,7 @@ def test_past_sessions_give_an_entry_and_a_guard_on_the_first_day(home):
     assert GOOD in Claude(home, "s3").tell(BAD).denial
 
 
-@pytest.mark.parametrize("host, expected", [("claude-code", (0, 5, 2)), ("codex", (0, 5, 2))])
+@pytest.mark.parametrize("host, expected", [("claude-code", (0, 5, 2)), ("codex", (0, 5, 3))])
 def test_recorded_headless_runs_give_no_prompt_but_every_command_in_one_task(home, host, expected):
     assert counts(home, SAMPLES / f"{host}-transcript.jsonl", SAMPLES / f"{host}-subagent.jsonl") == expected
     assert len(list(trace.traces(home.workspace()))) == 1
@@ -93,7 +93,7 @@ def test_it_resumes_wherever_a_transcript_was_cut(home):
         found = harvest(home.workspace(), [Transcript(CLAUDE_CODE, str(path))])
         total += found.counts["command"]
     assert total == 2
-    assert [row["type"] for row in trace.read(home.workspace(), "s1")] == ["command", "command", "fix"]
+    assert [row["type"] for row in trace.read(home.workspace(), "s1")] == ["command", "fix", "command"]
 
 
 def test_nothing_counts_twice_after_hooks_a_lost_cursor_or_a_fork(home):
@@ -105,13 +105,12 @@ def test_nothing_counts_twice_after_hooks_a_lost_cursor_or_a_fork(home):
     (home.store / ".learnings/.state/harvest.json").unlink()
     put(home, "fork", claude_rows(home, "fork", prefix=call))
     home.ok("harvest")
-    assert [row["recurrence"] for row in home.entries()] == [1]
+    assert home.entries() == [], "it takes two sessions"
 
 
-def test_a_denied_command_is_neither_a_failure_nor_a_success(home):
-    put(home, "s1", (row.replace("Exit code 1", "Denied by a hook") for row in claude_rows(home, "s1", [(BAD, ERROR)])))
-    assert counts(home)[2] == 0
-    assert {row.get("outcome") for row in trace.read(home.workspace(), "s1")} <= {"unknown", None}
+def test_what_follows_a_denied_command_is_no_fix(home):
+    put(home, "s1", (row.replace("Exit code 1", "Denied by a hook") for row in claude_rows(home, "s1")))
+    assert home.json("harvest")["fixes"] == 0
 
 
 def test_a_replaced_transcript_is_read_from_its_start(home):
@@ -150,7 +149,8 @@ def test_a_command_awaiting_its_result_is_kept_without_its_secret(home):
 
 def test_each_session_goes_to_the_store_of_its_host_once_there_is_one(home):
     del home.env["SELF_EVOLVE_WORKSPACE"]
-    put(home, "s1", claude_rows(home, "s1"))
+    for session in ("s1", "s2"):
+        put(home, session, claude_rows(home, session))
     assert "no store" in home.json("harvest")["problems"][0]
     home.ok("env_detect.py", "--init")
     assert home.json("harvest")["stores"] == [str(home.dir / ".claude/memory")] and len(home.entries()) == 1

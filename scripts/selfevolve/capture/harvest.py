@@ -15,13 +15,15 @@ from ..hosts.events import AFTER, PROMPT, Event
 from ..hosts.host import Host
 from ..hosts.rows import Tally
 from ..hosts.transcripts import Transcript, first_event, read_transcript
+from ..store.locate import locate, nearest_adopted
 from ..store.switch import DISABLE, is_disabled, is_off
 from ..store.tasks import task_label
 from ..store.workspace import Workspace
 from . import trace
 from .captured import Captured, absorb
 from .harvest_cursors import Cursors, stamp
-from .observe import identity, observe, store_for
+from .moment import identity
+from .observe import observe
 from .state import CaptureState
 
 # A batch holds the lock that live hooks wait for, so it is small.
@@ -33,7 +35,7 @@ _SECONDS_BETWEEN_SAVES = 2
 @dataclass
 class Harvested:
     tally: Tally = field(default_factory=Tally)
-    counts: Counter[str] = field(default_factory=Counter)  # of new trace rows by type and outcome, and of signals
+    counts: Counter[str] = field(default_factory=Counter)  # of new trace rows by type, failed commands and signals
     problems: dict[str, None] = field(default_factory=dict)  # each once, in order
     silent: list[str] = field(default_factory=list)  # transcripts that gave no event at all
     captured: dict[str, Captured] = field(default_factory=dict)  # by the store's root
@@ -147,7 +149,7 @@ class _Run:
     def _store(self, host: Host, folder: str) -> Workspace:
         if (host.name, folder) not in self._stores:
             named = self.workspace.root if self.workspace.kind == "named" else None
-            store = store_for(folder, host, named, self.workspace.today)
+            store = nearest_adopted(locate(named, self.workspace.today, host, folder))
             self._stores[host.name, folder] = store
             if store.exists or named:
                 self._states.setdefault(store.root, CaptureState(store, dry_run=True))
@@ -182,7 +184,8 @@ class _Run:
     def _count(self, state: CaptureState) -> None:
         for rows in state.rows.values():
             for row in rows:
-                self.found.counts.update([row["type"], row.get("outcome", "")])
+                self.found.counts[row["type"]] += 1
+                self.found.counts["failed"] += row["type"] == "command" and row["outcome"] == "failed"
                 self.found.counts["signal"] += "signal" in row
         state.rows.clear()
         state.occasions.clear()

@@ -35,6 +35,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         "signals": counts["signal"],
         "commands": counts["command"],
         "failures": counts["failed"],
+        "tool_failures": counts["tool"],
         "fixes": counts["fix"],
         "added": [entry.name for entry in added],
         "updated": [entry.name for captured in found.captured.values() for entry in captured.updated],
@@ -44,7 +45,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     }
     lines = [
         f"Read {found.tally.bytes / 1e6:.1f} MB of {len(transcripts)} transcripts. New: {counts['prompt']} prompts, "
-        f"{counts['command']} commands, {counts['failed']} failures, {counts['fix']} fixes."
+        f"{counts['command']} commands, {counts['failed']} of them failed, {counts['fix']} fixes, "
+        f"{counts['tool']} failures of other tools."
     ]
     lines += first([f"added {entry.name} {entry.summary}" for entry in added], 10, "`list` has all")
     if counts["signal"]:
