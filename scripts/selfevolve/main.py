@@ -9,7 +9,7 @@ import sys
 
 
 def main(command: str = "") -> int:
-    """Run the process's command line, or only the options of `command` for a script that has one job."""
+    """Run the process's command line, or only the options of `command` for a script that has one job. Exit next."""
     # Most commands build many small objects and then exit, so frequent collections only cost time.
     gc.set_threshold(200_000)
     words = sys.argv[1:]
@@ -21,12 +21,11 @@ def main(command: str = "") -> int:
         from . import hook
 
         code = hook.main(words[1:])
-        # The reply is written and no file is open, and taking the modules apart costs a tenth of a Python start.
-        sys.stdout.flush()
-        atexit.register(os._exit, code)
     else:
         from .cli import app
 
         code = app.main(words)
-    gc.freeze()  # spares the collection at exit, which takes a tenth as long as starting Python
+    # All is written, and taking modules and entries apart would cost up to as much as starting Python.
+    sys.stdout.flush()
+    atexit.register(os._exit, code)
     return code

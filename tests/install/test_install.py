@@ -35,18 +35,18 @@ def run_from(user, clone, *args):
 def test_install_twice_and_uninstall_once_gives_back_every_byte(home):
     user = User(home, ".cursor", ".gemini").with_openclaw()
     user.write(".claude/settings.json", "\ufeff" + json.dumps(CLAUDE, indent="\t").replace("\n", "\r\n"))
+    user.write(".gemini/settings.json", '{\n  "theme": "dark" // mine\n}\n')
     user.write(".claude.json", {"mcpServers": {}, "userID": "x"})
     user.write(".codex/config.toml", '# mine\n[sandbox_workspace_write]\nwritable_roots = ["/data"]')
     user.write(".crontab", "MAILTO=me\n0 1 * * * backup\n")
     before = user.everything()
     first = user.install("--mcp", "--accept-plugin")
     parts = {change["part"] for change in first["changes"]}
-    assert {"OpenClaw", "Claude Code", "Codex", "Cursor (untested)", "Gemini CLI (untested)"} < parts
+    assert {"OpenClaw", "Claude Code", "Codex", "Cursor (untested)", "Gemini CLI"} < parts
     for name in (".claude.json", ".cursor/mcp.json"):
         assert "mcp" in user.load(name)["mcpServers"]["self-evolve"]["args"]
     assert "mcp" in user.load(".openclaw/openclaw.json")["mcp"]["servers"]["self-evolve"]["args"]
     assert "[mcp_servers.self-evolve]" in user.text(".codex/config.toml")
-    assert [path.name for path in (user.dir / ".gemini").iterdir()] == ["skills"]
     installed = user.everything()
     assert user.install()["changes"] == [] and user.everything() == installed
     user.uninstall("--mcp", "--accept-plugin")
@@ -83,7 +83,7 @@ def test_it_shows_the_plan_and_what_would_be_archived_and_asks(user):
     assert unanswered.returncode == 2 and "--yes" in unanswered.stderr.splitlines()[-1]
     assert user.everything() == before
     agreed = user.home.run("install", stdin="y\n")
-    assert agreed.returncode == 0 and agreed.stderr.count("[y/N]") == 1 and "harvest" in agreed.stdout
+    assert agreed.returncode == 0 and agreed.stderr.count("[y/N]") == 1 and "evolve.py import" in agreed.stdout
     assert user.text(".claude/memory/MEMORY.md") == "- [P2][2020-01-01] An old note.\n"
 
 
@@ -143,7 +143,7 @@ def test_a_clone_in_the_skills_folder_is_used_where_it_is_and_never_removed(user
 @pytest.mark.parametrize(
     "name, text",
     [
-        (".claude/settings.json", '{"hooks": {}, // a comment\n}'),
+        (".claude/settings.json", '{"hooks": {} // a comment\n}'),
         (".claude/settings.json", '{"permissions": {"allow": "all"}}'),
         (".codex/hooks.json", '{"hooks": []}'),
         (".codex/config.toml", 'model = "open\n'),

@@ -56,7 +56,20 @@ def test_json_that_is_blank_or_oddly_spaced_comes_back(original):
     assert document.text == original
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"a": 1}', '{"a": {}, "a": {}}', '{"a": {},}', "// hi\n{}"])
+@pytest.mark.parametrize(
+    "original",
+    ['// mine\n{"url": "http://x/*" // why\n}', '{"a": { /* none, "b": } */ }}', '{"a": {"z": 1 /* z */}}\r\n'],
+)
+def test_json_comments_stay(original):
+    document = JsonText(original)
+    document.put(["a", "b"], "// not a comment")
+    assert document.get(["a", "b"], str) == "// not a comment"
+    assert all(word in document.text for word in original.split() if word in ("mine", "why", "none,", "z"))
+    document.drop(["a", "b"])
+    assert document.text == original
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"a": 1}', '{"a": {}, "a": {}}', '{"a": {},}', "// hi", "{ /* open"])
 def test_json_that_cannot_be_followed_is_an_error(text):
     with pytest.raises(ValueError):
         JsonText(text, {}).put(["a", "b"], "c")

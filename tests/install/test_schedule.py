@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import time
 
 import pytest
 
@@ -117,12 +118,13 @@ def test_an_agent_is_run_only_on_request_and_only_on_its_own_store(home):
     report = "print(os.environ['SELF_EVOLVE_JOB'], sys.stdin.read(), file=open(os.path.expanduser('~/heard'), 'a'))"
     user.program("claude", f"import os, sys\n{report}\nprint({json.dumps({'permission_denials': [{}]})!r})")
     user.install()
-    for store in (".claude/memory", ".self-evolve"):
-        user.write(f"{store}/MEMORY.md", "- A note.\n" * 300)
+    for diaries in (".claude/memory/daily", ".self-evolve/memory"):
+        user.write(f"{diaries}/{time.strftime('%Y-%m-%d')}.md", f"- Lesson: always compress images in {diaries}.\n")
     assert run_as_cron(user).returncode == 0 and not (user.dir / "heard").exists()
     user.install("--agent", "claude-code")
     assert "1 of the agent's commands were denied" in run_as_cron(user).stderr
-    assert user.text("heard").startswith("1 ") and user.text("heard").count("over its budget") == 1
+    assert user.text("heard").startswith("1 ") and "images in .claude" in user.text("heard")
+    assert "images in .self-evolve" not in user.text("heard")
     user.install("--agent", "none")
     assert "--agent" not in user.text(".crontab")
 

@@ -37,7 +37,20 @@ class PluginUser:
         self.commit()
         self.plugin("marketplace", "add", URL)
         self.plugin({"claude": "install", "codex": "add"}[self.program], PLUGIN)
-        self.host.take_the_users_steps()
+        self.trust()
+
+    def trust(self):
+        """What Codex's /hooks writes. It covers a plugin's contents too, which its first session fetches once more."""
+        if self.program != "codex":
+            return
+        config = self.machine.home / ".codex/config.toml"
+        config.write_text(re.sub(r"\[hooks.state.*\n(trusted_.*\n)+", "", config.read_text()))
+        self.host.session("Hello.")
+        with open(config, "a") as file:
+            for hook in self.host.our_hooks():
+                file.write(f'\n[hooks.state."{hook["key"]}"]\n')
+                for name, value in zip(("trusted_hash", "trusted_content_hash"), hook["currentHash"].split("/")):
+                    file.write(f'{name} = "{value}"\n')
 
     def plugin(self, *words):
         return self.machine.ok(self.program, "plugin", *words)
@@ -110,6 +123,7 @@ def test_an_upgrade_breaks_neither_the_permission_nor_the_schedule(user):
     user.upgrade("99.0.0")
     crontab_line = (user.machine.home / ".crontab").read_text().split(None, 5)[5]
     user.machine.ok("sh", "-c", crontab_line)
+    user.trust()
     assert LESSON in user.host.session(PROMPT, user.record_step("Okapis are slow to upload.")).heard
     assert "Okapis are slow to upload." in user.ledger()
     assert user.evolve("--version").out.strip() == "99.0.0"
@@ -119,7 +133,7 @@ def test_a_plugin_beside_our_own_install_does_not_fire_twice(user):
     user.plugin({"claude": "uninstall", "codex": "remove"}[user.program], PLUGIN)
     user.machine.evolve("install", "--yes", "--host", user.host.name)
     user.plugin({"claude": "install", "codex": "add"}[user.program], PLUGIN)
-    user.host.take_the_users_steps()
+    user.trust()
     (user.store / "MEMORY.md").write_text("- [P0] The staging host is called quokka.\n")
     assert user.host.session("Hello.").heard.count("called quokka") == 1
 

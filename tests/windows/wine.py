@@ -51,7 +51,8 @@ def environment(scratch):
         "PATH": "/usr/bin:/bin",
         "WINEPREFIX": str(PREFIX),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml=",
+        # Python's `platform` would ask wine's unfinished WMI, and a crash would wait in the debugger.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,wbemprox,winedbg.exe=",
         "WINEPATH": f"Z:{PYTHON};Z:{PYTHON}/Library/bin",
     }
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 
 from ..base.assets import command
-from ..base.errors import Refusal
-from ..install import schedule
-from ..install.doctor import BROKEN, LAST_JOB, examine
-from ..install.installer import carry_out, detect, plan_install
-from ..install.plan import Plan
+from ..base.text import counted
+from ..capture.survey import survey_disk
+from ..hosts.transcripts import find_transcripts
+from ..install import one_memory, schedule
+from ..install.doctor import BROKEN, LAST_JOB, PRIVACY, examine
+from ..install.installer import detect, installed, plan_install
 from ..install.receipt import Receipt
 from ..install.target import Choices, Target
 from ..install.targets import AGENTS, TARGETS
 from ..store.workspace import Workspace
+from . import harvest
+from .install_dialogue import agrees, can_offer, settle
 from .reply import Reply, add_dry_run, write
 
 
@@ -25,6 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--agent", choices=[*AGENTS, "none"], help="this host does the worksheet daily, at model cost")
     parser.add_argument("--mcp", action="store_true", help="also register the MCP server")
     parser.add_argument("--share", action="store_true", help="all hosts use one store; --workspace DIR names it")
+    parser.add_argument("--one-memory", action="store_true", help="the coding hosts use one store; lessons move there")
+    parser.add_argument("--harvest", action="store_true", help="then learn from past sessions, without asking")
     parser.add_argument("--yes", action="store_true", help="do not ask")
     parser.add_argument("--accept-plugin", action="store_true", help="with --yes: your consent to the OpenClaw plugin")
     add_dry_run(parser)
@@ -33,41 +38,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace, workspace: Workspace) -> Reply:
     receipt = Receipt.load()
     targets = named_targets(args) or detect()
-    plans = plan_install(receipt, targets, _choices(args, workspace, targets), workspace.today)
+    choices = _choices(args, workspace, targets)
+    everywhere = list(dict.fromkeys([*targets, *installed(receipt)]))
+    roots = one_memory.separate_stores(everywhere)
+    can_unite = len(roots) > 1 and not choices.store
+    if can_unite and _wants_one_memory(args, receipt, everywhere):
+        choices = replace(choices, one_memory=one_memory.fullest(roots, workspace.today))
+        # Each host's sandbox must be told of the new store.
+        targets = list(dict.fromkeys([*targets, *one_memory.coding(everywhere)]))
+    plans = plan_install(receipt, targets, choices, workspace.today)
+    if can_unite and not choices.one_memory and any(plan.changes for plan in plans):
+        plans[0].notes.append(
+            f"each coding host keeps its own memory; for one in all: {command('install', '--one-memory')}"
+        )
     reply = settle(args, receipt, plans)
-    if reply.data["done"] and reply.data["changes"] and not reply.code:
-        return _checked(reply, workspace)
-    return reply
+    if reply.code or not reply.data["done"] or not (reply.data["changes"] or args.harvest):
+        return reply
+    reply = _checked(reply, workspace)
+    if reply.code:
+        return reply
+    return _with_first_steps(reply, args, workspace, targets)
 
 
 def named_targets(args: Namespace) -> list[Target]:
     return [TARGETS[name] for name in dict.fromkeys(args.host or ())]
-
-
-def settle(args: Namespace, receipt: Receipt, plans: list[Plan]) -> Reply:
-    """Carry out the plans unless this is a dry run or the user says no."""
-    asking = not (args.yes or args.dry_run) and any(plan.changes for plan in plans)
-    if asking and not _agrees("\n".join([*_describe(plans), "Make these changes?"])):
-        return Reply({"done": False}, ["Nothing was changed."], 1)
-    if not args.dry_run:
-        carry_out(receipt, plans)
-    changes = [{"part": plan.title, "stage": each.stage, "what": each.what} for plan in plans for each in plan.changes]
-    problems = [problem for plan in plans for problem in plan.problems]
-    data = {
-        "done": not args.dry_run,
-        "changes": changes,
-        "problems": problems,
-        "steps": [step for plan in plans for step in plan.steps],
-        "notes": [note for plan in plans for note in plan.notes],
-    }
-    lines = _describe(plans, with_changes=not asking)
-    if not (changes or problems):
-        lines.append("Nothing to change.")
-    elif problems and not args.dry_run:
-        lines.append("Not all of it could be done.")
-    elif not args.dry_run:
-        lines.append("Done.")
-    return Reply(data, lines, int(bool(problems)))
 
 
 def _choices(args: Namespace, workspace: Workspace, targets: list[Target]) -> Choices:
@@ -90,30 +84,44 @@ def _choices(args: Namespace, workspace: Workspace, targets: list[Target]) -> Ch
     )
 
 
-def _describe(plans: list[Plan], with_changes: bool = True) -> list[str]:
-    lines = []
-    for plan in plans:
-        items = [change.what for change in plan.changes if with_changes]
-        items += [f"note: {note}" for note in plan.notes]
-        items += [f"PROBLEM: {problem}" for problem in plan.problems]
-        items += [f"YOUR STEP: {step}" for step in plan.steps]
-        if items:
-            lines.append(plan.title)
-            lines += [f"  - {item}" for item in items]
-    return lines
-
-
-def _agrees(question: str) -> bool:
-    write(f"{question} [y/N]", sys.stderr)
-    answer = sys.stdin.buffer.readline()
-    if not answer:
-        raise Refusal("there is nobody to ask, and nothing was changed; pass --yes to agree")
-    return answer.strip().lower() in (b"y", b"yes")
+def _wants_one_memory(args: Namespace, receipt: Receipt, targets: list[Target]) -> bool:
+    if args.one_memory:
+        return True
+    hosts = one_memory.coding(targets)
+    has_new_host = any(target.name not in receipt.skills for target in hosts)
+    titles = " and ".join(target.title for target in hosts)
+    return has_new_host and can_offer(args) and agrees(f"Keep one memory for {titles}?", by_default=True)
 
 
 def _checked(reply: Reply, workspace: Workspace) -> Reply:
     findings = [finding for finding in examine(workspace) if finding.stage != LAST_JOB]
     broken = [finding.line() for finding in findings if finding.status == BROKEN]
     verdict = broken or [f"Doctor found nothing broken in {len(findings)} checks."]
-    offer = f"To learn from your past sessions now: {command('harvest')}"
-    return Reply({**reply.data, "problems": broken}, [*reply.lines, *verdict, offer], int(bool(broken)))
+    leaks = [finding.line() for finding in findings if finding.stage == PRIVACY]
+    return Reply({**reply.data, "problems": broken}, [*reply.lines, *verdict, *leaks], int(bool(broken)))
+
+
+def _with_first_steps(reply: Reply, args: Namespace, workspace: Workspace, targets: list[Target]) -> Reply:
+    hosts = [target.host for target in targets]
+    paths = [transcript.path for transcript in find_transcripts([]) if transcript.host in hosts]
+    data = dict(reply.data)
+    lines = list(reply.lines)
+    wants_harvest = args.harvest
+    is_asked = bool(paths) and not args.harvest and can_offer(args)
+    if is_asked:
+        write("\n".join(lines))
+        lines.clear()
+        wants_harvest = agrees(f"Learn from your {counted(len(paths), 'past session')} now?", by_default=True)
+    if paths and wants_harvest:
+        learned = harvest.run(Namespace(paths=paths, host=None, dry_run=False), workspace)
+        data["harvest"] = learned.data
+        lines += learned.lines
+    # Somebody who has just said no does not want them read.
+    if paths and (wants_harvest or not is_asked):
+        survey = survey_disk(workspace, paths)
+        data["habits"] = survey.as_json()
+        lines += ["", *survey.lines(), ""]
+    if paths and not wants_harvest:
+        lines.append(f"To learn from your past sessions now: {command('harvest')}")
+    lines.append(f"Next, to have the rules in your own files held too, ask your agent to run: {command('import')}")
+    return Reply(data, lines)

@@ -8,7 +8,8 @@ from ..install.installer import plan_uninstall
 from ..install.receipt import Receipt
 from ..install.targets import TARGETS
 from ..store.workspace import Workspace
-from .install import add_arguments, named_targets, settle
+from .install import add_arguments, named_targets
+from .install_dialogue import settle
 from .reply import Reply
 
 __all__ = ["add_arguments", "run"]

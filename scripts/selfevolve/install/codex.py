@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
+from pathlib import Path
 from typing import ClassVar
 
 from ..base.files import read_text
 from ..hosts.host import CODEX
-from . import hook_settings, toml_text
+from . import hook_settings, probe, toml_text
 from .hook_settings import Hook
 from .json_text import JsonText
 from .plan import Plan
@@ -74,6 +76,17 @@ class Codex(Target):
 
         if mentions_us(self.config_file):
             plan.edit_text("permission", "remove our entries", self.config_file, edit)
+
+    def samples(self, store: str) -> probe.Samples:
+        """Codex tells a command's exit code only to its transcript, so one is written."""
+        samples = super().samples(store)
+        after = samples["PostToolUse"]
+        item = {"type": "CommandExecution", "id": after["tool_use_id"], "exit_code": 127}
+        row = {"type": "event_msg", "payload": {"type": "item_completed", "item": item}}
+        transcript = Path(store, "transcript.jsonl")
+        transcript.write_text(json.dumps(row) + "\n")
+        after["transcript_path"] = str(transcript)
+        return samples
 
     def _plugin(self) -> str:
         """Its name with its marketplace's, if it is turned on."""

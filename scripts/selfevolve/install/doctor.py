@@ -31,6 +31,7 @@ OK = "ok"
 WARNING = "warning"
 WAITING = "waiting"  # for a step of the user's
 BROKEN = "broken"
+PRIVACY = "privacy"
 LAST_JOB = "last job"
 _FAULT_DAYS = 7
 _FAULTS_SHOWN = 5
@@ -104,7 +105,7 @@ def _store(store: Workspace) -> Iterator[Finding]:
         yield _index(store)
         yield budget
         yield from _rules_left_out(store)
-        stage = "privacy"
+        stage = PRIVACY
         yield from _privacy(store)
     except (Refusal, OSError) as error:
         yield Finding(BROKEN, stage, describe(error))
@@ -152,7 +153,7 @@ def _privacy(store: Workspace) -> Iterator[Finding]:
             f"Delete the episodes of sessions with {episodes}, and read the rest. "
             f"If one held a secret, change the secret, since git's history keeps it, and run {secret}"
         )
-        yield Finding(WARNING, "privacy", detail)
+        yield Finding(WARNING, PRIVACY, detail)
 
 
 def _host(target: Target, receipt: Receipt, choices: Choices) -> Iterator[Finding]:

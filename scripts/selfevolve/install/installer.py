@@ -7,7 +7,7 @@ import shutil
 from ..base.errors import Refusal
 from ..base.programs import evolve_argv
 from ..hosts.homes import config_dir
-from . import copies, merge_driver, schedule, stores
+from . import copies, merge_driver, one_memory, schedule, stores
 from .plan import Plan
 from .receipt import Receipt
 from .scheduler import CATCH_UP
@@ -41,6 +41,8 @@ def plan_install(receipt: Receipt, targets: list[Target], choices: Choices, toda
     roots = store_roots(targets, choices)
     memory = Plan("Store", receipt)
     stores.put(memory, roots, choices, today)
+    if choices.one_memory:
+        one_memory.put(memory, targets, choices.one_memory, today)
     if skills:
         merge_driver.put(memory, roots, evolve_argv(receipt.python, min(skills.values())), today)
     timing = Plan("Schedule", receipt)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple, Sequence, Union
 
 Key = Union[str, int]
 Path = Sequence[Key]
 _GAP = re.compile(r"[\s,:\ufeff]*")
+_STRING_OR_COMMENT = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"?|//[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z)""")
 _DECODER = json.JSONDecoder()
 _KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
@@ -35,9 +37,17 @@ class JsonText:
         self.newline = newline_of(text)
         self.indent = _indent_of(text)
 
+    @property
+    def has_comments(self) -> bool:
+        return self._code != self.text
+
+    @property
+    def _code(self) -> str:
+        return _with_comments_blanked(self.text)
+
     def get(self, path: Path, kind: type) -> Any:
         """The value at a path, or an empty one of its kind."""
-        value = json.loads(self.text.lstrip("\ufeff").strip() or "{}")
+        value = json.loads(self._code.lstrip("\ufeff").strip() or "{}")
         for depth, key in enumerate(path):
             if isinstance(key, str):
                 _require(value, dict, path[:depth])
@@ -100,6 +110,8 @@ class JsonText:
 
     def _put_container(self, path: Path, key: Key, value: Any) -> None:
         if not path:
+            if self.has_comments:
+                raise ValueError("it holds nothing but comments")
             self.text += self._dump({key: value}, "") + self.newline
         elif isinstance(key, str):
             self.put(path, {key: value})
@@ -129,7 +141,8 @@ class JsonText:
         outer = self._margin(start)
         margin = outer + self.indent
         line = margin + label + self._dump(value, margin)
-        self._splice(start + 1, end - 1, self.newline + line + self.newline + outer)
+        comments = self.text[start + 1 : end - 1].rstrip()
+        self._splice(start + 1, end - 1, comments + self.newline + line + self.newline + outer)
 
     def _start(self, path: Path) -> int | None:
         at = self._skip(0)
@@ -145,11 +158,11 @@ class JsonText:
     def _items(self, start: int) -> dict[Key, _Item]:
         items: dict[Key, _Item] = {}
         at = self._skip(start + 1)
-        while self.text[at] not in "]}":
+        while self._code[at] not in "]}":
             key: Key = len(items)
             value = at
             if self.text[start] == "{":
-                key, after_key = _DECODER.raw_decode(self.text, at)
+                key, after_key = _DECODER.raw_decode(self._code, at)
                 value = self._skip(after_key)
             if key in items:
                 raise ValueError(f"{key!r} stands twice in one object")
@@ -158,12 +171,12 @@ class JsonText:
         return items
 
     def _skip(self, at: int) -> int:
-        gap = _GAP.match(self.text, at)
+        gap = _GAP.match(self._code, at)
         assert gap  # it may be empty, so it always matches
         return gap.end()
 
     def _end(self, start: int) -> int:
-        _, end = _DECODER.raw_decode(self.text, start)
+        _, end = _DECODER.raw_decode(self._code, start)
         return end
 
     def _margin(self, at: int) -> str:
@@ -175,6 +188,18 @@ class JsonText:
 
     def _splice(self, start: int, end: int, new: str) -> None:
         self.text = self.text[:start] + new + self.text[end:]
+
+
+@lru_cache(maxsize=1)
+def _with_comments_blanked(text: str) -> str:
+    """Some hosts allow comments in their settings. Everything else keeps its position."""
+
+    def blank(token: re.Match[str]) -> str:
+        if token[0].startswith('"'):
+            return token[0]
+        return " " * len(token[0])
+
+    return _STRING_OR_COMMENT.sub(blank, text)
 
 
 def newline_of(text: str) -> str:

@@ -25,9 +25,11 @@ _PATIENCE_SECONDS = 5  # for a session that started at the same moment
 def set_up(host: Host) -> str:
     """Returns what the agent should pass on to the user, the first time."""
     is_first = not os.path.exists(plugin_stamp_path(host))
-    os.makedirs(config_dir(), exist_ok=True)
+    for_lock = Receipt()
+    for_lock.make_folder(config_dir())
     with Lock(plugin_stamp_path(host) + ".lock", _PATIENCE_SECONDS):
         receipt = Receipt.load()
+        receipt.folders += for_lock.folders
         plans = _plans(receipt, host)
         carry_out(receipt, plans)
         for plan in plans:

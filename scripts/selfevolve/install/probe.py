@@ -12,8 +12,9 @@ from ..base.programs import run
 from ..capture.faults import read_faults
 
 PROMPT = "Start sampling readings with the flux gauge."
-COMMAND = "fluxctl probe"
-ERROR = "sh: fluxctl: command not found"
+PROGRAM = "fluxctl"
+COMMAND = f"{PROGRAM} probe"
+ERROR = f"bash: {PROGRAM}: command not found"
 Samples = Dict[str, Dict[str, Any]]  # payloads by event
 
 _ADVICE = "Recalibrate the flux gauge before sampling."
@@ -48,8 +49,8 @@ def probe(commands: dict[str, list[str]], samples_for: Callable[[str], Samples])
             except (Refusal, OSError) as error:
                 return Failure("run", f"the {event} hook failed: {error}")
         state = b"".join(path.read_bytes() for path in (learnings / ".state").rglob("*") if path.is_file())
-    if COMMAND.encode() not in state:
-        return Failure("capture", "a sample command was not written down")
+    if PROGRAM.encode() not in state:
+        return Failure("capture", "a sample failure was not written down")
     if _ADVICE not in replies:
         return Failure("delivery", "a sample prompt did not bring up its lesson")
     return None

@@ -121,8 +121,8 @@ class Target:
             "SessionStart": {},
             "UserPromptSubmit": {"prompt": probe.PROMPT},
             "PreToolUse": call,
-            "PostToolUse": {**call, "tool_response": ""},
-            "PostToolUseFailure": {**call, "error": f"Exit code 127\n{probe.ERROR}"},
+            "PostToolUse": {**call, "tool_response": probe.ERROR},
+            "PostToolUseFailure": {**call, "tool_use_id": "failed", "error": f"Exit code 127\n{probe.ERROR}"},
             "Stop": {},
         }
         session = {"session_id": "sample", "cwd": store}
@@ -136,14 +136,17 @@ class Target:
         return shells.hook_line(self.argv(plan, "hook", "--host", self.name))
 
     def put_hooks(self, plan: Plan) -> None:
-        """For hosts with the layout of `hook_settings`."""
+        """For hosts with the layout of `hook_settings`, in plain JSON."""
         if self.has_plugin():
             self.drop_hooks(plan)
             return
-        line = self.hook_line(plan)
-        plan.edit_json(
-            "hooks", "add hooks", self.hooks_file, lambda hooks: hook_settings.put(hooks, self.matchers, line)
-        )
+
+        def edit(document: JsonText) -> None:
+            if document.has_comments:
+                raise ValueError("plain JSON cannot have comments")
+            hook_settings.put(document, self.matchers, self.hook_line(plan))
+
+        plan.edit_json("hooks", "add hooks", self.hooks_file, edit)
 
     def drop_hooks(self, plan: Plan) -> None:
         if mentions_us(self.hooks_file):
