@@ -1,9 +1,14 @@
 import pytest
 
+from agents import Claude
 from checking import ADVICE, KEY, Agent, teach
+from selfevolve.capture.captured import absorb
 from selfevolve.entries.ledgers import edit_ledgers, read_ledgers
 from selfevolve.upkeep.rules import reopen_failing, rule_items, rule_records
 
+BAD = "python3 glaze.py"
+GOOD = "uv run python3 glaze.py"
+ERROR = "glaze: fatal: the kiln library is too old for this table"
 LINT_FIRST = {"on": "command", "command": "git commit", "unless_ran": "make lint", "effect": "block"}
 
 
@@ -148,3 +153,44 @@ def test_a_silent_rule_stands_and_is_put_up_for_review(home):
     (item,) = items(home.on("2027-07-01"))
     home.ok(*item.command, cwd=home.project())
     assert home.json("rules", cwd=home.project())["rules"] == []
+
+
+def captured_rule(home):
+    """The whole way: captured twice, advised by the agent, promoted."""
+    home.in_process = True
+    for session in ("s1", "s2"):
+        Claude(home, session).tell(BAD, ERROR)
+        Claude(home, session).tell(GOOD)
+    (entry,) = edit_ledgers(home.workspace(), "test", absorb).added
+    home.ok("update", entry.id, "--action", "Run the glaze script through uv.", cwd=home.project())
+    home.ok("promote", entry.key, "--user-asked", cwd=home.project())
+    home.on("2027-03-11")
+
+
+def test_a_captured_rule_is_judged_by_its_fix_and_its_guard(home):
+    captured_rule(home)
+    for session in ("s3", "s4", "s5"):
+        Claude(home, session).tell(GOOD)
+    assert judged(home)[:3] == ("working", 3, 0)
+    for session in ("s6", "s7"):
+        assert Claude(home, session).tell(BAD, ERROR).denial
+    assert judged(home)[:3] == ("failing", 5, 2)
+
+
+def test_a_captured_rule_is_put_up_for_review_when_its_command_works_again(home):
+    captured_rule(home)
+    for command in (GOOD, BAD, BAD):
+        Claude(home, "s3").tell(command)
+    (item,) = items(home)
+    assert "works again" in item.text
+
+
+def test_a_habit_has_its_rate_before_and_since_it_was_briefed(home):
+    Claude(home, "s1").tell("bun test", "error: SHOP_URL is required")
+    for session in ("s2", "s3"):
+        agent = Claude(home, session)
+        agent.start()
+        agent.tell("ls")
+    text = home.call("rules", cwd=home.project()).stdout
+    assert "SHOP_URL" in text and "in 1 of 1 sessions before" in text and "0 of 2 since" in text
+    assert "SHOP_URL" not in home.call("rules", "--json", cwd=home.project("other")).stdout

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..capture import trace
+from ..capture.records import released_keys
 from ..checks.deeds import BREACH, OVERRIDDEN, Deed, deeds_by_check
 from ..checks.lesson_check import MENTION, LessonCheck
 from ..checks.lessons import checks_of
@@ -38,13 +39,18 @@ def rule_records(ledgers: Ledgers) -> list[RuleRecord]:
         if rule or any(check.held.judged for check in checks):
             records.append(RuleRecord(workspace, entry, rule or entry.advice, bool(rule), checks))
     records = _one_for_each_key(records)
-    guarded = _guard_occasions(workspace, records)
     for record in records:
         _count_sightings(record, ledgers)
-        _count_guarded(record, guarded)
         for check in record.checks:
             for deed in check.deeds:
                 record.count_deed(deed, check.held.check)
+    captured = [record for record in records if record.entry.source == CAPTURED]
+    if captured:
+        occasions = _guard_occasions(workspace)
+        released = released_keys(workspace)
+        for record in captured:
+            _count_guarded(record, occasions)
+            record.works_again = record.is_promoted and record.entry.key.lower() in released
     return records
 
 
@@ -77,11 +83,11 @@ def _review_items(ledgers: Ledgers, records: list[RuleRecord]) -> Iterator[Item]
         if not record.review:
             continue
         entry = record.entry
-        text = record.workspace.say(
-            "Retire this rule? It is untested since {day}: {advice}",
-            day=record.since,
-            advice=quote(entry.action or entry.summary),
-        )
+        say = record.workspace.say
+        advice = quote(entry.action or entry.summary)
+        text = say("Retire this rule? It is untested since {day}: {advice}", day=record.since, advice=advice)
+        if record.works_again:
+            text = say("Retire this rule? The command that it avoids works again: {advice}", advice=advice)
         command = ("update", reference(ledgers, entry), "--status", "resolved")
         yield Item("review", entry.tag + record.review, text, command, entry.scope)
 
@@ -170,10 +176,8 @@ def _linked(entry: Entry, ledgers: Ledgers) -> list[Entry]:
     return [other for other in ledgers.with_key(entry.key) if other.scope == entry.scope]
 
 
-def _guard_occasions(workspace: Workspace, records: list[RuleRecord]) -> dict[str, list[dict[str, Any]]]:
+def _guard_occasions(workspace: Workspace) -> dict[str, list[dict[str, Any]]]:
     """By key. A home store's rules also apply in projects that have a store of their own, and hooks log there."""
-    if not any(record.entry.source == CAPTURED for record in records):
-        return {}
     rows = list(trace.occasions(workspace))
     if workspace.kind == "home":
         for store in every_store(workspace.today):
@@ -187,8 +191,6 @@ def _guard_occasions(workspace: Workspace, records: list[RuleRecord]) -> dict[st
 
 def _count_guarded(record: RuleRecord, occasions: dict[str, list[dict[str, Any]]]) -> None:
     entry = record.entry
-    if entry.source != CAPTURED:
-        return
     for row in occasions.get(entry.key.lower(), []):
         if entry.scope in (GLOBAL, row["scope"]):
             # Where the guard stopped the mistake, the rule had not.

@@ -61,6 +61,7 @@ class RuleRecord:
     checks: list[CheckRecord]
     before: Period = field(default_factory=Period)
     after: Period = field(default_factory=Period)
+    works_again: bool = False  # the command that the rule steers clear of has since worked
 
     @property
     def since(self) -> str:
@@ -82,6 +83,8 @@ class RuleRecord:
     def review(self) -> str:
         """Why the rule is due for review; '' if it is not. A check costs nothing while it is quiet."""
         workspace = self.workspace
+        if self.works_again:
+            return "the command that it avoids works again"
         if self.is_promoted and is_due_for_review(self.verdict, self.since, workspace.today, workspace.settings):
             return f"untested since {self.since}"
         return ""
