@@ -85,8 +85,12 @@ def _keep(args: Namespace, workspace: Workspace) -> Reply:
     results = importing.keep(workspace, choices, args.dry_run)
     record = past_breaches(workspace, args.transcripts, only=[result.id for result in results])
     lines = [f"{result.outcome} {result.id} key={result.key}" for result in results]
+    lines = first(lines, _MAX_LINES, "--json has all")
+    unchecked = len(results) - len(record.rules)
+    if unchecked and not args.dry_run:
+        lines.append(f"{unchecked} of them can only remind. `check add KEY` lets a script see a breach.")
     data = {"results": [result.as_json() for result in results], **_record_json(record)}
-    return Reply(data, [*first(lines, _MAX_LINES, "--json has all"), *_record_lines(record)])
+    return Reply(data, lines + _record_lines(record))
 
 
 def _read_choices() -> list[dict[str, Any]]:

@@ -96,15 +96,15 @@ class Index:
         return [tag for _, tag in database.marked(self.db, database.IMPORTED)]
 
     def newest_of_owner(self, limit: int) -> dict[str, list[Entry]]:
-        """For each scope, the owner's latest lessons that are in force, newest first and without lines."""
+        """For each scope, the owner's latest lessons that are in force, newest first."""
         query = "SELECT value, chunk FROM marks WHERE mark = ? ORDER BY value DESC, chunk DESC"
         rows: dict[str, list[int]] = {}
         for value, row in self.db.execute(query, (database.OWNERS,)):
             scope, _, _ = value.rpartition("\t")
             rows.setdefault(scope, []).append(row)
-        found = {scope: self.at_rows(listed[:limit]) for scope, listed in rows.items()}
+        found = {scope: self.placed(self.at_rows(listed[:limit])) for scope, listed in rows.items()}
         for entries in found.values():
-            entries.sort(key=lambda entry: (entry.last_seen, entry.id, entry.tag), reverse=True)
+            entries.sort(key=lambda entry: (entry.last_seen, not entry.archived, entry.line), reverse=True)
         return found
 
     def live_keys(self) -> list[str]:

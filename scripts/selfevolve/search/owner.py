@@ -17,7 +17,7 @@ _NEWEST = 100  # of each scope; a session opens with far fewer
 
 
 def owner_lessons(workspace: Workspace, patience: float = 0) -> list[Entry]:
-    """The newest that are in force and in view, archived or not, one for each key. They have no `line`."""
+    """The newest that are in force and in view, archived or not, one for each key."""
     found: list[Entry] = []
     for store in stores_in_view(workspace):
         if not store.exists:

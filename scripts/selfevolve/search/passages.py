@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..base.markdown import is_rule
+from ..base.redact import redact
 from ..store.notes import Block, Notes
 
 _PARAGRAPH_LINES = 12
@@ -93,5 +94,6 @@ def _shown(lines: list[str]) -> str:
     kept = [line.rstrip() for line in lines if line.strip() and not is_table_rule(line) and not is_rule(line)]
     text = "\n".join(line for line in kept if "<!--" not in line).strip()
     if len(text) > _ANSWER_CHARS:
-        return text[:_ANSWER_CHARS] + "…"
+        # Half a secret may no longer look like one.
+        return redact(text[: 4 * _ANSWER_CHARS])[:_ANSWER_CHARS] + "…"
     return text

@@ -1,7 +1,7 @@
 """The gate for lessons that nobody asked for: the right ones, or none.
 
 A lesson's evidence is how unlikely it is to share these words with the request by chance. It must pass a bar that
-rises with the number of lessons and the length of the request, since each gives chance another try.
+rises with the number of lessons and the lengths of the request and the lesson, since each gives chance another try.
 """
 
 from __future__ import annotations
@@ -35,11 +35,13 @@ DECAY = 0.9  # each further shared word counts less, so that many weak ones do n
 UNCOVERED = 0.8  # evidence is multiplied by this plus the share of the occasion that the request covers
 LONE = 0.5  # in a request with hardly a word of computer or office work, one shared word may have another sense
 
-BAR = 3.7
+BAR = 3.6
 PER_LESSONS = 0.45
 USUAL_WORDS = 8
 PER_WORDS = 0.5
 DOUBTS = {TASK: 1.0, HELP: 2.3, CURIOSITY: 3.0}
+USUAL_LESSON = 20  # terms
+PER_LESSON_WORDS = 0.8
 IN_A_PASTE = 2.2
 RUNNER_UP = 0.55
 
@@ -63,9 +65,10 @@ class _Request:
 class _Reading:
     """A lesson, with at most one of its examples, so that words scattered over several do not add up."""
 
-    def __init__(self, held: dict[str, float], occasions: list[set[str]]) -> None:
+    def __init__(self, held: dict[str, float], occasions: list[set[str]], length: int) -> None:
         self.held = held  # the sought terms that it has, each with the worth of its best field
         self.occasions = occasions
+        self.doubt: float = max(1, length / USUAL_LESSON) ** PER_LESSON_WORDS
 
     def covered_by(self, used: set[str]) -> float:
         return max(len(used & occasion) / max(_FEW, len(occasion)) for occasion in self.occasions)
@@ -102,7 +105,7 @@ class _Scale:
         evidence *= UNCOVERED + reading.covered_by(used)
         if not self.is_about_work and sum(value > _LEAST for value in shared) < 2:
             evidence *= LONE
-        return evidence / self.bar
+        return evidence / (self.bar * reading.doubt)
 
     def _shared(self, held: dict[str, float]) -> tuple[list[float], set[str]]:
         """The worth of each word or synonym that both have, and the terms that this uses up."""
@@ -174,15 +177,22 @@ def _readings(fields: str, sought: set[str]) -> list[_Reading]:
         # With no Apply-When, tags or key to speak of, the summary says when it applies.
         occasion += f" {summary}"
         action_worth = ACTION_ALONE
+    length = _length(f"{occasion} {summary}")
     held: dict[str, float] = {}
     for field, worth in ((action, action_worth), (summary, SUMMARY), (occasion, OCCASION)):
         held.update(dict.fromkeys(sought.intersection(field.split()), worth))
-    readings = [_Reading(held, [_words(occasion)])]
+    readings = [_Reading(held, [_words(occasion)], length)]
     for example in examples.splitlines():
         with_example = {term: max(EXAMPLE, held.get(term, 0)) for term in sought.intersection(example.split())}
         if with_example:
-            readings.append(_Reading({**held, **with_example}, [_words(occasion), _words(example)]))
+            readings.append(_Reading({**held, **with_example}, [_words(occasion), _words(example)], length))
     return readings
+
+
+def _length(terms: str) -> int:
+    """In words. A Chinese word gives about two pairs of characters."""
+    words = _words(terms)
+    return len(words) - sum(not word.isascii() for word in words) // 2
 
 
 def _words(field: str) -> set[str]:

@@ -7,7 +7,7 @@ import re
 from ..base.dates import find_day
 from ..base.digest import digest
 from ..base.markdown import heading
-from ..base.text import one_line, words
+from ..base.text import excerpt, words
 from ..store.entry import LESSON, Entry
 from ..store.notes import Block, Notes
 from .lesson_words import (
@@ -56,8 +56,8 @@ class Stated:
     def __init__(self, start: int, end: int, summary: str, action: str = "") -> None:
         self.start = start
         self.end = end
-        self.summary = one_line(summary, _MAX_CHARS)
-        self.action = one_line(action, _MAX_CHARS)
+        self.summary = excerpt(summary, _MAX_CHARS)
+        self.action = excerpt(action, _MAX_CHARS)
         # It stays the same when the lesson is moved, wrapped anew or made bold.
         self.tag = digest(" ".join(words(action or summary)))
         self.apply_when = ""
@@ -242,7 +242,7 @@ def _write_up(notes: Notes) -> Stated | None:
     # What prevents a problem comes last in a write-up, and is the part that applies again.
     lesson = Stated(0, len(notes.lines), summary, advice[-1])
     occasions = [first_with(parts, OCCASION), facts.get("applies_when", ""), facts.get("symptoms", "")]
-    lesson.apply_when = one_line(joined(occasions, " "), _MAX_CHARS)
+    lesson.apply_when = excerpt(joined(occasions, " "), _MAX_CHARS)
     lesson.topic = facts.get("tags", "")
     lesson.day = find_day(facts.get("date", ""))
     return lesson
