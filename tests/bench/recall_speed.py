@@ -15,7 +15,7 @@ from datetime import date, timedelta
 import bm25s
 from stores import LESSON, ratios, user_with
 
-from selfevolve.search.recall import lessons_for_command, recall, relevant_lessons
+from selfevolve.search.recall import recall, relevant_lessons
 
 PER_DIARY = 100
 PEER = """
@@ -51,7 +51,6 @@ def warm(folder, count, rounds):
     calls = {
         "recall": lambda: LESSON in recall(workspace, ask + prose(8)).text,
         "relevant_lessons": lambda: LESSON in [entry.action for entry in relevant_lessons(workspace, ask + prose(8))],
-        "lessons_for_command": lambda: not lessons_for_command(workspace, "npm test")[0],
     }
     for name, call in calls.items():
         times = []

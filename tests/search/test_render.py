@@ -25,7 +25,7 @@ def test_any_text_stays_within_the_budget_and_well_formed(texts, budget, form):
 @pytest.mark.parametrize("form", FORMS)
 def test_actions_stay_whole_while_summaries_are_cut(form):
     entries = [
-        Entry({"id": f"LRN-{n}", "summary": "a → b " * 200, "action": f"Do  thing {n}. " * 15 + "End."})
+        Entry.from_facts({"id": f"LRN-{n}", "summary": "a → b " * 200, "action": f"Do  thing {n}. " * 15 + "End."})
         for n in range(3)
     ]
     text, shown = render_lessons(entries, 1400, form)
@@ -34,7 +34,9 @@ def test_actions_stay_whole_while_summaries_are_cut(form):
 
 
 def test_a_later_lesson_is_dropped_rather_than_cut_short():
-    entries = [Entry({"id": f"LRN-{n}", "summary": "Why.", "action": "step " * 120 + "end"}) for n in range(3)]
+    entries = [
+        Entry.from_facts({"id": f"LRN-{n}", "summary": "Why.", "action": "step " * 120 + "end"}) for n in range(3)
+    ]
     text, shown = render_lessons(entries, 1400)
     assert shown == entries[:2] and text.count("step end") == 2
 

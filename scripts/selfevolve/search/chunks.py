@@ -14,7 +14,6 @@ from ..store.entry_reader import read_entry
 from ..store.workspace import GLOBAL, MEMORY
 from . import database
 from .command_wording import command_lines
-from .commands import ADVISED, commands_advised, commands_named
 from .origin import Origin
 from .sources import LEDGER, LESSON_FILE, SKILL
 from .tokens import terms
@@ -77,12 +76,12 @@ def read_span(source: Source, data: bytes, group_day: str) -> Chunk:
         text = decode(data)
         entry = read_entry(text, source.name, group_day)
         chunk = _of_entry(database.LEDGER_ENTRY, entry, _rest_of(entry, text))
-        chunk.marks = _marks(entry, text, chunk.advises)
+        chunk.marks = _marks(entry, text)
         chunk.marks[database.BRIEF] = json.dumps(entry.brief_facts(), separators=(",", ":"))
         return chunk
     entry = lessons.read_lesson_entry(data, source.name)
     chunk = _of_entry(database.JSON_LINE, entry, lessons.lesson_text(lessons.read_lesson(data)))
-    chunk.marks = _marks(entry, "", chunk.advises)
+    chunk.marks = _marks(entry, "")
     return chunk
 
 
@@ -174,7 +173,7 @@ def _has_advice(entry: Entry) -> bool:
     return entry.kind != "error" and bool(entry.summary)
 
 
-def _marks(entry: Entry, text: str, advises: bool) -> dict[str, str]:
+def _marks(entry: Entry, text: str) -> dict[str, str]:
     marks = {}
     if entry.imported_from:
         marks[database.IMPORTED] = Origin.parse(entry.imported_from).tag
@@ -187,13 +186,6 @@ def _marks(entry: Entry, text: str, advises: bool) -> dict[str, str]:
         marks[database.CHECKED] = "\n".join(lines)
     if entry.by_owner and entry.advice and entry.in_force:
         marks[database.OWNERS] = f"{entry.scope}\t{entry.last_seen}"
-    commands = []
-    if advises:
-        commands += commands_named(entry)
-    if entry.promoted_on:
-        commands += [ADVISED + command for command in commands_advised(entry)]
-    if commands:
-        marks[database.COMMANDS] = "\n".join(commands)
     return marks
 
 

@@ -24,8 +24,6 @@ _SCHEMA = (
         name TEXT, tag TEXT, retired INT, advises INT, facts TEXT, terms TEXT, text TEXT, answer TEXT)""",
     # What hooks and upkeep ask of many entries at once, apart from the chunks so that little is read.
     "CREATE TABLE marks(mark TEXT, chunk INT, value TEXT, PRIMARY KEY(mark, chunk)) WITHOUT ROWID",
-    "CREATE VIEW pieces AS SELECT value AS commands, tag, key, retired FROM marks JOIN chunks ON id = chunk"
-    " WHERE mark = 'commands'",
     "CREATE INDEX by_chunk ON marks(chunk)",
     "CREATE INDEX by_key ON chunks(key) WHERE facts IS NOT NULL",
     "CREATE INDEX by_name ON chunks(name) WHERE facts IS NOT NULL",
@@ -40,7 +38,6 @@ _SCHEMA = (
 # The marks.
 BRIEF = "brief"
 SEVERAL = "several"
-COMMANDS = "commands"
 CHECKED = "checked"
 OWNERS = "owners"
 IMPORTED = "imported"

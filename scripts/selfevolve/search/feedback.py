@@ -11,7 +11,3 @@ LEAST_FAVOUR = 0.4
 def favour(entry: Entry) -> float:
     votes = (MOST_FAVOUR - 1) * entry.helped + (LEAST_FAVOUR - 1) * entry.harmful
     return 1 + votes / (entry.helped + entry.harmful + 1)
-
-
-def does_harm(entry: Entry) -> bool:
-    return entry.does_harm

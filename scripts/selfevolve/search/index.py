@@ -43,13 +43,9 @@ class Index:
         self.skipped: list[str] = []  # why a diary or another note could not be read
         self._files: dict[str, IndexedFile] = {}
 
-    def entries(self, condition: str = "1", *values: object) -> list[Entry]:
+    def entries(self) -> list[Entry]:
         """Those of the ledgers and their archives."""
-        return self._select(f"{_IS_ENTRY} AND {condition}", *values)
-
-    def in_scope(self) -> tuple[str, list[str]]:
-        scopes = [printable(scope) for scope in self.workspace.scopes]
-        return f"scope IN ({','.join('?' * len(scopes))})", scopes
+        return self._select(_IS_ENTRY)
 
     def brief_entries(self) -> list[Entry]:
         """The same with only their `brief_facts`, which are read in a fraction of the time."""
@@ -73,6 +69,10 @@ class Index:
 
     def with_key(self, key: str) -> list[Entry]:
         return self._select(f"{_IS_ENTRY} AND key = ?", printable(key.lower()))
+
+    def with_key_prefix(self, prefix: str) -> list[Entry]:
+        """Those whose key or title starts with these plain lower-case letters."""
+        return self._select(f"{_IS_ENTRY} AND (instr(key, ?) = 1 OR instr(facts, ?))", prefix, f'"title":"{prefix}')
 
     def with_id(self, identifier: str) -> list[Entry]:
         """JSON lessons too."""
@@ -111,11 +111,6 @@ class Index:
         """In lower case."""
         query = "SELECT DISTINCT key FROM chunks WHERE facts IS NOT NULL AND key != '' AND NOT retired"
         return [key for (key,) in self.db.execute(query)]
-
-    def named_commands(self) -> list[tuple[str, str, str]]:
-        """The command lines, tag and key of each live entry that has such lines."""
-        query = "SELECT value, tag, key FROM marks CROSS JOIN chunks ON id = chunk WHERE mark = ?"
-        return self.db.execute(query, (database.COMMANDS,)).fetchall()
 
     def at_rows(self, rows: Iterable[int]) -> list[Entry]:
         """In no order and without lines, which spares reading a large file's layout."""

@@ -1,6 +1,6 @@
 """Finding memories: on request, and for a prompt.
 
-Imports are inside the functions, since every hook loads this module and few of them search.
+Imports are inside the functions, since a prompt's hook and `recall` each need only their own half.
 """
 
 from __future__ import annotations
@@ -79,25 +79,6 @@ def relevant_lessons(
 
     groups = [*_entry_groups(workspace), (workspace, LESSONS)]
     return consult_all(groups, lambda indexes: relevant(indexes, text, limit, skip), patience)
-
-
-def lessons_for_command(
-    workspace: Workspace, command: str, limit: int = 2, skip: Collection[str] = (), patience: float = 0
-) -> tuple[list[Entry], list[str]]:
-    """The lessons that name a command of this shell line, and the keys of the rules that it obeys.
-
-    SQLite is loaded only if there is such a lesson, or a ledger changed.
-    """
-    from ..shell.parse import parse
-    from .command_list import lessons_about
-
-    # `sudo uv run pytest` runs each of its launchers too, and `bash deploy.sh` its script.
-    steps = [step for step in parse(command) if step.words and not step.is_own]
-    commands = [step.words[at:] for step in steps for at in range(len(step.launch) + (step.family == "sh"))]
-    commands = list(filter(None, commands))
-    stores = [store for store in stores_in_view(workspace) if commands and store.exists]
-    found = [lessons_about(store, commands, skip, patience) for store in stores]
-    return [entry for entries, _ in found for entry in entries][:limit], [key for _, keys in found for key in keys]
 
 
 def _entry_groups(workspace: Workspace) -> list[tuple[Workspace, str]]:

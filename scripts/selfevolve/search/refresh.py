@@ -183,10 +183,11 @@ def _index_spans(writer: Writer, source: chunks.Source, part: _Part, spans: list
     for start, end in spans:
         line += part.data.count(b"\n", counted, start)
         counted = start
+        digest = checksum(view[start:end]) << 30 | end - start
         day = ""
         if part.data.startswith(b"###", start):
             day = ledger.group_day(part.data, start)
-        digest = checksum(view[start:end], checksum(day)) << 30 | end - start
+            digest ^= checksum(day)
         row = unclaimed.pop(digest, 0)
         if not row and not writer.is_late:
             row = writer.insert(source.name, chunks.read_span(source, part.data[start:end], day))

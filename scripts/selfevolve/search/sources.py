@@ -9,7 +9,7 @@ from ..base.digest import checksum, digest
 from ..base.files import TICK_NS, names_in
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, Workspace
 
-VERSION = 13  # raise it when the schema, the parsers or the terms change
+VERSION = 14  # raise it when the schema, the parsers or the terms change
 
 # The groups. The last two depend on the project in view, so each project has its own.
 ENTRIES = "entries"  # the ledgers and JSON lessons
@@ -123,7 +123,3 @@ def is_settled(path: str) -> bool:
     changed = os.stat(path).st_mtime_ns
     tick = TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
     return abs(time.time_ns() - changed) > tick
-
-
-def sources(workspace: Workspace, group: str) -> dict[str, str]:
-    return entry_files(workspace) if group == ENTRIES else note_files(workspace)
