@@ -1,6 +1,7 @@
 """Which project a folder is in, as projects are renamed, nested, switched off or left in the middle of a rebase."""
 
 import json
+import os
 import subprocess
 
 import pytest
@@ -63,6 +64,21 @@ def test_memory_follows_a_project_that_is_moved(home, own_store, remotes):
     assert [row["recurrence"] for row in home.json("list", cwd=moved)["entries"]] == [2]
     assert locate(cwd=str(moved)).project_id == project_id
     assert (str(moved) in [store.root for store in every_store("2027-03-10")]) == own_store
+
+
+def test_a_new_project_in_the_place_of_one_that_moved_shares_nothing_with_it(home):
+    project = home.project()
+    os.utime(project / ".git/description", (1, 1))
+    home.record(TABS, cwd=project)
+    moved = project.rename(home.dir / "renamed")
+    hook(home, moved, "SessionStart", source="startup")
+    home.record({"summary": "The newcomer wants quinces."}, cwd=home.project())
+    assert recalls_tabs(home, moved) and not recalls_tabs(home, project)
+    assert ["newcomer" in home.run("recall", "quinces", cwd=place).stdout for place in (project, moved)] == [
+        True,
+        False,
+    ]
+    assert locate(cwd=str(project)).project_id != locate(cwd=str(moved)).project_id
 
 
 def test_a_copy_beside_a_project_is_another_project(home):

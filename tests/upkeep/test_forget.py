@@ -166,6 +166,24 @@ def test_a_string_is_masked_in_every_file_of_every_store(home):
     assert "no store" in home.ok("forget", "--text", SECRET)
 
 
+def test_a_key_that_spells_the_string_is_replaced_and_keeps_its_rule(home):
+    home.record({"summary": "Login Tr0ub4dor9x fails.", "action": "Ask the owner first."})
+    home.ok("promote", home.entries()[0]["id"], "--user-asked")
+    (home.dir / ".config/self-evolve").mkdir(parents=True, exist_ok=True)
+    (home.dir / ".config/self-evolve/job.log").write_text("promoted: Login Tr0ub4dor9x fails.\n")
+    home.ok("forget", "--text", "Tr0ub4dor9x")
+    assert holding(home, "0ub4dor") == []
+    assert f"(key: {home.entries()[0]['pattern_key']})" in home.read("MEMORY.md")
+
+
+def test_another_project_keeps_the_same_lesson_if_it_learned_it_by_itself(home):
+    _, project = with_two_stores(home)
+    for folder in (project, home.project("other")):
+        home.record({"summary": "npm fails in this project.", "key": "a"}, cwd=folder)
+    left = home.json("forget", "a", cwd=project)["still_quoted_in"]
+    assert len(home.entries()) == 1 and left == [str(home.dir / ".self-evolve" / LEARNINGS)]
+
+
 @pytest.mark.parametrize(("text", "cause"), [("abc", "at least"), ("20260101", "IDs, dates"), ("## [LRN", "IDs")])
 def test_a_string_that_would_wreck_the_store_is_refused(home, text, cause):
     home.write(LEARNINGS, ledger(entry(1)))

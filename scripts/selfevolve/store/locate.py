@@ -83,19 +83,24 @@ def reader_of(workspace: Workspace) -> Host:
 def git_obstacle(workspace: Workspace) -> str:
     """Why upkeep must not write to this store now, since git could not go on afterwards; or ''."""
     project = find_project(workspace.root)
-    if project is None:
-        return ""
+    if project and project.unfinished_operation and _was_ever_tracked(workspace):
+        return f"git is in the middle of a {project.unfinished_operation}"
+    if is_off_its_branch(workspace):
+        return "the branch that is checked out does not have this store"
+    return ""
+
+
+def is_off_its_branch(workspace: Workspace) -> bool:
+    """Whether git has taken the ledgers away, and would refuse to bring them back over new ones."""
+    if any(os.path.exists(workspace.path(workspace.ledger(kind))) for kind in LEDGERS):
+        return False
+    return workspace.exists and find_project(workspace.root) is not None and _was_ever_tracked(workspace)
+
+
+def _was_ever_tracked(workspace: Workspace) -> bool:
     from ..base.git import git
 
-    operation = project.unfinished_operation
-    has_ledger = any(os.path.exists(workspace.path(workspace.ledger(kind))) for kind in LEDGERS)
-    if has_ledger and not operation:
-        return ""
-    if not git(workspace.root, "log", "--all", "-1", "--format=%H", "--", ".learnings"):
-        return ""  # git has never tracked the store, so nothing in it can be in git's way
-    if operation:
-        return f"git is in the middle of a {operation}"
-    return "the branch that is checked out does not have this store"
+    return bool(git(workspace.root, "log", "--all", "-1", "--format=%H", "--", ".learnings"))
 
 
 def _day(named: str | None) -> str:

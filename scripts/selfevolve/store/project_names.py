@@ -5,6 +5,7 @@ A store notes each project that it meets on one line of `.state/remotes`: `CREAT
 
 from __future__ import annotations
 
+from ..base.digest import digest
 from ..base.files import decode, encode, read_bytes
 from ..base.project import Project, is_checkout
 
@@ -39,26 +40,57 @@ class ProjectNames:
         names = self._starting_with(f"{created} ")
         return [name for name in names if name.root == project.root or _has_left(name)]
 
+    def identity(self, project: Project) -> str:
+        """The scope of its new entries: the remote, else the path, unless a project that has moved away has that."""
+        if project.identity != project.root:
+            return project.identity
+        for name in self.of(project):
+            if name.root == project.root and name.identity.startswith(project.root):
+                return name.identity
+        if any(self._has_moved_on(name, project) for name in self._with_identity(project.root)):
+            return f"{project.root}~{digest(project.created)}"
+        return project.root
+
+    def scopes(self, project: Project) -> list[str]:
+        """Its path covers what was recorded before it had git or a remote."""
+        scopes = [self.identity(project), *(name.identity for name in self.of(project))]
+        if not any(self._has_moved_on(name, project) for name in self._with_identity(project.root)):
+            scopes.append(project.root)
+        return scopes
+
     def project_id(self, project: Project) -> str:
         """It stays the same through every rename, and a second clone of a remote shares the first one's."""
         names = self.of(project)
         if not names and project.identity != project.root:
-            names = [_parse(line) for line in self._text.split("\n") if f"\t{project.identity}\t" in line]
+            names = self._with_identity(project.identity)
         if names:
             return names[-1].project_id
-        return project.identity
+        if self.knows_folder(project.root):
+            return project.root
+        return self.identity(project)
 
     def knows_folder(self, folder: str) -> bool:
         return f"{_NO_GIT} {folder}\t" in self._text
 
     def note(self, project: Project) -> None:
         known = [(name.root, name.identity) for name in self.of(project)]
-        if project.created and (project.root, project.identity) not in known:
-            self._add(ProjectName(project.created, project.root, project.identity, self.project_id(project)))
+        identity = self.identity(project)
+        if project.created and (project.root, identity) not in known:
+            self._add(ProjectName(project.created, project.root, identity, self.project_id(project)))
 
     def note_folder(self, folder: str) -> None:
         if not self.knows_folder(folder):
             self._add(ProjectName(_NO_GIT, folder, folder, folder))
+
+    def _has_moved_on(self, name: ProjectName, newcomer: Project) -> bool:
+        """Whether the repository of that name has been met in another place. If not, it may have been made anew."""
+        if name.created in (newcomer.created, _NO_GIT):
+            return False
+        return any(other.root != name.root for other in self._starting_with(f"{name.created} "))
+
+    def _with_identity(self, identity: str) -> list[ProjectName]:
+        names = [_parse(line) for line in self._text.split("\n") if identity in line]
+        return [name for name in names if name.identity == identity]
 
     def _starting_with(self, start: str) -> list[ProjectName]:
         return [_parse(line) for line in self._text.split("\n") if line.startswith(start)]

@@ -38,7 +38,7 @@ class Workspace:
         self._settings: Settings | None = None
         self._language = ""
         self._top_files: list[str] = []
-        self._scopes: dict[Project | None, tuple[str, ...]] = {}  # by project, since a hook may set another
+        self._scopes: tuple[str, ...] = ()
         self._known_names: ProjectNames | None = None
         self.diaries = "memory"
         notes = "memory/"
@@ -170,24 +170,22 @@ class Workspace:
         if is_within(self.root, root):
             return GLOBAL if self.kind == "home" else ""
         if self.project:
-            return self.project.identity
+            return self._names.identity(self.project)
         return root
 
     @property
     def scopes(self) -> tuple[str, ...]:
         """The scopes in view: global, and every name that this project, or one around it, has had."""
         # Callers ask once for each entry, and the answer takes several files to work out.
-        if self.project not in self._scopes:
-            self._scopes[self.project] = tuple(dict.fromkeys([GLOBAL, *self._project_scopes()]))
-        return self._scopes[self.project]
+        if not self._scopes:
+            self._scopes = tuple(dict.fromkeys([GLOBAL, *self._project_scopes()]))
+        return self._scopes
 
     def _project_scopes(self) -> list[str]:
         scopes = []
         project = self.project
         while project:
-            scopes += [project.identity, project.root]
-            for name in self._names.of(project):
-                scopes += [name.identity, name.root]
+            scopes += self._names.scopes(project)
             project = project.parent
         if self.project_root and not self.project:
             scopes += [folder for folder in folders_up(self.cwd) if not is_within(user_home(), folder)]

@@ -11,36 +11,37 @@ import os
 from dataclasses import asdict, dataclass, field
 
 from ..base.errors import Refusal, describe
-from ..base.files import decode, encode, read_bytes, remove, write_atomic
+from ..base.files import remove, write_atomic
 from ..base.phrases import Phrases
 from ..base.project import find_project
 from ..base.settings import read_object
 from ..entries.ledgers import Ledgers, edit_ledgers, read_ledgers
 from ..entries.stores import holder_of
 from ..skills.past_episodes import files_naming
-from ..store import ledger
-from ..store.entry import CAPTURED, LESSON, Entry
-from ..store.entry_reader import read_entry
+from ..store.entry import Entry
 from ..store.locate import every_store, stores_in_view
+from ..store.sharing import birth_of
 from ..store.transaction import transact
-from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, Workspace
-from . import forget_copies, forget_entry
+from ..store.workspace import Workspace
+from . import forget_copies as copies
+from . import forget_entry
 from .forget_copies import UNFINISHED
-
-SHORTEST_TEXT = 6  # bytes
+from .forget_text import lines_to_mask, new_keys, refuse_to_spoil
 
 
 @dataclass
 class Target:
-    """What is to go. Without a tag it is a string, which is masked wherever it stands."""
+    """What is to go: an entry, or without a tag a string."""
 
     phrases: list[str]
-    asked_as: str = ""
     name: str = ""
+    asked_as: str = ""
     tag: str = ""
     text: str = ""  # of the entry, as it stands in its file
     summary: str = ""
+    birth: str = ""
     keys: list[str] = field(default_factory=list)
+    new_keys: dict[str, str] = field(default_factory=dict)  # for keys that spell the string
 
 
 @dataclass
@@ -63,28 +64,27 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False, whole: bool =
     holder = holder_of(workspace, name)
     target = read_ledgers(holder, lambda ledgers: _target_for(ledgers, name, whole or dry_run))
     if dry_run:
-        quoting = forget_copies.files_quoting(holder, Phrases(target.phrases))
-        return Forgotten(target.name, target.text, still_quoted_in=sorted({*quoting} - {*_ledger_files(holder)}))
+        return Forgotten(target.name, target.text)
     return _carry_out(holder, target)
 
 
 def forget_text(workspace: Workspace, text: str, dry_run: bool = False) -> Forgotten:
     """Mask a string in every file of every store."""
-    lines = [line.strip() for line in text.splitlines() if len(encode(line.strip())) >= SHORTEST_TEXT]
-    if not lines:
-        raise Refusal(f"--text needs at least {SHORTEST_TEXT} characters on a line, or it would match other words too")
-    phrases = Phrases(lines)
-    found = Forgotten("the text")
+    target = Target(lines_to_mask(text), name="the text")
+    phrases = Phrases(target.phrases)
+    places = []
     for store in _stores_reached(workspace):
-        _refuse_to_spoil(store, phrases)
-        found.masked_in += [_shown(workspace, store, name) for name in forget_copies.files_quoting(store, phrases)]
-        if forget_copies.state_quotes(store, phrases):
-            found.masked_in.append(_shown(workspace, store, ".learnings/.state"))
+        refuse_to_spoil(store, phrases)
+        target.new_keys.update(new_keys(store, target.phrases))
+        names = copies.files_quoting(store, phrases)
+        if copies.state_quotes(store, phrases):
+            names.append(".learnings/.state")
+        places += _as_seen_from(workspace, store, names)
     if dry_run:
-        return found
+        return Forgotten(target.name, masked_in=places)
     finish_forgetting(workspace)
-    gone = _carry_out(workspace, Target(lines, name=found.name))
-    gone.masked_in = [name for name in found.masked_in if name not in gone.still_quoted_in]
+    gone = _carry_out(workspace, target)
+    gone.masked_in = [name for name in places if name not in gone.still_quoted_in]
     return gone
 
 
@@ -94,12 +94,12 @@ def finish_forgetting(workspace: Workspace, name: str = "") -> Forgotten | None:
     if note.keys() != asdict(Target([])).keys():
         return None
     target = Target(**note)
-    is_named = bool(name) and name in (target.asked_as, target.name)
+    if name and name in (target.asked_as, target.name):
+        return _carry_out(workspace, target)
     # In a store that is not adopted, the note may have come with a clone.
-    if not is_named and not workspace.adopted:
-        return None
-    gone = _carry_out(workspace, target)
-    return gone if is_named else None
+    if workspace.adopted:
+        _carry_out(workspace, target)
+    return None
 
 
 def _target_for(ledgers: Ledgers, name: str, whole: bool) -> Target:
@@ -107,86 +107,89 @@ def _target_for(ledgers: Ledgers, name: str, whole: bool) -> Target:
     text = ledgers.text(entry)
     if not whole:
         forget_entry.refuse_if_it_runs_on(entry, text)
-    phrases = forget_entry.phrases_of(ledgers, entry)
-    return Target(phrases, name, entry.name, entry.tag, text, entry.summary, forget_entry.captured_keys(entry))
+    return Target(
+        phrases=forget_entry.phrases_of(ledgers, entry),
+        name=entry.name,
+        asked_as=name,
+        tag=entry.tag,
+        text=text,
+        summary=entry.summary,
+        birth=birth_of(entry),
+        keys=forget_entry.captured_keys(entry),
+    )
 
 
 def _carry_out(workspace: Workspace, target: Target) -> Forgotten:
     gone = Forgotten(target.name, target.text)
-    note = workspace.state(UNFINISHED)
     if workspace.exists:
         workspace.make_state()
-        write_atomic(note, json.dumps(asdict(target)).encode())
+        write_atomic(workspace.state(UNFINISHED), json.dumps(asdict(target)).encode())
+    others_in_view = [store.root for store in stores_in_view(workspace)[1:]]
     for store in _stores_reached(workspace):
         try:
-            gone.still_quoted_in += [_shown(workspace, store, name) for name in _clear(store, target, workspace)]
+            if target.tag:
+                left = _clear_entry(store, target, may_have_twin=store.root in others_in_view)
+            else:
+                left = _clear_text(store, target)
+            gone.still_quoted_in += _as_seen_from(workspace, store, left)
         except (Refusal, OSError) as error:
             if store is workspace:
                 _drop_note_if_untouched(workspace, target)
                 raise
             gone.skipped.append(describe(error))
-        gone.in_git = gone.in_git or find_project(store.root) is not None
-    remove(note)
+    copies.purge_logs(Phrases(target.phrases))
+    remove(workspace.state(UNFINISHED))
+    gone.in_git = find_project(workspace.root) is not None
     return gone
 
 
 def _drop_note_if_untouched(workspace: Workspace, target: Target) -> None:
     """A refusal must not land later. Once the entry is gone, though, only the note knows its copies."""
-    if target.tag and any(target.text in text for text in _ledger_texts(workspace)):
+    if target.tag and any(target.text in text for text in copies.ledger_texts(workspace).values()):
         remove(workspace.state(UNFINISHED))
 
 
-def _clear(store: Workspace, target: Target, holder: Workspace) -> list[str]:
-    """Returns the files that still quote the text."""
-    if not target.tag:
-        phrases = Phrases(target.phrases)
-        transact(store, "forget", lambda transaction: forget_copies.mask_everywhere(transaction, phrases))
-        forget_copies.purge_state(store, [], target.phrases)
-        return forget_copies.files_quoting(store, phrases) + forget_copies.installed_skills_quoting(store, phrases)
-    edit_ledgers(store, "forget", lambda ledgers: _delete(ledgers, target, is_holder=store is holder))
+def _clear_text(store: Workspace, target: Target) -> list[str]:
+    """Returns the files that still quote it."""
+    texts = [*target.phrases, *target.new_keys]
+    phrases = Phrases(texts)
+    transact(store, "forget", lambda transaction: copies.mask_everywhere(transaction, phrases, target.new_keys))
+    copies.purge_state(store, [], texts)
+    return copies.files_quoting(store, phrases) + copies.installed_skills_quoting(store, phrases)
+
+
+def _clear_entry(store: Workspace, target: Target, may_have_twin: bool) -> list[str]:
+    """Returns the files that still quote it."""
+    edit_ledgers(store, "forget", lambda ledgers: _delete(ledgers, target, may_have_twin))
     # A line that other entries have too says nothing of this one, and their history must not go with it.
-    remaining = _ledger_texts(store)
-    own = [phrase for phrase in target.phrases if not any(phrase in text for text in remaining)]
-    transact(store, "forget", lambda transaction: forget_copies.mask_in_our_own_words(transaction, Phrases(own)))
-    forget_copies.purge_state(store, target.keys, own)
-    quoting = forget_copies.files_quoting(store, Phrases(own))
+    remaining = copies.ledger_texts(store)
+    texts = [phrase for phrase in target.phrases if not any(phrase in text for text in remaining.values())]
+    phrases = Phrases(texts)
+    transact(store, "forget", lambda transaction: copies.mask_in_our_own_words(transaction, phrases))
+    copies.purge_state(store, target.keys, texts)
     # A skill that was written from it may say the same in other words.
-    return list(dict.fromkeys(quoting + files_naming(store, target.name)))
+    left = copies.files_quoting(store, phrases) + files_naming(store, target.name)
+    if target.summary in target.phrases:
+        left += [name for name, text in remaining.items() if target.summary in text]
+    return list(dict.fromkeys(left))
 
 
-def _delete(ledgers: Ledgers, target: Target, is_holder: bool) -> None:
-    found = [entry for entry in ledgers.named(f"@{target.tag}") if _is_copy(ledgers, entry, target, is_holder)]
-    if not is_holder:
-        found += [entry for key in target.keys for entry in ledgers.with_key(key) if _says_the_same(entry, target)]
+def _delete(ledgers: Ledgers, target: Target, may_have_twin: bool) -> None:
+    """A twin was recorded apart, with the same key and summary, and would be delivered in the entry's place."""
+    found = [entry for entry in ledgers.named(f"@{target.tag}") if _is_copy(ledgers, entry, target)]
+    if may_have_twin:
+        keyed = [entry for key in target.keys for entry in ledgers.with_key(key)]
+        in_view = [entry for entry in keyed if entry.scope in ledgers.workspace.scopes]
+        found += [entry for entry in in_view if entry.summary == target.summary]
     for entry in dict.fromkeys(found):
         forget_entry.delete(ledgers, entry)
 
 
-def _is_copy(ledgers: Ledgers, entry: Entry, target: Target, is_holder: bool) -> bool:
-    """Two entries of one ledger may share heading and summary and differ below them."""
-    if ledgers.text(entry).strip() == target.text.strip():
-        return True
-    has_twin = is_holder and target.text in ledgers.transaction.text(entry.path)
-    return entry.summary == target.summary and entry.kind != LESSON and not has_twin
-
-
-def _says_the_same(entry: Entry, target: Target) -> bool:
-    return entry.summary == target.summary or entry.source == CAPTURED
-
-
-def _refuse_to_spoil(store: Workspace, phrases: Phrases) -> None:
-    """Masking a date, an ID or a label would wreck entries, and `forget` cannot be undone."""
-    for name in _ledger_files(store):
-        text = decode(read_bytes(store.path(name)) or b"")
-        masked = phrases.mask(text)
-        if masked != text and name.endswith(".md") and _bookkeeping(text, name) != _bookkeeping(masked, name):
-            raise Refusal(f"the text is part of IDs, dates or labels in {name}; give a longer string")
-
-
-def _bookkeeping(text: str, name: str) -> list[tuple[object, ...]]:
-    data = encode(text)
-    entries = [read_entry(decode(data[start:end]), name) for start, end in ledger.split(data)]
-    return [(entry.id, entry.status, entry.priority, entry.first_seen, entry.recurrence) for entry in entries]
+def _is_copy(ledgers: Ledgers, entry: Entry, target: Target) -> bool:
+    """People reuse IDs and headings, so one of theirs is a copy only if all its text is the same."""
+    if target.birth:
+        return birth_of(entry) == target.birth
+    return ledgers.text(entry).split() == target.text.split()
 
 
 def _stores_reached(workspace: Workspace) -> list[Workspace]:
@@ -198,16 +201,7 @@ def _stores_reached(workspace: Workspace) -> list[Workspace]:
     return [store for store in stores.values() if store.exists]
 
 
-def _ledger_files(store: Workspace) -> list[str]:
-    lessons = store.files(store.lessons, ".jsonl") + store.files(store.diaries, ".jsonl")
-    return [*map(store.ledger, LEDGERS), *store.files(ENTRY_ARCHIVE), *lessons]
-
-
-def _ledger_texts(store: Workspace) -> list[str]:
-    return [decode(read_bytes(store.path(name)) or b"") for name in _ledger_files(store)]
-
-
-def _shown(workspace: Workspace, store: Workspace, name: str) -> str:
-    if store.root == workspace.root or os.path.isabs(name):
-        return name
-    return store.path(name)
+def _as_seen_from(workspace: Workspace, store: Workspace, names: list[str]) -> list[str]:
+    if store.root == workspace.root:
+        return names
+    return [name if os.path.isabs(name) else store.path(name) for name in names]

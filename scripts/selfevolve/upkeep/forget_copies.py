@@ -13,6 +13,7 @@ from ..base.errors import Refusal
 from ..base.files import decode, encode, is_within, read_bytes, read_document, remove, require_writable, write_atomic
 from ..base.phrases import Phrases
 from ..capture.retention import forget_captured
+from ..hosts.homes import config_dir
 from ..hosts.host import HOSTS
 from ..search.index import discard_indexes
 from ..skills.episodes import FOLDER as EPISODES
@@ -23,7 +24,7 @@ from ..store import displaced, journal
 from ..store.erasure import erase
 from ..store.sharing import INSTRUCTION_FILES
 from ..store.transaction import Transaction
-from ..store.workspace import MEMORY, WORKSHEET, Workspace
+from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, WORKSHEET, Workspace
 
 UNFINISHED = "forgetting"  # in .state/, from before the first deletion until after the last
 _DAILY_SUMMARY = r"(?s)<!-- self-evolve:daily:start -->.*?<!-- self-evolve:daily:end -->"
@@ -40,6 +41,13 @@ def store_files(workspace: Workspace) -> list[str]:
     return [name for name in dict.fromkeys(names) if os.path.isfile(workspace.path(name))]
 
 
+def ledger_texts(workspace: Workspace) -> dict[str, str]:
+    """By name, for each file that holds entries."""
+    names = [*map(workspace.ledger, LEDGERS), *workspace.files(ENTRY_ARCHIVE)]
+    names += workspace.files(workspace.lessons, ".jsonl") + workspace.files(workspace.diaries, ".jsonl")
+    return {name: decode(read_bytes(workspace.path(name)) or b"") for name in names}
+
+
 def files_quoting(workspace: Workspace, phrases: Phrases) -> list[str]:
     return [name for name in store_files(workspace) if _quotes(workspace.path(name), phrases)]
 
@@ -52,9 +60,12 @@ def installed_skills_quoting(workspace: Workspace, phrases: Phrases) -> list[str
     return [path for folder in folders for path in _files_under(folder) if _quotes(path, phrases)]
 
 
-def mask_everywhere(transaction: Transaction, phrases: Phrases) -> None:
+def mask_everywhere(transaction: Transaction, phrases: Phrases, new_keys: dict[str, str]) -> None:
     for name in _editable(transaction.workspace, phrases):
-        transaction.write(name, phrases.mask_file(transaction.text(name)))
+        text = transaction.text(name)
+        for old, new in new_keys.items():
+            text = re.sub(rf"((?:Key|\(key): ){re.escape(old)}(?![\w.-])", rf"\g<1>{new}", text)
+        transaction.write(name, phrases.mask_file(text))
 
 
 def mask_in_our_own_words(transaction: Transaction, phrases: Phrases) -> None:
@@ -76,6 +87,13 @@ def purge_state(workspace: Workspace, keys: list[str], texts: list[str]) -> None
     discard_indexes(workspace)
     for path in _state_files(workspace):
         _purge_file(path, phrases)
+
+
+def purge_logs(phrases: Phrases) -> None:
+    """The scheduled job and the hooks keep theirs outside any store."""
+    for path in _files_under(config_dir()):
+        if re.search(r"\.(?:log|jsonl)(?:\.1)?$", path):
+            _purge_file(path, phrases)
 
 
 def state_quotes(workspace: Workspace, phrases: Phrases) -> bool:

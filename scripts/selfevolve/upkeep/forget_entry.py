@@ -9,6 +9,7 @@ from ..base.files import decode, encode
 from ..base.markdown import is_rule
 from ..entries.ledgers import Ledgers
 from ..entries.rules import standing_rule
+from ..entries.values import derive_key
 from ..store import journal, ledger
 from ..store.entry import CAPTURED, LESSON, Entry
 from ..store.entry_reader import read_entry
@@ -55,6 +56,8 @@ def phrases_of(ledgers: Ledgers, entry: Entry) -> list[str]:
         values = [value for value in read_lesson(encode(text)).values() if isinstance(value, str)]
         return [text.strip(), *_main_words(entry), *_distinctive(values)]
     phrases = [text.strip(), *_distinctive([standing_rule(ledgers, entry)])]
+    if entry.key == derive_key(entry.summary, entry.action, entry.area):
+        phrases.append(entry.key)  # it spells the summary's first words
     for version in [text, *_earlier_versions(ledgers, entry, text)]:
         phrases += _phrases_in(version, entry.path)
     return list(dict.fromkeys(phrases))
