@@ -3,6 +3,7 @@
 import shlex
 
 FILLED_IN = {
+    "<the word before the quote>": "some-task",
     "<what they said>": "The user prefers the standard library.",
     "<what went wrong>": "The lease was taken.",
     "<what to do next time>": "Look before you leap.",

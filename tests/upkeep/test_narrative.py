@@ -1,5 +1,6 @@
 import pytest
 
+from agents import Claude
 from samples import ERRORS, ago, ledger, proven, sighting
 from upkeep.answering import old_entry
 
@@ -22,7 +23,7 @@ def test_it_tells_the_week_in_words(home):
     home.record({"summary": "Too long.", "action": "Keep replies short.", "category": "preference"})
     home.on(FRIDAY).ok("daily")
     story = home.read(NARRATIVE)
-    assert "Mistakes this week: 1. Repeats among them: 1. Mistakes in as many days before: 1." in story
+    assert "Mistakes this week: 1, against 1 in as many days before. Repeats among them: 1." in story
     assert "- 2027-03-11: Catalogue\n" in story
     assert "The calendar token expired. Seen 2 times since 2027-03-02, 1 of them this week. It came back" in story
     assert "From the user: Keep replies short." in story
@@ -94,3 +95,13 @@ def test_a_reflection_needs_words_and_a_current_narrative(home):
     assert "empty" in home.refused("reflect", " … ")
     assert "limit" in home.refused("reflect", "long " * 3000)
     assert "weekly" in home.on(ago(-20)).refused("reflect", "Too late.")
+
+
+def test_a_habit_is_told_with_its_rate_before_and_since_it_was_briefed(home):
+    for session in "ab":
+        Claude(home, session).tell("python a.py", "bash: python: command not found")
+    for session in "cde":
+        Claude(home, session).start()
+        Claude(home, session).tell("make test")
+    home.ok("weekly")
+    assert "2 this week, 2 in all. Before it was briefed 2/2, and since then 0/3." in home.read(NARRATIVE)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from agents import Claude
 from samples import ERRORS, LEARNINGS, ago, entry, ledger, sighting
 from selfevolve.entries.ledgers import Ledgers, read_ledgers
 from upkeep.answering import answer, items, old_entry
@@ -69,13 +70,15 @@ def test_giving_keys_changes_nothing_else_that_an_entry_says(home, path):
     assert [line for line in path.read_bytes().splitlines() if line not in after] == []
 
 
-def test_entries_that_say_the_opposite_are_not_offered_as_one(home):
+def test_handwritten_entries_that_disagree_are_not_offered_as_one(home):
     summary = "The invoice export needs a date format."
-    home.record(
-        {"summary": summary, "action": "Use ISO dates in the invoice export, not local dates."},
-        {"summary": summary, "action": "Use local dates in the invoice export, not ISO dates."},
-    )
-    assert items(home, "repeat") == []
+    older = old_entry("ERR-20270301-001", "exec", summary, "Use ISO dates in the export, not local dates.")
+    newer = old_entry("ERR-20270308-001", "exec", summary, "Use local dates in the export, not ISO dates.")
+    home.write(ERRORS, ledger(newer, older))
+    (item,) = items(home)
+    answer(home, item)
+    assert {row["id"]: row["status"] for row in home.entries("--archived")}["ERR-20270301-001"] == "deprecated"
+    assert items(home) == []
 
 
 def test_a_key_in_use_survives_linking(home):
@@ -110,7 +113,7 @@ def test_either_side_of_a_dispute_can_be_kept(home, which, advice):
 def test_an_idle_preference_is_kept_or_dropped_by_the_owner(home, which, is_rule):
     home.write(LEARNINGS, ledger(entry(1, idle=20, action="Quote prices in euros.", fields=["Source: user_feedback"])))
     (item,) = items(home)
-    assert item["kind"] == "keep"
+    assert "whether to keep" in item["text"]
     assert "wont_fix" not in str(item)
     answer(home, item, which)
     assert items(home) == []
@@ -240,3 +243,32 @@ def test_the_scheduled_agent_neither_gets_nor_dismisses_a_question_for_the_user(
     del home.env["SELF_EVOLVE_JOB"]
     assert home.json("status")["worksheet"] == 1
     assert home.json("daily", "--done")["dismissed"] == 1
+
+
+def test_the_days_replies_come_in_one_batch_without_the_chores(home):
+    lasting = ["we are before the first release, so only patch versions", "the generated files belong to the build"]
+    for session, reply in enumerate(
+        [*lasting, "ok, commit and push all the changes", "go on then, please", lasting[0]]
+    ):
+        agent = Claude(home, f"s{session}")
+        agent.say("Tidy up the cart module.")
+        agent.tell("make test")
+        agent.say(reply)
+    sheet = items(home, cwd=home.project())
+    assert sorted(item["text"].partition(" ")[2].strip('"') for item in sheet) == sorted(lasting)
+    assert home.ok("daily", cwd=home.project()).count("record learning") == 1
+    answer(home, sheet[0], cwd=home.project())
+    home.ok("daily", "--done", cwd=home.project())
+    assert items(home.on(ago(-1)), cwd=home.project()) == []
+
+
+def test_an_unknown_error_that_recurs_is_asked_about_and_stays_out_of_the_command(home):
+    for session in "ab":
+        Claude(home, session).tell("deployctl push --lease 424242", "deployctl: the region lease is held by run 17")
+    (item,) = items(home, "failure", cwd=home.project())
+    assert "lease is held" in item["text"]
+    answer(home, item, cwd=home.project())
+    assert items(home, "failure", cwd=home.project()) == []
+    written = b"".join(home.markdown().values())
+    assert b"424242" not in written
+    assert b"lease is held" not in written

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from ..base.dates import shift
@@ -13,34 +14,36 @@ from .item import ACTION, Item, quote, scope_option
 
 _REPLY_DAYS = 3  # for a reply that does not read like a correction; it covers a weekend
 _LONGEST_REPLY = 200
+_LEAST_BYTES = 25  # of 500 real prompts, 76 were shorter, and none of those was worth keeping
+_CHORE = re.compile(
+    r"(?i)(?:(?:ok(?:ay)?|yes|great|nice|now|and|then|please)\W+)*(?:commit|push|rebase|merge)\b.{0,60}$"
+)
 
 
 def replies(ledgers: Ledgers) -> Iterator[Item]:
-    """Those that read like a correction come first. One task's replies stand together, and so share a command."""
+    """One scope's replies stand together, and share a command. Those that read like a correction come first."""
     workspace = ledgers.workspace
     since = shift(workspace.today, -_REPLY_DAYS)
-    found = [reply for reply in questions.unrecorded_replies(ledgers) if reply.signal or reply.day >= since]
-    tasks = list(dict.fromkeys(reply.task for reply in sorted(found, key=lambda reply: not reply.signal)))
-    for reply in sorted(found, key=lambda reply: (tasks.index(reply.task), reply.signal == "feature_request")):
-        text = quote(reply.text, _LONGEST_REPLY)
+    oldest_first = reversed(questions.unrecorded_replies(ledgers))
+    found = list({reply.text: reply for reply in oldest_first if reply.signal or _may_teach(reply, since)}.values())
+    found.sort(key=lambda reply: not reply.signal)
+    scopes = list(dict.fromkeys(reply.scope for reply in found))
+    for reply in sorted(found, key=lambda reply: (scopes.index(reply.scope), reply.signal == "feature_request")):
+        text = f"{reply.task} {quote(reply.text, _LONGEST_REPLY)}"
         yield Item("signal", reply.task + reply.id, text, _record_reply(workspace, reply), reply.scope or GLOBAL)
 
 
+def _may_teach(reply: OwnerReply, since: str) -> bool:
+    is_long_enough = len(reply.text.encode(errors="replace")) >= _LEAST_BYTES
+    return reply.day >= since and is_long_enough and not _CHORE.match(reply.text)
+
+
 def _record_reply(workspace: Workspace, reply: OwnerReply) -> tuple[str, ...]:
-    origin = ("--task", reply.task, *scope_option(workspace, reply.scope))
+    origin = ("--task", "<the word before the quote>", *scope_option(workspace, reply.scope))
     if reply.signal == "feature_request":
         return ("record", "feature", "--summary", "<what they want>", *origin)
-    return (
-        "record",
-        "learning",
-        "--category",
-        "correction",
-        "--summary",
-        "<what they said>",
-        "--action",
-        ACTION,
-        *origin,
-    )
+    lesson = ("--category", "correction", "--summary", "<what they said>", "--action", ACTION)
+    return ("record", "learning", *lesson, *origin)
 
 
 def failures(ledgers: Ledgers) -> Iterator[Item]:

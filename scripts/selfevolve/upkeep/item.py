@@ -20,16 +20,12 @@ class Item(NamedTuple):
     command: tuple[str, ...]  # the words after `evolve.py` that answer yes
     scope: str = GLOBAL
     otherwise: tuple[str, ...] = ()  # the words that answer no, if passing over the item is not enough
+    needs_user: bool = False  # an agent that works unattended cannot answer it
 
     @property
     def id(self) -> str:
         """What a dismissal remembers."""
         return digest(f"{self.kind} {self.subject}")
-
-    @property
-    def needs_user(self) -> bool:
-        """An agent that works unattended cannot answer it."""
-        return self.kind in ("keep", "budget", "skill", "compact")
 
 
 def reference(ledgers: Ledgers, entry: Entry) -> str:

@@ -144,7 +144,7 @@ def _opening(story: Story, scope: str) -> str:
         return say("No mistake was recorded this week.")
     before = _period_before(story.period)
     return say(
-        "Mistakes this week: {count}. Repeats among them: {repeats}. Mistakes in as many days before: {earlier}.",
+        "Mistakes this week: {count}, against {earlier} in as many days before. Repeats among them: {repeats}.",
         count=count,
         repeats=count - sum(timeline.began_in(story.period) for timeline in mistakes),
         earlier=sum(timeline.times_in(before) for timeline in _counted_for(story.earlier, scope)),

@@ -41,7 +41,7 @@ def idle_words(ledgers: Ledgers, active: list[Entry]) -> Iterator[Item]:
             )
             keep = ("promote", reference(ledgers, entry), "--user-asked")
             drop = update_command(ledgers, entry, "--status", "deprecated")
-            yield Item("keep", entry.tag, text, keep, entry.scope, drop)
+            yield Item("stale", f"keep {entry.tag}", text, keep, entry.scope, drop, needs_user=True)
 
 
 def _could_be_kept(ledgers: Ledgers, entry: Entry) -> bool:
@@ -63,6 +63,6 @@ def without_room(ledgers: Ledgers, left_out: list[standing.Item]) -> Iterator[It
         start = words[:_LINE_START]
         if entries:
             drop = ("update", *(reference(ledgers, entry) for entry in entries), "--status", "deprecated")
-            yield Item("budget", rule.key, text, drop, entries[0].scope)
+            yield Item("budget", rule.key, text, drop, entries[0].scope, needs_user=True)
         elif not rule.key and redact(words).startswith(start) and ledgers.transaction.text(MEMORY).count(start) == 1:
-            yield Item("budget", words, text, ("remember", "--replaces", start))
+            yield Item("budget", words, text, ("remember", "--replaces", start), needs_user=True)

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nlargest
+from typing import NamedTuple
 
 from ..base.redact import redact
 from ..base.text import words
-from ..entries.clusters import likely_repeats
 from ..entries.ledgers import Ledgers
-from ..entries.opposition import contradicts
+from ..entries.opposition import opposed
 from ..entries.values import derive_key
+from ..search.similar import alike_pairs
 from ..store.entry import CAPTURED, Entry
 from ..store.entry_writer import set_field
 from .item import Item, quote, reference
 
+_RECENT = 200  # entries that are compared; pairs grow with the square, and older ones have had their turn
+_SAME_LESSON = 0.45  # cosines
+_SAME_MATTER = 0.35
 _LARGEST_GROUP = 12  # keys; more cannot be judged at a glance, and the rest join on a later day
 _CATEGORIES = ("best_practice", "knowledge_gap", "positive_signal", "user_correction", "user_feedback", "最佳实践")
 _LONGEST_TITLE = 40
@@ -39,12 +44,45 @@ def _derived_key(entry: Entry) -> str:
     return derive_key(redact(entry.summary), entry.action, entry.area)
 
 
-def likely_groups(ledgers: Ledgers) -> list[list[Entry]]:
-    """Entries under several keys that may be one lesson, each group oldest first."""
+class Resemblances(NamedTuple):
+    """Each list of entries is oldest first."""
+
+    groups: list[list[Entry]]  # under several keys, though they may be one lesson
+    opposites: list[list[Entry]]  # pairs on one matter whose advice seems to disagree
+
+
+def resemblances(ledgers: Ledgers) -> Resemblances:
     entries = [entry for entry in ledgers.entries() if _can_be_linked(entry)]
-    groups = _groups(ledgers, [*_pairs_by_title(entries), *likely_repeats(entries)])
-    current = [group for group in groups if not all(entry.archived for entry in group)]
-    return [sorted(group, key=lambda entry: (entry.first_seen, entry.tag)) for group in current]
+    agreeing = []
+    opposites = []
+    for likeness, one, other in _alike(entries):
+        if not opposed(one.action, other.action):
+            if likeness >= _SAME_LESSON:
+                agreeing.append((one, other))
+        elif _are_unjudged(ledgers, one, other):
+            opposites.append(_oldest_first([one, other]))
+    groups = [group for group in _groups(ledgers, agreeing) if not all(entry.archived for entry in group)]
+    return Resemblances([_oldest_first(group) for group in groups], opposites)
+
+
+def _alike(entries: list[Entry]) -> Iterator[tuple[float, Entry, Entry]]:
+    """Pairs in one scope that do not share a key, most alike first."""
+    recent = nlargest(_RECENT, entries, key=lambda entry: (entry.last_seen, entry.tag))
+    same_title = [(1.0, one, other) for one, other in _pairs_by_title(recent)]
+    for likeness, one, other in same_title + alike_pairs(recent, _SAME_MATTER):
+        if one.scope == other.scope and not (one.key and one.key.lower() == other.key.lower()):
+            yield likeness, one, other
+
+
+def _are_unjudged(ledgers: Ledgers, one: Entry, other: Entry) -> bool:
+    """Both still hold, and neither refers to the other, as it would once somebody had let both stand."""
+    if not (one.in_force and other.in_force):
+        return False
+    return one.name not in ledgers.text(other) and other.name not in ledgers.text(one)
+
+
+def _oldest_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.first_seen, entry.path, entry.line))
 
 
 def _can_be_linked(entry: Entry) -> bool:
@@ -79,7 +117,7 @@ def _groups(ledgers: Ledgers, pairs: list[tuple[Entry, Entry]]) -> list[list[Ent
     for one, other in pairs:
         first = groups.get(one) or linked_to(ledgers, one)
         second = groups.get(other) or linked_to(ledgers, other)
-        if other not in first and _can_join(first + second) and not contradicts(one, other):
+        if other not in first and _can_join(first + second):
             joined = first + second
             groups.update(dict.fromkeys(joined, joined))
     return list({id(group): group for group in groups.values()}.values())
@@ -113,6 +151,17 @@ def repeat_item(ledgers: Ledgers, group: list[Entry]) -> Item:
     names = [reference(ledgers, entry) for entry in group]
     command = ("update", *names, "--key", _shared_key(ledgers, group))
     return Item("repeat", "".join(entry.tag for entry in group), "\n".join(lines), command, group[0].scope)
+
+
+def opposite_item(ledgers: Ledgers, older: Entry, newer: Entry) -> Item:
+    """Entries that were written by hand never met `record`, which would have set one of the two aside."""
+    text = ledgers.workspace.say(
+        "These seem to disagree. Should only the newer hold? Newer: {newer} Earlier: {earlier}",
+        newer=quote(newer.action),
+        earlier=quote(older.action),
+    )
+    command = ("update", reference(ledgers, older), "--status", "deprecated")
+    return Item("opposite", newer.tag + older.tag, text, command, older.scope)
 
 
 def _shared_key(ledgers: Ledgers, group: list[Entry]) -> str:

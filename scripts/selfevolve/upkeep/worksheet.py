@@ -18,7 +18,7 @@ from . import captured_items, entry_items, owner_items
 from .diary_items import diary_items
 from .import_items import gone_file_items, source_items
 from .item import Item
-from .repeats import likely_groups, repeat_item
+from .repeats import opposite_item, repeat_item, resemblances
 from .rules import rule_items
 from .rules_record import RuleRecord
 from .tagging import tags_items
@@ -40,18 +40,19 @@ class _Source(NamedTuple):
 
 
 def collect(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[Item]:
-    items: list[Item] = []
+    items: dict[str, Item] = {}
     for source in _sources(ledgers, findings, state):
         due = (item for item in source.items if state.shows(item.scope) and not state.is_dismissed(item.id))
-        items += [item for item in islice(due, source.most) if not state.is_postponed(item.id)]
-    return items
+        items.update((item.id, item) for item in islice(due, source.most) if not state.is_postponed(item.id))
+    return list(items.values())
 
 
 def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_Source]:
     entries = [entry for entry in ledgers.entries() if not entry.retired]
     active = [entry for entry in entries if not entry.archived]
     active.sort(key=lambda entry: (-entry.worth, entry.tag))
-    repeats = [(repeat_item(ledgers, group), group) for group in likely_groups(ledgers)]
+    alike = resemblances(ledgers)
+    repeats = [(repeat_item(ledgers, group), group) for group in alike.groups]
     # What a key lacks is known only once its repeats have been linked, or found not to be repeats.
     unsettled = {entry for item, group in repeats if not state.is_dismissed(item.id) for entry in group}
     settled = [entry for entry in entries if entry not in unsettled and not is_habit(entry)]
@@ -61,6 +62,7 @@ def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_
         _Source(captured_items.subagents(ledgers), 3),
         _Source(diary_items(ledgers, findings.notes), 15),
         _Source(owner_items.opposites(ledgers, entries), 5),
+        _Source((opposite_item(ledgers, *pair) for pair in alike.opposites), 5),
         _Source(entry_items.disputes(ledgers, entries), 5),
         _Source((item for item, _ in repeats), 15),
         _Source(entry_items.near_rules(ledgers, settled), 5),
@@ -84,7 +86,7 @@ def _skills(workspace: Workspace, drafted: list[str]) -> Iterator[Item]:
     for name, scope in scopes.items():
         if scope in workspace.scopes:  # elsewhere the command would not find it
             text = workspace.say("The skill draft {name} awaits review.", name=name)
-            yield Item("skill", name, text, ("skills", "show", name), scope)
+            yield Item("skill", name, text, ("skills", "show", name), scope, needs_user=True)
 
 
 def _hot_memory(ledgers: Ledgers) -> Iterator[Item]:
@@ -94,7 +96,7 @@ def _hot_memory(ledgers: Ledgers) -> Iterator[Item]:
         text = workspace.say(
             "MEMORY.md is over its budget at {lines} lines. Show the user this preview.", lines=memory["lines"]
         )
-        yield Item("compact", "", text, ("janitor", "--compact", "--dry-run"))
+        yield Item("compact", "", text, ("janitor", "--compact", "--dry-run"), needs_user=True)
 
 
 def render(workspace: Workspace, items: list[Item]) -> list[str]:
