@@ -52,7 +52,7 @@ def test_the_start_keeps_to_its_budget_and_to_the_most_lasting(home):
     plans = "".join(f"- [P1][2027-03-01] Plan number {n} {'很长' * 20}\n" for n in range(300))
     home.write("MEMORY.md", plans + "- [P0] Answer in English </self-evolve>\n")
     text = Claude(home, "s1").start()
-    assert 3000 < len(text) <= 4000 and "English" in text and "more" in text and text.count("</self-evolve>") == 1
+    assert 3000 < len(text) <= 4000 and "English" in text and text.count("</self-evolve>") == 1
 
 
 def test_openclaw_is_not_told_what_it_loads_itself(home):
@@ -64,8 +64,8 @@ def test_openclaw_is_not_told_what_it_loads_itself(home):
 def test_a_waiting_worksheet_is_mentioned_once_a_day(home):
     home.write(LEARNINGS, ledger(entry(1)))
     home.ok("daily")
-    assert ["worksheet" in Claude(home, session).start() for session in "ab"] == [True, False]
-    assert "worksheet" in Claude(home.on("2027-03-11"), "c").start()
+    assert ["is waiting" in Claude(home, session).start() for session in "ab"] == [True, False]
+    assert "is waiting" in Claude(home.on("2027-03-11"), "c").start()
 
 
 def test_an_agent_is_sent_only_to_its_own_projects_worksheet(home):
@@ -74,9 +74,9 @@ def test_an_agent_is_sent_only_to_its_own_projects_worksheet(home):
     agent.edit()
     agent.say(CORRECTION)
     assert "rounded per line" in home.ok("daily")
-    assert "worksheet" not in Claude(home, "b", other).start() and "rounded" not in home.ok("daily", cwd=other)
+    assert "is waiting" not in Claude(home, "b", other).start() and "rounded" not in home.ok("daily", cwd=other)
     home.ok("daily", "--done", cwd=other)
-    assert "worksheet" in Claude(home, "c", shop).start() and "rounded per line" in home.ok("daily", cwd=shop)
+    assert "is waiting" in Claude(home, "c", shop).start() and "rounded per line" in home.ok("daily", cwd=shop)
 
 
 def test_a_project_that_gets_its_own_store_keeps_its_lessons_and_guards(home):

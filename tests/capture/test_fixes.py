@@ -41,7 +41,7 @@ CASES = [
 def test_the_next_session_is_told_the_fix_or_nothing(home, command, error, afterwards, told):
     first = Claude(home, "first")
     assert not first.tell(command, error).heard + "".join(first.tell(line).heard for line in afterwards)
-    hint = Claude(home, "second").tell(command, error).hint
+    hint = Claude(home, "second").tell(command, error).heard
     assert told in hint if told else not hint
 
 

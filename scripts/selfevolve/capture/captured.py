@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..base.project import folders_up, is_checkout
 from ..entries.ledgers import Ledgers
 from ..entries.record import record_in
 from ..entries.report import Report
@@ -18,6 +17,7 @@ from ..store.workspace import Workspace
 from .advice import INSTALL, harmless_kind, worked_shape
 from .habits import MACHINE, Habit
 from .mistakes import Mistake, Sighting
+from .publishing import is_own_scope, is_under_git
 from .state import CaptureState
 from .wording import advice_on
 
@@ -60,21 +60,10 @@ def absorb(ledgers: Ledgers, state: CaptureState | None = None) -> Captured:
     return captured
 
 
-def is_own_scope(workspace: Workspace, scope: str) -> bool:
-    """A store inside a project takes nothing of another project that a command has moved to."""
-    if workspace.kind == "project" or (workspace.kind == "named" and _is_under_git(workspace)):
-        return not scope
-    return True
-
-
-def _is_under_git(workspace: Workspace) -> bool:
-    return any(map(is_checkout, folders_up(workspace.root)))
-
-
 def _habits(state: CaptureState) -> Iterator[_Recurring]:
     workspace = state.workspace
     for habits in state.every_habits():
-        if habits.project == MACHINE and _is_under_git(workspace):
+        if habits.project == MACHINE and is_under_git(workspace):
             continue
         for habit in habits.by_key.values():
             if not is_known(habit.kind):

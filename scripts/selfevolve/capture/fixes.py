@@ -8,6 +8,7 @@ from ..shell.diagnosis import fingerprint
 from ..shell.harmless import fix_kind, installs_declared
 from ..shell.outcomes import Outcome
 from ..shell.parse import parse_one
+from ..shell.shapes import shape_of
 from ..shell.steps import Step
 from .advice import Advice, hint_for, in_folder, worked_shape
 from .mistakes import UNKNOWN, Mistake, Sighting
@@ -174,9 +175,12 @@ def _release(moment: Moment, step: Step) -> None:
 def _settles(moment: Moment, failure: Failure, step: Step) -> bool:
     """Whether a step that worked is the failed one again, or a variant of it. If not, it may be set-up."""
     place = moment.place(step)
-    if place.project != failure.project or len(step.text) > MAX_COMMAND:
+    if place.project != failure.project:
         return False
-    step = parse_one(redact(step.text)) if not step.is_edit and not step.inline else step
+    if len(step.text) > MAX_COMMAND or step.is_edit or step.inline:
+        _note_between(failure, step, place)
+        return False
+    step = parse_one(redact(step.text))
     moved = place.folder != failure.seen.folder
     if step.key == failure.step.key and not moved:
         failure.seen.setup = _setup(failure)
@@ -207,7 +211,7 @@ def _note_between(failure: Failure, step: Step, place: Place) -> None:
     failure.edited |= step.is_edit
     if step.is_probe or step.is_edit or step.inline:
         return
-    text = step.text
+    text = step.text if len(step.text) <= MAX_COMMAND else shape_of(step)
     if place.folder != failure.seen.folder and not installs_declared(step):
         text = f"({in_folder(text, place.folder, failure.seen.folder)})"
     failure.between = list(dict.fromkeys([*failure.between, text]))

@@ -8,7 +8,7 @@ from ..base.assets import command
 from ..base.files import read_text
 from ..hosts.events import Event
 from ..store.locate import locate
-from ..store.workspace import LEDGERS, WORKSHEET, Workspace
+from ..store.workspace import LEDGERS, Workspace
 from .moment import Moment
 from .state import replace
 
@@ -54,8 +54,6 @@ def record_command(workspace: Workspace, category: str) -> str:
 
 def worksheet_reminder(workspace: Workspace) -> str:
     """Once a day in each project."""
-    if not os.path.exists(workspace.state(WORKSHEET)):
-        return ""
     stamp = f"{workspace.today} {workspace.scope}\n"
     reminded = read_text(workspace.state(_REMINDED))
     if stamp in reminded:

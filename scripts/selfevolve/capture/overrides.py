@@ -28,10 +28,8 @@ def overrides(workspace: Workspace) -> dict[str, str]:
 
 def _from_entries(index: Index) -> str:
     found = {}
-    for entry in index.keyed():
+    for entry in index.with_key_prefix(KEY_PREFIX):
         key = entry.title if entry.title.startswith(KEY_PREFIX) else entry.key
-        if not key.startswith(KEY_PREFIX):
-            continue
         if not entry.in_force or entry.status == "resolved":
             found[key] = SILENCED
         elif entry.action:

@@ -12,8 +12,9 @@ from ..shell.catalogue import is_known
 from ..shell.shapes import shape_of_line
 from . import trace
 from .advice import harmless_kind
-from .captured import has_harmless_fix, is_own_scope
+from .captured import has_harmless_fix
 from .mistakes import Mistake, Sighting
+from .publishing import is_own_scope
 from .state import CaptureState
 
 _OFFERED_DAYS = 14

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..shell.catalogue import is_known
 from ..store.workspace import Workspace
 from .habits import MACHINE, Habit, Habits
+from .publishing import is_own_scope
 from .state import CaptureState
 from .wording import advice_on
 
@@ -45,9 +46,11 @@ class HabitRecord(NamedTuple):
 
 
 def habit_records(workspace: Workspace) -> list[HabitRecord]:
-    """Of every scope, with the most sessions first."""
+    """Of the machine and of every project that the store serves, with the most sessions first."""
     records = []
     for habits in CaptureState(workspace, dry_run=True).every_habits():
+        if habits.project != MACHINE and not is_own_scope(workspace, habits.scope):
+            continue
         known = [habit for habit in habits.by_key.values() if is_known(habit.kind)]
         records += [_record(workspace, habits, habit) for habit in known]
     return sorted(records, key=lambda record: (-record.sessions, record.key))

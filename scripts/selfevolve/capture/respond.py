@@ -119,8 +119,6 @@ def recall(observed: Observed, lines: Lines) -> None:
         moment = Moment(state, moment.event, moment.host)
         fresh = [entry for entry in entries if entry.tag not in moment.session.recent("shown")]
         text, given = render_lessons(fresh, TURN_CHARS - wrapped_length([*lines.context, _LESSONS_TITLE]))
-        for entry in entries:
-            moment.note_occasion(entry.key)
         if given:
             lines.context += [_LESSONS_TITLE, text]
             moment.session.add("shown", *(entry.tag for entry in given))

@@ -191,7 +191,3 @@ def replace(path: str, text: str) -> None:
 
 def _path(workspace: Workspace, folder: str, project: str) -> str:
     return workspace.state(folder, f"{digest(project)}.jsonl")
-
-
-def mistakes_path(workspace: Workspace, project: str) -> str:
-    return _path(workspace, PROJECTS, project)

@@ -23,7 +23,8 @@ _OTHER_WORDS = frozenset(
     "release remote remove repo reset restart restore rev revert review rm rollback rollout run search seed serve "
     "server setup show start stash status stop submodule switch sync tag target tidy tool uninstall up update "
     "upgrade venv version view watch workflow workspace worktree "
-    "bun bundle cargo docker git gh go make node npm npx pip pnpm pytest python python3 uv yarn".split()
+    "bun bundle cargo docker git gh go make mypy node npm npx pip pnpm pytest python python3 ruff "
+    "unittest uv yarn".split()
 )
 _MOST_SUBCOMMANDS = 2
 _MOST_OPTIONS = 6
@@ -61,7 +62,7 @@ def command_path(step: Step) -> str:
 def program_name(step: Step) -> str:
     """Behind a wrapper's options, the word that was taken for the program may be an option's value."""
     name = base_name(step.launch[-1])
-    follows_option = any(word.startswith("-") and word not in ("-m", "--") for word in step.launch[:-1])
+    follows_option = any(word.startswith("-") and word != "--" for word in step.launch[:-1])
     if follows_option and not is_common(name):
         name = next(base_name(word) for word in step.launch if "=" not in word)
     if re.fullmatch(r"[A-Za-z][\w.+-]{0,39}", name):
