@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 
 from ..base.errors import Refusal
 from ..hosts.events import Edit
@@ -20,11 +21,17 @@ _DIRECTIVES = ("@ts-", "eslint-", "biome-ignore", "prettier-ignore", "nolint", "
 
 def added_code(edit: Edit, pattern: str) -> list[str]:
     """Comment lines are left out, unless the pattern itself begins like a comment."""
+    start = pattern.replace("(?i)", "").replace("\\s*", "").replace("\\", "").lstrip("^(?:")
+    return _added(edit, with_comments=start.startswith(("//", "#", "/*")))
+
+
+@lru_cache(maxsize=2)  # many checks ask about the same edit
+def _added(edit: Edit, with_comments: bool) -> list[str]:
     try:
         lines = edit.added_lines()
     except (OSError, Refusal):
         return []  # without the file's old text, no line can be said to be new
-    if pattern.replace("(?i)", "").replace("\\s*", "").replace("\\", "").lstrip("^(?:").startswith(("//", "#", "/*")):
+    if with_comments:
         return lines
     openings = _openings(edit.path)
     return [line for line in lines if not _is_comment(line.lstrip(), openings)]

@@ -42,9 +42,10 @@ class Regexes:
 
     def first_match(self, pattern: str, needles: list[str], texts: list[str]) -> str | None:
         """The first of the texts in which the pattern is found."""
+        whole = "\n".join(texts).lower()
+        if needles and not any(needle in whole for needle in needles):
+            return None
         texts = [text[:MAX_TEXT_CHARS] for text in texts]
-        if needles:
-            texts = [text for text in texts if any(needle in text.lower() for needle in needles)]
         if not texts or pattern in self.too_slow or self.seconds_left <= 0:
             return None
         started = time.monotonic()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -23,6 +25,7 @@ def word_matches(pattern: str, word: str) -> bool:
     return any(_fits(_tokens(choice), word, "*", _character_matches) for choice in alternatives(pattern))
 
 
+@lru_cache(maxsize=4096)
 def path_matches(pattern: str, path: str) -> bool:
     """`**` stands for any number of folders, and a folder's plain name for all that is in it."""
     for choice in alternatives(pattern):
