@@ -127,3 +127,11 @@ def test_what_is_harvested_today_is_not_archived_tomorrow(home):
     assert [found.verdict for found in evict.evict(home.on(ago(-1)).workspace())] == [eviction.KEEP] * 2
     assert [row["last_seen"] for row in home.entries()] == [ago(200)] * 2
     assert [found.verdict for found in evict.evict(home.on(ago(-40)).workspace())] == [eviction.ARCHIVE] * 2
+
+
+def test_a_feature_request_never_makes_room_even_in_another_ledger(home):
+    home.write(".learnings/config.json", json.dumps({"learnings_lines": 20}))
+    seen = [f"Seen: {ago(99)} task={task}" for task in "ab"]
+    proven = entry(1, idle=99, action="Export it.", fields=seen)
+    home.write(LEARNINGS, ledger(proven.replace("LRN", "FEAT"), proven))
+    assert [row["verdict"] for row in home.json("evict", "--dry-run")["entries"]] == ["exempt", "archive"]

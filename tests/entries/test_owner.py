@@ -70,7 +70,7 @@ def test_an_agents_words_never_replace_the_owners(home):
     tell(home, "a", TABS)
     tell(home, "b", TABS)
     home.ok("promote", "style")
-    assert not tell(home, "c", "Indent the way the files do.", category="insight")["conflict"]
+    assert tell(home, "c", "Indent the way the files do.", category="insight")["unstored"] == ["action"]
     assert tell(home, "d", NO_TABS, category="insight")["conflict"]
     assert rules(home) == [f"- {TABS} (key: style)"]
     assert stored(home)[0].action == TABS
@@ -188,3 +188,11 @@ def test_a_rule_that_already_stands_twice_is_folded(home):
     edit_rule(home, "Log in first, always.", "Refresh the calendar token before a batch.")
     home.ok("daily")
     assert len(rules(home)) == 1
+
+
+def test_what_the_owner_asks_for_takes_the_line_of_an_equal_rule(home):
+    home.record(*proven("earned"), sighting("a", "asked"))
+    home.ok("promote", "earned")
+    home.ok("promote", "asked", "--user-asked")
+    assert rules(home) == ["- [P0] Refresh the calendar token before a batch. (key: asked)"]
+    assert [(found.same_rule_as, found.by_owner) for found in stored(home)] == [("asked", False), ("", True)]

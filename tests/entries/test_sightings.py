@@ -85,3 +85,9 @@ def test_a_recorded_entry_is_known_through_any_edit():
     edited = written("[ERR-20270310-7K3M]", "It stalled.", "Wait.", ".learnings/archive/dormant-2027.md")
     assert len(copies([first, edited])) == 1
     assert is_forgotten(edited, set(tombstone(first).split()))
+
+
+def test_an_entry_does_not_grow_with_advice_that_always_differs(home):
+    results = home.record(*(sighting(number, action=f"Try way {number}.") for number in range(40)))["results"]
+    assert (len(only(home).earlier_advice), only(home).recurrence) == (10, 40)
+    assert results[-1]["unstored"] == ["action"]

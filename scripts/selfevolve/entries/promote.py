@@ -9,21 +9,15 @@ from ..base.errors import Refusal
 from ..base.redact import redact
 from ..store.entry import LESSON, Entry
 from ..store.entry_writer import remove_field, set_field
+from ..store.labels import BY_OWNER
 from ..store.rule_block import as_permanent, is_permanent, key_of, words_of
 from ..store.sightings import promotion_day
 from ..store.workspace import GLOBAL, Workspace
+from .equal_rules import equal_rule, fold_equal_rules, share_rule, tidy_equal_rules
 from .gate import Evidence, obstacles, weigh
 from .ledgers import Ledgers, edit_ledgers
 from .overruling import lift_lapsed, settle_opposites
-from .rules import (
-    line_for,
-    rule_is_permanent,
-    rules_in,
-    save_rules,
-    standing_rule,
-    weakest_rules,
-    withdraw,
-)
+from .rules import as_promoted, line_for, rule_holders, rules_in, save_rules, standing_rule, weakest_rules, withdraw
 from .stores import holder_of
 from .values import derive_key
 from .verify import UnknownKey, near_keys, nearest_scope
@@ -59,6 +53,8 @@ def promote(
         if user_asked or entry.promoted_on:
             result.missing = obstacles(entry, from_summary=True)
         if not result.missing:
+            if user_asked and not entry.by_owner:
+                ledgers.set_fields(entry, {"confirmed": BY_OWNER})
             result = _place(ledgers, evidence, result.file, permanent=user_asked, force=True)
         if result.missing and entry.status == "pending":
             ledgers.rewrite(entry, set_field(ledgers.text(entry), "status", "candidate"))
@@ -71,12 +67,12 @@ def promote_passing(ledgers: Ledgers) -> list[Promotion]:
     """Promote every key that passes the gate, strongest first. Here a rule displaces only weaker ones."""
     workspace = ledgers.workspace
     lift_lapsed(ledgers)
-    _fold_equal_rules(ledgers)
+    tidy_equal_rules(ledgers)
     full = set()
     results = []
     for evidence in weigh(_seen_lately(ledgers), workspace.today, workspace.settings):
         file = workspace.rules_file(evidence.scope)
-        if file in full or not evidence.passed or not _lacks_rule(ledgers, evidence):
+        if file in full or not _lacks_rule(evidence) or not evidence.passed:
             continue
         result = _place(ledgers, evidence, file, permanent=False, force=False)
         if not evidence.lead.same_rule_as and not evidence.lead.overruled_by:
@@ -100,13 +96,8 @@ def _seen_lately(ledgers: Ledgers) -> list[Entry]:
     return [entry for entry in entries if entry.key.lower() in keys]
 
 
-def _lacks_rule(ledgers: Ledgers, evidence: Evidence) -> bool:
-    entry = evidence.lead
-    if entry.promoted_on or entry.overruled_by:
-        return False
-    if entry.same_rule_as:
-        return not _equal_rule(ledgers, entry, entry.promoted)
-    return not evidence.promoted
+def _lacks_rule(evidence: Evidence) -> bool:
+    return not evidence.promoted and not evidence.lead.promoted_on
 
 
 def _evidence_for(ledgers: Ledgers, name: str) -> Evidence:
@@ -165,15 +156,19 @@ def _place(ledgers: Ledgers, evidence: Evidence, file: str, permanent: bool, for
         result.rule = as_permanent(result.rule)
     if result.rule == standing and file == entry.promoted:
         return result
-    twin = _equal_rule(ledgers, entry, file)
-    if twin and not standing:
-        result.rule = _share_rule(ledgers, entry, file, twin, permanent)
+    twin = equal_rule(ledgers, entry, file)
+    # What the owner asks for gets the line, so that it does not depend on a weaker entry.
+    if twin and not standing and (is_permanent(twin) or not permanent):
+        share_rule(ledgers, entry, file, twin)
+        result.rule = twin
         return result
-    result.overruled = settle_opposites(ledgers, entry, _rule_holders(ledgers, file), owners_word=permanent)
+    result.overruled = settle_opposites(ledgers, entry, rule_holders(ledgers, file), owners_word=permanent)
     if entry.overruled_by:
         result.missing = obstacles(entry)
     elif _make_room(ledgers, result, evidence, force):
         _write_rule(ledgers, entry, file, result.rule)
+        if twin:
+            fold_equal_rules(ledgers, file)
     else:
         result.missing = [f"room in the rule block of {file}, which is full of stronger rules"]
     return result
@@ -200,57 +195,10 @@ def _write_rule(ledgers: Ledgers, entry: Entry, file: str, rule: str) -> None:
         save_rules(ledgers, file, [rule, *others])
     else:
         save_rules(ledgers, file, [*others, rule])
-    text = remove_field(_as_promoted(ledgers, entry, file), "same_rule_as")
+    text = remove_field(as_promoted(ledgers, entry, file), "same_rule_as")
     text = set_field(text, "promoted_on", promotion_day(ledgers.workspace.today, len(entry.sightings)))
     text = set_field(text, "promoted_at", datetime.now().astimezone().isoformat(timespec="milliseconds"))
     ledgers.rewrite(entry, text)
     ledgers.transaction.notes.append(f"promoted {entry.name} to {file}")
 
 
-def _as_promoted(ledgers: Ledgers, entry: Entry, file: str) -> str:
-    text = ledgers.text(entry)
-    only_status_confirms = not entry.by_owner and not any(sighting.fixed for sighting in entry.sightings)
-    if entry.status == "resolved" and only_status_confirms:
-        text = set_field(text, "confirmed", "yes")
-    text = set_field(text, "status", "promoted")
-    return set_field(text, "promoted", file)
-
-
-def _rule_holders(ledgers: Ledgers, file: str) -> list[Entry]:
-    keys = filter(None, map(key_of, rules_in(ledgers, file)))
-    return [entry for key in keys for entry in ledgers.with_key(key) if entry.promoted == file]
-
-
-def _equal_rule(ledgers: Ledgers, entry: Entry, file: str) -> str:
-    """The first rule of the block that says what this entry's would, unless that one is its own."""
-    words = words_of(standing_rule(ledgers, entry) or line_for(ledgers, entry, True))
-    for rule in rules_in(ledgers, file):
-        if key_of(rule) == entry.key.lower():
-            break
-        if key_of(rule) and same_advice(words_of(rule), words):
-            return rule
-    return ""
-
-
-def _share_rule(ledgers: Ledgers, entry: Entry, file: str, twin: str, permanent: bool) -> str:
-    """Equal rules under two keys load once. Returns the line that stands for both."""
-    rule = twin
-    if permanent:
-        rule = as_permanent(twin)
-        save_rules(ledgers, file, [rule, *(other for other in rules_in(ledgers, file) if other != twin)])
-    ledgers.rewrite(entry, set_field(_as_promoted(ledgers, entry, file), "same_rule_as", key_of(twin)))
-    ledgers.transaction.notes.append(f"the rule of {entry.name} stands already, as {key_of(twin)}")
-    return rule
-
-
-def _fold_equal_rules(ledgers: Ledgers) -> None:
-    """A merge, or an earlier release, may have left one rule in a block twice."""
-    for entry in ledgers.entries():
-        if not entry.promoted_on or not standing_rule(ledgers, entry):
-            continue
-        file = entry.promoted
-        twin = _equal_rule(ledgers, entry, file)
-        if twin:
-            permanent = rule_is_permanent(ledgers, entry)
-            withdraw(ledgers, entry, "it stood twice")
-            _share_rule(ledgers, entry, file, twin, permanent)

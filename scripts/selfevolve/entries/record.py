@@ -16,8 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["Recorded", "Report", "keys_known", "record", "record_in"]
-
 MAX_BATCH = 100_000
 _COMPARED_PER_BATCH = 50  # each comparison is a search
 _COMPARED = 8
@@ -72,10 +70,6 @@ def record_in(ledgers: Ledgers, report: Report) -> Recorded:
         result = _add_or_sight(ledgers, report, _key_of(report))
     ledgers.transaction.notes.append(f"{result.outcome} {result.id}")
     return result
-
-
-def keys_known(workspace: Workspace, keys: set[str]) -> set[str]:
-    return edit_ledgers(workspace, "", lambda it: {key for key in keys if it.in_view(key, workspace.scope)}, True)
 
 
 def _key_of(report: Report) -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 KINDS = (*PREFIXES, LESSON)
+MAX_CHECKS = 50
 LESSON_NAMES = {"title": "summary", "problem": "details", "solution": "action"}
 
 
@@ -75,6 +76,8 @@ def _truth(given: object) -> bool:
 def _check_lines(given: object) -> list[str]:
     if given == []:
         return []
+    if isinstance(given, (list, tuple)) and len(given) > MAX_CHECKS:
+        raise Refusal(f"there are {len(given)} checks; give at most {MAX_CHECKS}")
     from ..store.check_format import lines_for
 
     return lines_for(given)

@@ -56,14 +56,31 @@ def line_for(ledgers: Ledgers, entry: Entry, permanent: bool) -> str:
     return _own_line(entry, permanent)
 
 
+def rule_holders(ledgers: Ledgers, file: str) -> list[Entry]:
+    """The entries whose rules stand in a block, in its order."""
+    keys = filter(None, map(key_of, rules_in(ledgers, file)))
+    return [entry for key in keys for entry in ledgers.with_key(key) if entry.promoted_on and entry.promoted == file]
+
+
+def as_promoted(ledgers: Ledgers, entry: Entry, file: str) -> str:
+    """The entry's text, saying that its advice stands in `file`."""
+    text = ledgers.text(entry)
+    only_status_confirms = not entry.by_owner and not any(sighting.fixed for sighting in entry.sightings)
+    if entry.status == "resolved" and only_status_confirms:
+        text = set_field(text, "confirmed", "yes")
+    text = set_field(text, "status", "promoted")
+    return set_field(text, "promoted", file)
+
+
 def withdraw(ledgers: Ledgers, entry: Entry, why: str) -> None:
     """Take an entry's rule out of its block and return the entry to its ledger."""
-    if not entry.promoted_on:
+    if not entry.promoted_on and not entry.same_rule_as:
         return
     text = _with_edits(ledgers, entry)
-    others = [rule for rule in rules_in(ledgers, entry.promoted) if key_of(rule) != entry.key.lower()]
-    save_rules(ledgers, entry.promoted, others)
-    for name in ("promoted", "promoted_on", "promoted_at"):
+    if entry.promoted_on:
+        others = [rule for rule in rules_in(ledgers, entry.promoted) if key_of(rule) != entry.key.lower()]
+        save_rules(ledgers, entry.promoted, others)
+    for name in ("promoted", "promoted_on", "promoted_at", "same_rule_as"):
         text = remove_field(text, name)
     if entry.status == "promoted":
         text = set_field(text, "status", "candidate")

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from ..base.errors import Refusal
+from ..base.files import is_within
+from ..hosts.homes import running_host
+from ..hosts.host import NONE
 from ..search.index import Index, consult
 from ..search.sources import ENTRIES
 from ..store.entry import Entry
@@ -77,8 +80,8 @@ def evidence_json(evidence: Evidence) -> dict[str, Any]:
 
 
 def visible(store: Workspace, entries: list[Entry]) -> list[Entry]:
-    """Inside a project, other projects' entries are out of sight. From outside any, all are seen."""
-    if not store.project_root:
+    """Other projects' entries are out of sight, except from a terminal outside any project, or from the store."""
+    if not store.project_root and (running_host() is NONE or is_within(store.cwd, store.root)):
         return entries
     return [entry for entry in entries if entry.scope in store.scopes]
 

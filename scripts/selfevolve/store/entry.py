@@ -140,10 +140,6 @@ class Entry:
         return self.path.lower().endswith(".jsonl")
 
     @property
-    def seen(self) -> list[tuple[str, str, bool]]:
-        return [(sighting.day, sighting.task, sighting.fixed) for sighting in self.sightings]
-
-    @property
     def name(self) -> str:
         return self.id or f"@{self.tag}"
 

@@ -55,6 +55,14 @@ def add_field(text: str, name: str, value: str) -> str:
     return _add_field(Layout(text), name, value)
 
 
+def add_once(text: str, name: str, value: str) -> str:
+    """Add a line to a field that may repeat, unless it has that line."""
+    layout = Layout(text)
+    if _escaped(name, value) in layout.values(name):
+        return text
+    return _add_field(layout, name, value)
+
+
 def set_values(text: str, name: str, values: Iterable[str]) -> str:
     """Make these the lines of a field that may repeat, such as Check."""
     text = remove_field(text, name)
