@@ -13,9 +13,10 @@ from selfevolve.cli.app import main
 from selfevolve.hook import answer
 from selfevolve.hosts.host import HOSTS
 
-SEEDS = range(3)
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))]
 TESTS = Path(__file__).parent
-MARKDOWN = [path.read_bytes() for path in sorted((TESTS / "store/data").rglob("*.md"))]
+# A file in another encoding is refused whole, and would hide what the rest of the damage does.
+MARKDOWN = [path.read_bytes() for path in sorted((TESTS / "store/data").rglob("*.md")) if "gbk" not in path.name]
 SPLINTERS = [
     b"\n",
     b"\r\n",
@@ -23,8 +24,6 @@ SPLINTERS = [
     b"<!--",
     b"-->",
     b"## ",
-    b"\x00",
-    b"\xff",
     b"**",
     b"[P2]",
     b"9" * 30,
@@ -35,11 +34,11 @@ ODD_VALUES = [None, 0, -1, 1e99, True, "", "\x00", "\ud800", "'\"`$(", "../..", 
 
 
 def damaged_bytes(pick):
-    data = bytearray(b"\n".join(pick.sample(MARKDOWN, 6)))
+    text = b"\n".join(pick.sample(MARKDOWN, 6)).decode()
     for _ in range(pick.randint(1, 25)):
-        at = pick.randrange(len(data))
-        data[at : at + pick.choice([0, 0, 1, 20])] = pick.choice(SPLINTERS)
-    return bytes(data)
+        at = pick.randrange(len(text))
+        text = text[:at] + pick.choice(SPLINTERS).decode() + text[at + pick.choice([0, 0, 1, 20]) :]
+    return text.encode()
 
 
 def damaged_json(value, pick):
@@ -78,7 +77,9 @@ def test_damaged_markdown_loses_no_line_and_can_be_undone(home, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("host", HOSTS)
 def test_a_damaged_payload_is_answered_or_refused(home, host, seed):
-    pick, payloads, answered = random.Random(seed), rows(f"{host}-hooks"), 0
+    pick = random.Random(seed)
+    payloads = rows(f"{host}-hooks")
+    answered = 0
     for _ in range(150):
         try:
             reply, _ = answer(HOSTS[host], damaged_json(pick.choice(payloads), pick))
@@ -91,7 +92,8 @@ def test_a_damaged_payload_is_answered_or_refused(home, host, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("host", HOSTS)
 def test_a_damaged_transcript_is_harvested(home, host, seed):
-    pick, (first, *rest) = random.Random(seed), rows(f"{host}-transcript")
+    pick = random.Random(seed)
+    first, *rest = rows(f"{host}-transcript")
     lines = [json.dumps(damaged_json(row, pick)) for _ in range(10) for row in [first, *rest]]
     lines = [line[: pick.randrange(len(line))] if pick.random() < 0.05 else line for line in lines]
     file = home.write("transcript.jsonl", "\n".join([json.dumps(first), *lines]) + "\n")

@@ -69,3 +69,15 @@ def test_verify_does_not_show_another_projects_keys(home):
         assert "ERR-" not in home.run("verify", *words, cwd=shop).stdout
     assert "acme" not in home.run("verify", "merger", cwd=shop).stdout
     assert "merger.acme" in home.ok("verify", "--all")
+
+
+def test_on_a_branch_without_the_store_git_can_still_go_back(home, project):
+    home.git(project, "commit", "--allow-empty", "-m", "start")
+    home.git(project, "branch", "bare")
+    home.record(sighting("a", "tracked"), cwd=project)
+    home.git(project, "add", "-A")
+    home.git(project, "commit", "-m", "store")
+    home.git(project, "checkout", "bare")
+    home.record(sighting("a", "meanwhile"), cwd=project)
+    home.git(project, "checkout", "-")
+    assert home.json("show", "meanwhile", cwd=project)["scope"] == str(project)

@@ -28,6 +28,9 @@ LINES = st.sampled_from(
             "## 2026-01-02 c",
             "- [2026-01-03] d",
             "# T",
+            "### The lid cracked badly",
+            "**Rule:** Keep it shut.",
+            "Prevention: wait",
             "## Other",
         ],
         *[
@@ -79,7 +82,8 @@ def test_real_shapes_are_read_evicted_and_restored(home, path):
     wanted = [tuple(row.values()) for row in json.loads(path.with_suffix(".expected.json").read_text("utf-8"))]
     original = path.read_bytes()
     assert facts(entries_of(original)) == wanted
-    file, workspace = home.write(LEARNINGS, original), home.on("2028-01-10").workspace()
+    file = home.write(LEARNINGS, original)
+    workspace = home.on("2028-01-10").workspace()
     moved = [decision for decision in evict(workspace) if decision.verdict == "archive"]
     assert sorted(facts(read_ledgers(workspace, Ledgers.entries)), key=str) == sorted(wanted, key=str)
     if moved:
@@ -128,8 +132,10 @@ def test_parsing_keeps_every_byte(text, junk, newline, bom):
 @given(TEXTS, st.lists(LINES, max_size=3).map("\n".join), TEXTS, st.integers(3, 7))
 def test_splitting_around_a_change_gives_what_splitting_the_whole_does(top, new, bottom, at):
     parts = [f"{top}\n", *map(entry, range(5)), f"{entry(5)}{bottom}\n", ""]
-    old, begin = "".join(parts).encode(), len("".join(parts[:at]).encode())
-    end, parts[at] = begin + len(parts[at].encode()), f"{new}\n{entry(9) * (len(new) % 3)}{new}\n"
+    old = "".join(parts).encode()
+    begin = len("".join(parts[:at]).encode())
+    end = begin + len(parts[at].encode())
+    parts[at] = f"{new}\n{entry(9) * (len(new) % 3)}{new}\n"
     data = "".join(parts).encode()
     whole = split(data)
     assert split_changed(data, old, split(old), begin, end) == whole

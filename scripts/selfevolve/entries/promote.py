@@ -10,7 +10,7 @@ from ..base.redact import redact
 from ..store.entry import LESSON, Entry
 from ..store.entry_writer import remove_field, set_field
 from ..store.labels import BY_OWNER
-from ..store.rule_block import as_permanent, is_permanent, key_of, words_of
+from ..store.rule_block import as_permanent, is_permanent, key_of
 from ..store.sightings import promotion_day
 from ..store.workspace import GLOBAL, Workspace
 from .equal_rules import equal_rule, fold_equal_rules, share_rule, tidy_equal_rules
@@ -21,7 +21,6 @@ from .rules import as_promoted, line_for, rule_holders, rules_in, save_rules, st
 from .stores import holder_of
 from .values import derive_key
 from .verify import UnknownKey, near_keys, nearest_scope
-from .wording import same_advice
 
 
 class Promotion:
@@ -200,5 +199,3 @@ def _write_rule(ledgers: Ledgers, entry: Entry, file: str, rule: str) -> None:
     text = set_field(text, "promoted_at", datetime.now().astimezone().isoformat(timespec="milliseconds"))
     ledgers.rewrite(entry, text)
     ledgers.transaction.notes.append(f"promoted {entry.name} to {file}")
-
-

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from ..search.similar import nearest
 from ..store.entry import LESSON, Entry
-from ..store.workspace import GLOBAL, Workspace
+from ..store.workspace import Workspace
 from .adding import add_entry, add_lesson
 from .gate import lead_of
 from .ledgers import Ledgers, edit_ledgers
 from .report import Report, scope_named
-from .stores import holder_of, keys_held_elsewhere, widest_store
-from .values import derive_key
+from .stores import takers_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,27 +66,14 @@ def record_in(ledgers: Ledgers, report: Report) -> Recorded:
     elif "supersedes" in report.values:
         result = _replace(ledgers, report)
     else:
-        result = _add_or_sight(ledgers, report, _key_of(report))
+        result = _add_or_sight(ledgers, report, report.key)
     ledgers.transaction.notes.append(f"{result.outcome} {result.id}")
     return result
 
 
-def _key_of(report: Report) -> str:
-    values = report.values
-    return values.get("key") or derive_key(values["summary"], report.action, values.get("area", ""))
-
-
 def _by_store(workspace: Workspace, reports: list[Report]) -> list[tuple[Workspace, list[Report]]]:
-    holders = keys_held_elsewhere(workspace, {_key_of(report) for report in reports})
-    widest = widest_store(workspace)
     batches: dict[str, tuple[Workspace, list[Report]]] = {}
-    for report in reports:
-        if report.named_scope == GLOBAL:
-            store = widest
-        elif "supersedes" in report.values:
-            store = holder_of(workspace, report.values["supersedes"])
-        else:
-            store = holders.get(_key_of(report), workspace)
+    for report, store in zip(reports, takers_of(workspace, reports)):
         if store is not workspace:
             report.scope = scope_named(store, report.named_scope)
         _, batch = batches.setdefault(store.root, (store, []))
@@ -146,7 +132,7 @@ def _replace(ledgers: Ledgers, report: Report) -> Recorded:
     from .overruling import supersede
 
     old = ledgers.find(report.values["supersedes"])
-    key = report.values.get("key") or old.key or _key_of(report)
+    key = report.values.get("key") or old.key or report.key
     result = _add_or_sight(ledgers, report, key, replaced=old)
     supersede(ledgers, old, result.id)
     return result

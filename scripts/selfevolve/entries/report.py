@@ -8,7 +8,7 @@ from ..store.entry_reader import is_project_scope
 from ..store.labels import PREFIXES
 from ..store.tasks import current_task
 from ..store.workspace import GLOBAL, Workspace
-from .values import FIELDS, check_examples, check_values
+from .values import FIELDS, check_examples, check_values, derive_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +38,10 @@ class Report:
             raise Refusal("the summary is empty; say in one sentence what happened")
 
     @property
+    def key(self) -> str:
+        return self.values.get("key") or derive_key(self.values["summary"], self.action, self.values.get("area", ""))
+
+    @property
     def action(self) -> str:
         return self.values.get("action", "")
 
@@ -52,7 +56,7 @@ class Report:
 
 def scope_named(workspace: Workspace, name: str) -> str:
     """`global`, `project` (the current one), a project's identity, or '' for the default."""
-    if name == "project" and workspace.project is None:
+    if name == "project" and not workspace.project_root:
         raise Refusal(f"{workspace.cwd} is not in a project; run from one, or use --scope global")
     if name in ("", "project"):
         return workspace.scope

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..store.locate import home_of, stores_in_view
-from ..store.workspace import Workspace
+from ..store.locate import home_of, is_off_its_branch, stores_in_view
+from ..store.workspace import GLOBAL, Workspace
 from .ledgers import Ledgers, edit_ledgers, read_ledgers
 
 TYPE_CHECKING = False
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from ..store.entry import Entry
+    from .report import Report
 
     T = TypeVar("T")
 
@@ -36,9 +37,23 @@ def edit_entry(
     return edit_ledgers(store, reason, lambda ledgers: change(ledgers, ledgers.find(name)), dry_run)
 
 
-def widest_store(workspace: Workspace) -> Workspace:
-    """The store for what holds in every project."""
-    return home_of(workspace) or workspace
+def takers_of(workspace: Workspace, reports: list[Report]) -> list[Workspace]:
+    """The store that takes each report."""
+    holders = keys_held_elsewhere(workspace, {report.key for report in reports})
+    home = home_of(workspace)
+    usual = workspace
+    # An untracked ledger would keep git from checking out the branch that has the store.
+    if home and is_off_its_branch(workspace):
+        usual = home
+    takers = []
+    for report in reports:
+        if report.named_scope == GLOBAL:
+            takers.append(home or workspace)
+        elif "supersedes" in report.values:
+            takers.append(holder_of(workspace, report.values["supersedes"]))
+        else:
+            takers.append(holders.get(report.key, usual))
+    return takers
 
 
 def keys_held_elsewhere(workspace: Workspace, keys: Collection[str]) -> dict[str, Workspace]:
