@@ -19,7 +19,7 @@ class Claude:
     settings = (".claude/settings.json",)
     store = ".claude/memory"
     folder = ".claude"
-    EVERYTHING: ClassVar = {"permissions": {"allow": ["Bash", "PowerShell", "Edit", "Skill", "CronCreate", "mcp__db"]}}
+    EVERYTHING: ClassVar = {"permissions": {"allow": ["Bash", "PowerShell", "Write", "Skill", "CronCreate", "mcp__db"]}}
 
     def __init__(self, machine):
         self.machine = machine

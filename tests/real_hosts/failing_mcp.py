@@ -1,7 +1,8 @@
-"""An MCP server whose one tool always fails."""
+"""An MCP server whose one tool always fails. It notes each call in a file beside it."""
 
 import json
 import sys
+from pathlib import Path
 
 TOOL = {
     "name": "query",
@@ -20,6 +21,9 @@ RESULTS = {
 def answer(request):
     if request["method"] not in RESULTS:
         return {"error": {"code": -32601, "message": "Method not found"}}
+    if request["method"] == "tools/call":
+        with Path(__file__).with_name("calls").open("a") as calls:
+            print("query", file=calls)
     result = dict(RESULTS[request["method"]])
     if request["method"] == "initialize":
         result["protocolVersion"] = request["params"]["protocolVersion"]

@@ -104,7 +104,7 @@ class Handler(BaseHTTPRequestHandler):
         if dialect is None:
             return self.send_error(404)
         step = None
-        if body.get("tools"):
+        if body.get("tools") or '"additional_tools"' in request:
             self.server.requests.append(body)
             if self.server.steps:
                 step = filled(self.server.steps.pop(0), request)

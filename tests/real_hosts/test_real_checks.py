@@ -51,7 +51,7 @@ def test_another_tools_failure_is_captured_and_the_tool_can_be_blocked(user):
     assert "no such table" in user.captured()
     user.hold("db.replica", "Ask the replica.", "--tool", "*db*query", "--effect", "block")
     heard = user.host.session("Go on.", query).heard
-    assert "Ask the replica." in heard and "no such table" not in heard
+    assert "Ask the replica." in heard and len((user.machine.dir / "rig" / "calls").read_text().splitlines()) == 1
 
 
 def test_stopping_after_an_edit_sends_the_agent_back_once(user):
@@ -76,7 +76,9 @@ def test_a_draft_is_tried_on_the_hosts_own_transcripts(user):
 
 def test_harvest_finds_what_hooks_were_not_there_for_and_nothing_twice(user):
     user.host.session("Go on.", user.host.shell("./build site"), user.host.shell("./build site --frozen"))
-    assert json.loads(user.evolve("harvest", "--json").out)["failures"] == 0
+    before = user.traced("command")
+    user.evolve("harvest")
+    assert [row for row in user.traced("command") if row not in before and row["outcome"] == "failed"] == []
     found = user.harvested()
     assert found["failures"] >= 1 and found["commands"] >= 4 and not found["problems"]
 

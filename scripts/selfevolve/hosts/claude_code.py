@@ -50,6 +50,7 @@ class ClaudeCode(Host):
     reports_end_folder = True
     shell_tools: ClassVar[dict[str, str]] = {"Bash": POSIX, "PowerShell": POWERSHELL}
     edit_tools = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+    unhooked_tools = (*_FILE_READERS, "TodoWrite", "TaskCreate", "TaskUpdate", "ToolSearch")
 
     def own_store(self, cwd: str = "") -> str:
         return absolute(os.path.join(self.home(), "memory"))

@@ -31,6 +31,7 @@ class Copilot(Host):
         "powershell": POWERSHELL,
     }
     edit_tools = ("Write", "create", "Edit", "edit", "apply_patch")
+    unhooked_tools = ("Read", "view", "Grep", "grep", "rg", "Glob", "glob", "report_intent")
 
     def events(self, payload: dict[str, Any]) -> list[Event]:
         if "hook_event_name" not in payload and "agentName" in payload:

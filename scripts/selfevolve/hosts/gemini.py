@@ -37,6 +37,7 @@ class Gemini(Host):
     }
     shell_tools: ClassVar[dict[str, str]] = {"run_shell_command": POWERSHELL if os.name == "nt" else POSIX}
     edit_tools = ("write_file", "replace")
+    unhooked_tools = ("read_file", "read_many_files", "list_directory", "glob", "grep_search", "write_todos")
 
     def read_stop(self, event: Event, payload: dict[str, Any]) -> None:
         super().read_stop(event, payload)

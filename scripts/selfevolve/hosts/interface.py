@@ -59,6 +59,7 @@ class Host:
     }
     shell_tools: ClassVar[dict[str, str]] = {}  # with the language of each
     edit_tools: tuple[str, ...] = ()
+    unhooked_tools: tuple[str, ...] = ()  # so frequent and harmless that no hook runs before them
 
     def home(self) -> str:
         user = os.environ.get(self.user_variable) or "~"

@@ -44,6 +44,7 @@ class OpenClaw(Host):
     }
     shell_tools: ClassVar[dict[str, str]] = {"exec": POSIX}
     edit_tools = ("edit", "write", "apply_patch")
+    unhooked_tools = ("read", "process", "tool_search", "tool_describe", "memory_search", "memory_get")
 
     def config_file(self) -> str:
         return os.environ.get("OPENCLAW_CONFIG_PATH") or os.path.join(self.home(), "openclaw.json")

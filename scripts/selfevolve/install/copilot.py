@@ -12,7 +12,7 @@ from .json_text import JsonText
 from .plan import Plan
 from .target import NAME, Choices, Target, mentions_us
 
-_ALL_BUT_READING = "(?!(?:Read|Grep|Glob|view|grep|glob|rg|report_intent)$).*"
+_TOOLS = f"^(?!(?:{'|'.join(COPILOT.unhooked_tools)})$).*"
 
 
 class Copilot(Target):
@@ -26,8 +26,8 @@ class Copilot(Target):
         "SessionStart": "",
         "SubagentStart": "",
         "UserPromptSubmit": "",
-        "PreToolUse": _ALL_BUT_READING,
-        "PostToolUse": _ALL_BUT_READING,
+        "PreToolUse": _TOOLS,
+        "PostToolUse": _TOOLS,
         "PostToolUseFailure": "",
         "Stop": "",
     }

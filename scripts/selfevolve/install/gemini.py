@@ -10,7 +10,7 @@ from .json_text import JsonText
 from .plan import Plan
 from .target import Choices, Target
 
-_TOOLS = "run_shell_command|write_file|replace|web_fetch|google_web_search|activate_skill|mcp_.*"
+_TOOLS = f"^(?!(?:{'|'.join(GEMINI.unhooked_tools)})$).*"
 
 
 class Gemini(Target):
