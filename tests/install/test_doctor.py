@@ -80,6 +80,19 @@ def test_codex_with_its_hooks_turned_off_does_not_pass(home, config):
     )
 
 
+def test_a_codex_hook_that_an_upgrade_changed_waits_for_trust_again(home):
+    user = User(home, ".codex")
+    user.install()
+    events = ("session_start", "subagent_start", "user_prompt_submit", "pre_tool_use", "post_tool_use", "stop")
+    trust = [f'[hooks.state."{user.dir}/.codex/hooks.json:{event}:0:0"]\ntrusted_hash = "x"\n' for event in events]
+    user.write(".codex/config.toml", user.text(".codex/config.toml") + "".join(trust))
+    assert user.install()["steps"] == []
+    user.write(".codex/hooks.json", user.text(".codex/hooks.json").replace("|mcp__.*", "", 1))
+    user.install()
+    assert user.text(".codex/config.toml").count("trusted_hash") == len(events) - 1
+    assert "waiting" in {check["status"] for check in user.doctor_without_hooks()}
+
+
 def test_a_bad_store_and_the_job_that_failed_on_it_are_named(user):
     user.write(".claude/memory/.learnings/config.json", '{"min_tasks": "two"}')
     user.home.run("job")

@@ -256,3 +256,10 @@ def test_a_bundle_installs_the_same_files_as_a_clone(user):
     argv = [user.home.python, user.dir / "single" / "env_detect.py", "--evolve", "install", "--yes"]
     subprocess.run(argv, env=user.home.env, check=True)
     assert user.install()["changes"] == []
+
+
+@pytest.mark.parametrize("record", [{"skills": []}, {"schedule": {"at": 1930}}, {"invented": {}}])
+def test_a_record_that_cannot_be_understood_is_refused_by_name(user, record):
+    user.write(".config/self-evolve/install.json", record)
+    for command in ("install", "uninstall"):
+        assert "install.json" in user.home.refused(command, "--yes")

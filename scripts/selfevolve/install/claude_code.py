@@ -15,8 +15,11 @@ from .json_text import JsonText
 from .plan import Plan
 from .target import NAME, Choices, Target, mentions_us
 
-# Reading and searching are most of a session's calls, and no check or habit is about them.
-_TOOLS = "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit|WebFetch|WebSearch|Skill|Agent|Task|mcp__.*"
+# Reading and searching are left out: they are most of a session's calls, and each hook costs a process.
+_TOOLS = (
+    "Bash|PowerShell|Edit|Write|MultiEdit|NotebookEdit|WebFetch|WebSearch|Skill|Agent|Task|mcp__.*"
+    "|AskUserQuestion|EnterPlanMode|ExitPlanMode|EnterWorktree|ExitWorktree|CronCreate|SendMessage"
+)
 # What is left out deletes for good, lifts a check, publishes, runs another program, or writes outside a store.
 _COMMANDS = (
     *("status", "record", "list", "show", "update", "recall", "verify", "promote", "rules", "feedback"),

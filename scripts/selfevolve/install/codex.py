@@ -12,7 +12,7 @@ from ..base.files import read_text
 from ..hosts.host import CODEX
 from . import hook_settings, probe, toml_text
 from .hook_settings import Hook
-from .json_text import JsonText
+from .json_text import JsonText, Key
 from .plan import Plan
 from .target import NAME, Choices, Target, mentions_us
 
@@ -49,6 +49,8 @@ class Codex(Target):
     def install(self, plan: Plan, choices: Choices) -> None:
         store = self.stores(choices)[0]
         self.put_hooks(plan)
+        if plan.changes_stage("hooks") and not self.has_plugin():
+            self._drop_outdated_trust(plan)
         what = f"let the sandbox write to {store}"
         plan.edit_text("permission", what, self.config_file, lambda text: toml_text.put_element(text, _ROOTS, store))
         if choices.mcp or mentions_us(self.config_file):
@@ -114,6 +116,21 @@ class Codex(Target):
             source = f"{plugin}:.codex-plugin/hooks.json"
             return [_state_table(source, Hook(event, 0, 0, "")) for event in self.matchers]
         return [_state_table(self.hooks_file, hook) for hook in hook_settings.ours(self._hooks())]
+
+    def _drop_outdated_trust(self, plan: Plan) -> None:
+        """Codex skips a hook that has changed since it was trusted, and doctor must not take it for trusted either."""
+        before = self._hooks()
+        after = self._hooks()
+        hook_settings.put(after, self.matchers, self.hook_line(plan))
+
+        def edit(text: str) -> str:
+            for hook in hook_settings.ours(before):
+                group: list[Key] = ["hooks", hook.event, hook.group]
+                if before.get(group, dict) != after.get(group, dict):
+                    text = toml_text.drop_table(text, (*_state_table(self.hooks_file, hook), "trusted_hash"))
+            return text
+
+        plan.edit_text("hooks", "drop the outdated trust of our hooks", self.config_file, edit)
 
     def _ask_for_trust(self, plan: Plan, config: str) -> None:
         is_trusted = all(toml_text.value_text(config, (*table, "trusted_hash")) for table in self._state_tables())

@@ -74,6 +74,7 @@ def _holds_ours(folder: str, files: dict[str, bytes]) -> bool:
 def _write(plan: Plan, folder: str, files: dict[str, bytes], stale: dict[str, bytes]) -> None:
     plan.receipt.make_folder(folder)
     _clear(plan, folder, [name for name in _manifest(folder) if name in stale or name not in files])
+    _prune(folder)
     # The manifest goes first, so that a copy cut short is still known to be ours.
     sums = {name: checksum(data) for name, data in files.items()}
     write_atomic(os.path.join(folder, _MANIFEST), json.dumps(sums).encode())

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from ..base.errors import Refusal
 from ..base.files import is_within, remove, write_atomic
@@ -38,13 +39,10 @@ class Receipt:
     @classmethod
     def load(cls) -> Receipt:
         saved = read_object(receipt_path())
-        try:
-            schedule = Schedule(**saved.pop("schedule", {}))
-            receipt = cls(schedule=schedule, **saved)
-        except TypeError:
-            raise Refusal(
-                f"{receipt_path()} is damaged or from a newer version; use that version, or delete it"
-            ) from None
+        _require_shape(saved, asdict(cls()))
+        schedule = saved.pop("schedule", {})
+        _require_shape(schedule, asdict(Schedule()))
+        receipt = cls(schedule=Schedule(**schedule), **saved)
         # The interpreter stays while it exists, since a host may ask for trust again whenever a hook's command changes.
         if not os.path.exists(receipt.python):
             receipt.python = sys.executable
@@ -72,3 +70,11 @@ class Receipt:
             if not any(is_within(folder, root) for root in self.stores):
                 with contextlib.suppress(OSError):
                     os.rmdir(folder)
+
+
+def _require_shape(saved: dict[str, Any], blank: dict[str, Any]) -> None:
+    for name, value in saved.items():
+        if name not in blank or not isinstance(value, type(blank[name])):
+            raise Refusal(
+                f"{receipt_path()}: {name!r} is damaged or from a newer version; mend it, or use that version"
+            )
