@@ -150,7 +150,7 @@ def test_notes_on_how_to_keep_the_file_are_no_lessons():
 def test_a_tag_outlasts_wrapping_and_emphasis():
     one, other = (
         stated_lessons(Notes(text), "lesson")[0]
-        for text in ("- Oil the chain weekly.", "\n* **Oil** the\n  chain weekly")
+        for text in ("- Oil the cha\u00een weekly.", "\n* **Oil** the\n  chai\u0302n weekly")
     )
     assert one.tag == other.tag
 

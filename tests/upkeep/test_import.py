@@ -75,6 +75,13 @@ def test_a_file_that_is_named_is_read_and_stays_watched(home, shop):
     assert "names no" in home.refused("import", "HOUSE.md", cwd=shop)
 
 
+def test_json_lessons_are_offered_and_stray_lines_are_not(home, shop):
+    (shop / "CLAUDE.md").unlink()
+    lines = ["// exported in March", '{"title": "Till", "summary": "Unplug it first."}', '{"claim": "Count twice."}']
+    (shop / "lessons.jsonl").write_text("\n".join(lines))
+    assert list(listed(home, shop)) == ["Till → Unplug it first.", "Count twice."]
+
+
 def test_a_rule_that_only_moved_is_not_flagged(home, shop):
     keep(home, shop, PRICES)
     (shop / "CLAUDE.md").write_text("# Shop\n")

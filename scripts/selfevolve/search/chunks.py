@@ -81,8 +81,17 @@ def read_span(source: Source, data: bytes, group_day: str) -> Chunk:
         return chunk
     entry = lessons.read_lesson_entry(data, source.name)
     chunk = _of_entry(database.JSON_LINE, entry, lessons.lesson_text(lessons.read_lesson(data)))
+    chunk.advises &= is_json_object(data)
     chunk.marks = _marks(entry, "")
     return chunk
+
+
+def is_json_object(line: bytes) -> bool:
+    """Any other line of a JSON lessons file can be searched, but may be a comment or a fragment."""
+    try:
+        return isinstance(json.loads(decode(line).lstrip("\ufeff")), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def in_markdown(source: Source, data: bytes) -> list[Chunk]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from unicodedata import normalize
 
 from ..base.dates import find_day
 from ..base.digest import digest
 from ..base.markdown import heading
-from ..base.text import excerpt, words
+from ..base.text import clean, excerpt, words
 from ..store.entry import LESSON, Entry
 from ..store.notes import Block, Notes
 from .lesson_words import (
@@ -57,9 +58,11 @@ class Stated:
         self.start = start
         self.end = end
         self.summary = excerpt(summary, _MAX_CHARS)
-        self.action = excerpt(action, _MAX_CHARS)
+        self.action = ""
+        if action != summary:
+            self.action = excerpt(action, _MAX_CHARS)
         # It stays the same when the lesson is moved, wrapped anew or made bold.
-        self.tag = digest(" ".join(words(action or summary)))
+        self.tag = digest(" ".join(words(normalize("NFC", clean(action or summary)))))
         self.apply_when = ""
         self.topic = ""  # the heading above it, or its tags
         self.day = ""

@@ -9,6 +9,8 @@ from ..search.gone import gone_files
 from .import_rules import drifted
 from .item import Item, quote, reference
 
+_COMPARED_CHARS = 300  # the change may be anywhere in a rule
+
 
 def source_items(ledgers: Ledgers) -> Iterator[Item]:
     """Imported entries whose rule has been changed or deleted in its file."""
@@ -19,8 +21,8 @@ def source_items(ledgers: Ledgers) -> Iterator[Item]:
             question = workspace.say(
                 "{place} has changed from {old} to {new}. Should {name} follow it?",
                 place=rule.origin.place,
-                old=quote(entry.advice),
-                new=quote(rule.stated.advice),
+                old=quote(entry.advice, _COMPARED_CHARS),
+                new=quote(rule.stated.advice, _COMPARED_CHARS),
                 name=entry.name,
             )
             subject = f"{origin.tag} {rule.id}"

@@ -12,7 +12,7 @@ from ..base.errors import Refusal
 from ..base.files import is_within, read_document
 from ..base.project import user_home
 from ..hosts.host import HOSTS
-from ..search.chunks import public_text
+from ..search.chunks import is_json_object, public_text
 from ..search.index import consult
 from ..search.origin import Origin
 from ..search.outside import files_at, outside_files, project_folder
@@ -172,8 +172,8 @@ def _stated_in(path: str, kind: str, data: bytes) -> list[Stated]:
     found = []
     for number, line in enumerate(data.split(b"\n")):
         entry = lessons.read_lesson_entry(line, path)
-        if entry.in_force and entry.advice:
-            stated = Stated(number, number + 1, entry.summary, entry.action)
+        if entry.in_force and entry.summary and is_json_object(line):
+            stated = Stated(number, number + 1, entry.summary, entry.action or entry.note)
             stated.apply_when = entry.apply_when
             found.append(stated)
     return found
