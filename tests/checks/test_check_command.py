@@ -93,6 +93,11 @@ def test_checks_are_changed_and_removed_one_by_one(home):
     assert [found["on"] for found in check(home, "list")["checks"]] == ["tool"]
 
 
+def test_a_check_on_a_tool_without_a_hook_is_said_not_to_hold(home):
+    past_session(home, "a")
+    assert "cannot hold Read in Claude Code" in check(home, "add", KEY, "--tool", "Read")["warnings"][0]
+
+
 def test_the_listed_flags_add_the_same_check(home):
     (added,) = check(home, "add", KEY, "--command", "git commit", "a b*", "--text=-m\\s+'x")["checks"]
     listed = home.ok("check", "list", KEY, cwd=home.project()).splitlines()[1]

@@ -110,9 +110,9 @@ def test_the_advised_command_goes_through(home, action, advised, forbidden):
     assert [agent.run(advised), agent.run(forbidden)] == ["", "block"]
 
 
-def test_a_written_check_replaces_the_free_one(home):
-    teach(home, {"on": "command", "command": "make wipe prod"}, action="Never run `make wipe`.")
-    assert [Agent(home).run("make wipe"), Agent(home).run("make wipe prod")] == ["", "remind"]
+def test_a_written_check_replaces_the_free_one_on_the_same_program(home):
+    teach(home, {"on": "command", "command": "make wipe prod"}, action="Never run `make wipe` or `dropdb`.")
+    assert [Agent(home).run(line) for line in ("make wipe", "make wipe prod", "dropdb a")] == ["", "remind", "block"]
 
 
 def test_a_lesson_with_files_is_recalled_when_one_is_edited(home):

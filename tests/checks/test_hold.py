@@ -133,6 +133,11 @@ def test_run_this_before_that(home, earlier, line, expected):
     assert agent.run(line) == expected
 
 
+def test_a_step_that_is_itself_what_the_check_asks_for_goes_through(home):
+    blocking(home, {"on": "command", "command": "git commit", "unless_ran": "git commit -s"})
+    assert [Agent(home).run("git commit -sm x"), Agent(home).run("git commit -m x")] == ["", "block"]
+
+
 def test_what_was_denied_or_failed_to_edit_did_not_happen(home):
     teach(home, [{**LINT_FIRST, "effect": "block"}, {**WIPE, "effect": "block"}])
     agent = Agent(home)

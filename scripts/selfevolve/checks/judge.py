@@ -53,11 +53,15 @@ def advance(checks: list[LessonCheck], action: Action, progress: Progress) -> No
     if action.path:
         progress.add(EDITED, action.path)
     if action.step and not action.elsewhere:
-        from ..shell.command_pattern import command_pattern
-
         for pattern in dict.fromkeys(pattern for held in checks for pattern in held.check.unless_ran):
-            if command_pattern(pattern).is_run_by(action.step):
+            if _runs(action.step, pattern):
                 progress.add(RAN, pattern)
+
+
+def _runs(step: Step, pattern: str) -> bool:
+    from ..shell.command_pattern import command_pattern
+
+    return command_pattern(pattern).is_run_by(step)
 
 
 def forbids(held: LessonCheck, step: Step) -> bool:
@@ -105,6 +109,8 @@ def _on_step(held: LessonCheck, action: Action, step: Step, regexes: Regexes) ->
         if held.judged and _is_the_right_way(held, step):
             return Finding(held, fires=False)
         return None
+    if any(_runs(step, pattern) for pattern in check.unless_ran):
+        return Finding(held, fires=False)  # the step is itself what the check asks for
     if not check.text:
         return Finding(held, True, step.source)
     text = f"{step.source}\n{step.document}".rstrip()

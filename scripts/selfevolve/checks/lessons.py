@@ -29,13 +29,13 @@ _FORBIDS = (
 
 
 def checks_of(entry: Entry, lines: list[str]) -> list[LessonCheck]:
-    """`lines` are its `command_lines`. A written check replaces the free ones of its moment."""
+    """`lines` are its `command_lines`."""
     if not entry.in_force:
         return []
     found = _written(entry)
     if NONE not in entry.checks:
-        taken = {held.check.on for held in found}
-        found += [held for held in _free(entry, lines) if held.check.on not in taken]
+        written = [held.check for held in found]
+        found += [held for held in _free(entry, lines) if not any(_replaces(check, held) for check in written)]
     for held in found:
         _describe(held, entry, _marked(lines, ADVISED))
     return found
@@ -130,6 +130,17 @@ def _free(entry: Entry, lines: list[str]) -> list[LessonCheck]:
     if paths and (entry.advice or entry.note):
         found.append(LessonCheck(Check({"on": ON_EDIT, "path": paths}), FILES))
     return found
+
+
+def _replaces(written: Check, free: LessonCheck) -> bool:
+    """A written check says more exactly what was meant. A ban on another program is not what it is about."""
+    if written.on != free.check.on:
+        return False
+    if free.origin != WORDING or not written.command:
+        return True
+    programs = {command_pattern(pattern).program for pattern in written.command}
+    banned = command_pattern(free.check.command[0]).program
+    return banned == ANY or banned in programs
 
 
 def _describe(held: LessonCheck, entry: Entry, advised: list[str]) -> None:

@@ -13,6 +13,8 @@ from ..checks.lesson_check import WRITTEN, LessonCheck
 from ..checks.lessons import draft
 from ..checks.manage import CheckedLesson
 from ..checks.trial import Trial, try_checks
+from ..hosts.host import HOSTS
+from ..shell.wildcards import word_matches
 from ..store.check_format import EFFECTS, FIELDS, LIST_FIELDS, MOMENTS, Check, make_check
 from ..store.workspace import Workspace
 from .reply import Reply, add_dry_run, first
@@ -144,6 +146,12 @@ def _warnings(trial: Trial) -> list[str]:
     for glob in (*check.path, *check.if_edited, *check.unless_edited, *check.except_path):
         if glob.startswith("*.") and "/" not in glob:
             warnings.append(f"Warning: {glob} means only the project's top folder; **/{glob} means every folder.")
+    for host in HOSTS.values():
+        unseen = [tool for tool in host.unhooked_tools if any(word_matches(glob, tool) for glob in check.tool)]
+        if unseen and host.is_installed():
+            warnings.append(
+                f"Warning: it cannot hold {', '.join(unseen)} in {host.title}, where no hook runs for that."
+            )
     return warnings
 
 

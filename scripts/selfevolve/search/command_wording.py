@@ -78,6 +78,7 @@ _CONDITION_BEFORE = (
     r"^\W*(?:if|when|whenever|while|on|in|inside|before|after|during|for|until|once|from)\b|如果|当|在|时"
 )
 _CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|除非|除了"
+_RUNS = rf"(?:\b(?:run|running|ran|execute|executing)|运行|执行|跑)\s*{_SPAN}(?:{_LISTED})*$"
 _WITHOUT_OPTION = r"`([^`\n]+)` without (?:the )?`(-[^`\n]+)`"
 _MOMENT = r"\b[Bb]efore (?:each |every |any |running |you run )?`[^`\n]+`|`[^`\n]+`\s*之?前"
 _NEW_CLAUSE = r"\s*(?:(?:is|are|does|works|instead|will|can|should)\b|才|就|更|可以|即可|代替)"
@@ -189,7 +190,7 @@ def _as_pattern(quotation: re.Match[str], before: str, mark: str) -> str:
     program = next((word for word in words if not re.match(r"[A-Z_]+=", word)), "")
     if not re.fullmatch(r"(?:\.?/)?[a-z][\w./+-]*", program, re.ASCII) or program in _CODE:
         return ""
-    is_run = re.search(r"(?:\b(?:run|running|ran|execute|executing)|运行|执行|跑)\s*$", before[-20:])
+    is_run = re.search(_RUNS, before[-80:] + _SPAN)
     is_known = program in _PROGRAMS or program.endswith(".sh") or program.startswith("./")
     if is_run or is_known or (quotation[1] and len(words) > 1 and "=" not in words):
         return " ".join(words)
