@@ -107,6 +107,10 @@ def rename_over(path):
     os.rename(draft, path)
 
 
+def old_files(home):
+    return list(home.store.rglob("displaced/*.*.*"))
+
+
 def strays(home):
     return list(home.store.rglob(".*.staged*")) + list(home.store.rglob("*.tmp"))
 
@@ -163,6 +167,28 @@ class TestAHandleOpenedEarlier:
         assert home.read("MEMORY.md") == "- all new\n- two\n"
         assert b"- one" in journal.changes_of(home.workspace(), 2)[0].hunks[0].old
 
+    def test_a_kill_while_they_are_carried_over_loses_and_doubles_nothing(self, home):
+        for step in itertools.count(1):
+            with open(start_afresh(home), "ab", buffering=0) as handle:
+                transact(home.workspace(), "test", expire)
+                handle.write(b"- same\n")
+                killed = killed_at(home.workspace(), lambda transaction: None, step)
+                handle.write(b"- same\n")
+            journal.settle(home.workspace())
+            assert home.read("MEMORY.md") == NEW + "- same\n- same\n", step
+            if not killed:
+                break
+        assert step > 10
+
+    def test_nothing_is_added_to_a_copy_that_the_program_has_saved_whole(self, home):
+        memory = start_afresh(home)
+        with open(memory, "ab") as handle:
+            transact(home.workspace(), "test", expire)
+            handle.write(b"- one\n")
+        memory.write_bytes(f"{OLD}- one\n- two\n".encode())
+        journal.settle(home.workspace())
+        assert home.read("MEMORY.md") == f"{OLD}- one\n- two\n"
+
     def test_a_save_keeps_both_its_edit_and_ours(self, home):
         memory = start_afresh(home)
         with open(memory, "r+b", buffering=0) as handle:
@@ -196,12 +222,12 @@ class TestAHandleOpenedEarlier:
     def test_a_copy_of_the_store_follows_no_old_file(self, home):
         start_afresh(home)
         transact(home.workspace(), "test", expire)
-        (base,) = home.store.rglob("*.base")
-        (old,) = set(base.parent.iterdir()) - {base}
+        (old,) = old_files(home)
         append(old)
-        seal = os.stat(base).st_ctime_ns
-        while os.stat(base).st_ctime_ns == seal:
-            base.write_bytes(base.read_bytes())
+        seal = old.with_name("seal")
+        made = seal.stat().st_ctime_ns
+        while seal.stat().st_ctime_ns == made:
+            seal.touch()
         journal.settle(home.workspace())
         assert home.read("MEMORY.md") == NEW
 
@@ -212,8 +238,7 @@ def test_old_files_keep_to_their_caps_and_a_large_one_pushes_out_no_other(home, 
     home.write("MEMORY.md", "0\n")
     for text in ("1\n", "2\n", "3\n", "x" * 101, "5\n"):
         transact(home.workspace(), "test", lambda transaction, text=text: transaction.write("MEMORY.md", text))
-    kept = [path for path in home.store.rglob("displaced/*") if path.suffix != ".base"]
-    assert sorted(path.read_bytes() for path in kept) == [b"1\n", b"2\n", b"3\n"]
+    assert sorted(path.read_bytes() for path in old_files(home)) == [b"1\n", b"2\n", b"3\n"]
     assert len(list(home.store.rglob("*.base"))) == 3
 
 

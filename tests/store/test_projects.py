@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from selfevolve.hosts.homes import adopted_stores
 from selfevolve.store.locate import every_store, git_obstacle, locate, locate_at, nearest_adopted, stores_in_view
 from selfevolve.store.switch import is_off
 
@@ -64,6 +65,7 @@ def test_memory_follows_a_project_that_is_moved(home, own_store, remotes):
     assert [row["recurrence"] for row in home.json("list", cwd=moved)["entries"]] == [2]
     assert locate(cwd=str(moved)).project_id == project_id
     assert (str(moved) in [store.root for store in every_store("2027-03-10")]) == own_store
+    assert str(project) not in adopted_stores()
 
 
 def test_a_new_project_in_the_place_of_one_that_moved_shares_nothing_with_it(home):

@@ -19,56 +19,77 @@ from .workspace import Workspace
 FOLDER = "displaced"
 MAX_FILES = 60
 MAX_BYTES = 20 << 20
-_BASE = ".base"
+_SEAL = "seal"
+
+
+class _Base:
+    """What has been carried over from an old file, or was known before it was replaced."""
+
+    def __init__(self, name: str, data: bytes, carrying: int = 0, carrying_to: int = 0) -> None:
+        self.name = name
+        self.data = data
+        self.carrying = carrying  # how many more bytes were being appended, if that was interrupted
+        self.carrying_to = carrying_to  # the target's size before them
+
+    @classmethod
+    def read(cls, path: str) -> _Base:
+        with open(path, "rb") as file:
+            name, carrying, carrying_to = json.loads(file.readline())
+            return cls(name, file.read(), carrying, carrying_to)
+
+    def record(self) -> bytes:
+        return json.dumps([self.name, self.carrying, self.carrying_to]).encode() + b"\n" + self.data
 
 
 class Displaced:
-    """`LABEL.base` holds the file's name on its first line, then the base. The old file is `LABEL.SEAL.LOOK`."""
+    """The base is `LABEL.base`. The old file is `LABEL.SEAL.LOOK`, so that a write to it shows without reading."""
 
     def __init__(self, workspace: Workspace, label: str) -> None:
         self.workspace = workspace
         self.label = label
-        self.base_path = workspace.state(FOLDER, label + _BASE)
+        self.base_path = workspace.state(FOLDER, f"{label}.base")
 
-    def prepare(self, name: str, base: bytes) -> None:
-        make_folder(self.workspace.state(FOLDER))
-        write_synced(self.base_path, _base_record(name, base))
+    def prepare(self, name: str, data: bytes) -> None:
+        if not _seal(self.workspace):
+            make_folder(self.workspace.state(FOLDER))
+            write_synced(self.workspace.state(FOLDER, _SEAL), b"")
+        write_synced(self.base_path, _Base(name, data).record())
 
     def keep(self, old_file: str) -> None:
         """Carry over what was written to the old file, and go on watching it."""
-        look = _look(old_file)
+        name = f"{self.label}.{_seal(self.workspace)}.{_look(old_file)}"
         self._carry_over(old_file)
         try:
-            os.replace(old_file, self.workspace.state(FOLDER, f"{self.label}.{self.seal()}.{look}"))
+            os.replace(old_file, self.workspace.state(FOLDER, name))
         except OSError:
             os.remove(old_file)  # it is on another file system than the store
 
-    def seal(self) -> str:
-        """No clone or archive can set this time, so none can bring along a pair that writes to the user's files."""
-        try:
-            return digest(str(os.stat(self.base_path).st_ctime_ns))
-        except FileNotFoundError:
-            return ""
-
     def blank(self, old_file: str) -> None:
         """Drop the text of both, but go on watching."""
-        name, _ = self._read_base()
         os.truncate(old_file, 0)
-        write_atomic(self.base_path, _base_record(name, b""))
+        self._save(_Base(_Base.read(self.base_path).name, b""))
         self.keep(old_file)
 
-    def _read_base(self) -> tuple[str, bytes]:
-        with open(self.base_path, "rb") as file:
-            return json.loads(file.readline()), file.read()
+    def _save(self, base: _Base) -> None:
+        write_atomic(self.base_path, base.record())
 
     def _carry_over(self, old_file: str) -> None:
-        name, base = self._read_base()
+        base = _Base.read(self.base_path)
         # A handle that stood past the end of a blanked file leaves a hole.
         theirs = (read_bytes(old_file) or b"").lstrip(b"\0")
         # A program that has emptied the file is about to fill it again.
-        if theirs and theirs != base:
-            _merge_into(os.path.realpath(self.workspace.path(name)), base, theirs, like=old_file)
-            write_atomic(self.base_path, _base_record(name, theirs))
+        if not theirs or theirs == base.data:
+            return
+        target = os.path.realpath(self.workspace.path(base.name))
+        if not os.path.exists(target):
+            make_folder(os.path.dirname(target))
+            write_synced(target, b"", like=old_file)
+        current = read_bytes(target) or b""
+        known = _with_interrupted_part(base, theirs, current)
+        if theirs.startswith(known):
+            self._save(_Base(base.name, known, len(theirs) - len(known), len(current)))
+        _merge_into(target, known, theirs)
+        self._save(_Base(base.name, theirs))
 
 
 def new_label(removed: bool) -> str:
@@ -79,8 +100,7 @@ def new_label(removed: bool) -> str:
 
 def written_to(workspace: Workspace) -> list[tuple[Displaced, str]]:
     """The old files that have changed since they were last carried over."""
-    changed = [(kept, path) for kept, path in _old_files(workspace) if not path.endswith(f".{_look(path)}")]
-    return [(kept, path) for kept, path in changed if _is_sealed(kept, path)]
+    return [(kept, path) for kept, path in _old_files(workspace) if not path.endswith(f".{_look(path)}")]
 
 
 def carry_late_writes(workspace: Workspace) -> None:
@@ -92,37 +112,50 @@ def blank_all(workspace: Workspace) -> None:
     """For `forget`: any of these files may hold the text."""
     carry_late_writes(workspace)
     for kept, path in _old_files(workspace):
-        if _is_sealed(kept, path) and os.lstat(path).st_nlink == 1:
+        if os.lstat(path).st_nlink == 1:
             kept.blank(path)
         else:
-            os.remove(path)
+            os.remove(path)  # its other name is somebody's file
     prune(workspace)
 
 
 def prune(workspace: Workspace) -> None:
     """Small files are the ones that hosts write to, so a large one never pushes them out."""
-    wanted: set[str] = set()
+    folder = workspace.state(FOLDER)
+    if os.path.islink(folder):
+        return  # it came with a clone, and pruning would empty the folder that it leads to
+    wanted = []
     room = MAX_BYTES
     for kept, path in reversed(_old_files(workspace)):
         size = os.lstat(path).st_size
-        if len(wanted) < 2 * MAX_FILES and size <= room:
-            wanted.update((path, kept.base_path))
+        if size <= room:
+            wanted.append((path, kept.base_path))
             room -= size
-    for name in names_in(workspace.state(FOLDER)):
-        if workspace.state(FOLDER, name) not in wanted:
-            remove(workspace.state(FOLDER, name))
+    paths = {path for pair in wanted[:MAX_FILES] for path in pair}
+    for name in names_in(folder):
+        if name != _SEAL and os.path.join(folder, name) not in paths:
+            remove(os.path.join(folder, name))
+
+
+def _seal(workspace: Workspace) -> str:
+    """No clone or archive can set this time, so none can bring along a pair that writes to the user's files."""
+    try:
+        return digest(str(os.lstat(workspace.state(FOLDER, _SEAL)).st_ctime_ns))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
 
 
 def _old_files(workspace: Workspace) -> list[tuple[Displaced, str]]:
-    folder = workspace.state(FOLDER)
-    if os.path.islink(folder):
-        os.remove(folder)  # it came with a clone, and pruning would empty the folder that it leads to
-    names = [name for name in names_in(folder) if name.count(".") == 2]
-    return [(Displaced(workspace, name.partition(".")[0]), os.path.join(folder, name)) for name in names]
-
-
-def _is_sealed(kept: Displaced, path: str) -> bool:
-    return bool(kept.seal()) and f".{kept.seal()}." in os.path.basename(path)
+    seal = _seal(workspace)
+    if not seal:
+        return []
+    names = names_in(workspace.state(FOLDER))
+    found = []
+    for name in names:
+        label, is_sealed, _ = name.partition(f".{seal}.")
+        if is_sealed and f"{label}.base" in names:
+            found.append((Displaced(workspace, label), workspace.state(FOLDER, name)))
+    return found
 
 
 def _look(path: str) -> str:
@@ -133,32 +166,35 @@ def _look(path: str) -> str:
     return f"{info.st_size}-{info.st_mtime_ns}"
 
 
-def _base_record(name: str, base: bytes) -> bytes:
-    return json.dumps(name).encode() + b"\n" + base
+def _with_interrupted_part(base: _Base, theirs: bytes, current: bytes) -> bytes:
+    """The base, with the bytes that reached the target before a kill kept that from being noted."""
+    part = theirs[len(base.data) : len(base.data) + base.carrying]
+    if theirs.startswith(base.data) and part in current[base.carrying_to :]:
+        return base.data + part
+    return base.data
 
 
-def _merge_into(target: str, base: bytes, theirs: bytes, like: str) -> None:
+def _merge_into(target: str, base: bytes, theirs: bytes) -> None:
     """Make in the target the change from `base` to `theirs`."""
-    if not os.path.exists(target):
-        make_folder(os.path.dirname(target))
-        write_synced(target, b"", like)
+    current = read_bytes(target) or b""
+    if base and current.startswith(theirs):
+        return  # their program has since saved its whole copy over ours
     if theirs.startswith(base):
-        _append_lines(target, base, theirs[len(base) :])
+        _append_lines(target, current, base, theirs[len(base) :])
         return
     from ..base.swap import swap
 
-    current = read_bytes(target) or b""
     staged = f"{target}.{os.urandom(4).hex()}.tmp"
     write_synced(staged, patch.replay(base, current, onto=theirs), like=target)
     swap(staged, target)
     latest = read_bytes(staged)
     if latest and latest != current:
-        _merge_into(target, current, latest, like)
+        _merge_into(target, current, latest)
     os.remove(staged)
 
 
-def _append_lines(target: str, base: bytes, added: bytes) -> None:
-    current = read_bytes(target) or b"\n"
-    if base.endswith(b"\n") and not current.endswith(b"\n"):
+def _append_lines(target: str, current: bytes, base: bytes, added: bytes) -> None:
+    would_run_on = base.endswith(b"\n") and current and not current.endswith(b"\n")
+    if added and would_run_on:
         added = b"\n" + added
     append_synced(target, added)

@@ -9,7 +9,7 @@ from ..base.errors import Refusal
 from ..base.files import is_within, make_folder, names_in, write_atomic
 from ..base.project import Project, find_project, folders_up, user_home
 from ..base.settings import Settings, load_settings
-from ..hosts.homes import adopt, adopted_stores, has_flat_layout
+from ..hosts.homes import adopted_stores, change_user_config, has_flat_layout
 from ..hosts.host import HOSTS, NONE, Host
 from . import project_names
 from .project_names import ProjectNames
@@ -88,20 +88,28 @@ class Workspace:
     @property
     def option(self) -> tuple[str, ...]:
         """What a command that we suggest needs in order to reach this store."""
-        return ("--workspace", self.root) if self.kind == "named" else ()
+        if self.kind == "named":
+            return ("--workspace", self.root)
+        return ()
 
     @property
     def adopted(self) -> bool:
         """Whether hooks may use it. A project's store could have come with a clone, so it needs the user's word."""
-        return self.kind != "project" or self.root in adopted_stores() or self._was_adopted_before_moving()
+        return self.kind != "project" or self.root in adopted_stores() or bool(self._adopted_before_moving())
 
-    def _was_adopted_before_moving(self) -> bool:
+    def _adopted_before_moving(self) -> set[str]:
+        """The paths under which the user adopted this store, before its repository was moved."""
         project = find_project(self.root)
         if project is None:
-            return False
+            return set()
         inside = os.path.relpath(self.root, project.root)
         former_roots = {os.path.normpath(os.path.join(name.root, inside)) for name in self._names.of(project)}
-        return not former_roots.isdisjoint(adopted_stores())
+        return former_roots.intersection(adopted_stores())
+
+    def _follow_move(self) -> None:
+        """The scheduled job must find the store again, and a clone that takes its old place is not adopted."""
+        gone = {root for root in self._adopted_before_moving() if not os.path.isdir(os.path.join(root, ".learnings"))}
+        change_user_config(lambda config: config.update(stores=sorted({*config["stores"], self.root} - gone)))
 
     @property
     def settings(self) -> Settings:
@@ -115,11 +123,12 @@ class Workspace:
     @property
     def language(self) -> str:
         """The setting, else the language of the store's latest notes."""
+        if self.settings.language != "auto":
+            return self.settings.language
         if not self._language:
             from ..base.messages import language_of
 
-            chosen = self.settings.language
-            self._language = language_of(self._latest_notes()) if chosen == "auto" else chosen
+            self._language = language_of(self._latest_notes())
         return self._language
 
     def say(self, sentence: str, /, **slots: object) -> str:
@@ -208,8 +217,8 @@ class Workspace:
 
         Without git, the folder in which a session `starts_here` is a project, and its subfolders belong to it.
         """
-        if self.kind == "project" and self.adopted:
-            adopt(self.root)  # after a move, so that the scheduled job finds it again
+        if self.kind == "project" and self.root not in adopted_stores() and self._adopted_before_moving():
+            self._follow_move()
         if self.project:
             self._names.note(self.project)
         elif self.project_root not in ("", self.root):
