@@ -95,15 +95,15 @@ def _scope_of(habit: HabitRecord) -> str:
 
 
 def compose(story: Story, scope: str) -> str:
-    """A title line, then the body. The words of a project's entries stand only in that project's narrative."""
+    """A title line, then the body. A project's narrative tells of its own entries and the global ones."""
     say = story.workspace.say
-    own = [timeline for timeline in story.timelines if timeline.lead.scope == scope]
-    rules = [record for record in story.rules if record.entry.scope == scope]
-    habits = [habit for habit in story.habits if _scope_of(habit) == scope]
+    own = [timeline for timeline in story.timelines if timeline.lead.scope in (GLOBAL, scope)]
+    rules = [record for record in story.rules if record.entry.scope in (GLOBAL, scope)]
+    habits = [habit for habit in story.habits if _scope_of(habit) in (GLOBAL, scope)]
     sections = {
-        say("What happened"): _bullets(story, _events(story, scope), str, most=31),
+        say("What happened"): _bullets(story, _events(story), str, most=31),
         say("What went wrong"): _bullets(story, _of_kind(own, "error"), partial(_error, story)),
-        say("What was learned"): _learned(story, own, scope),
+        say("What was learned"): _learned(story, own),
         say("What the user asked for"): _bullets(story, _of_kind(own, "feature"), _request),
         say("Habits"): _bullets(story, habits, partial(_habit, story)),
         say("Rules"): _bullets(story, rules, partial(_rule, story)),
@@ -129,7 +129,7 @@ def _counted_for(found: list[Timeline], scope: str) -> list[Timeline]:
     for timeline in found:
         lead = timeline.lead
         was_slip = lead.kind == "error" or lead.title.lower() == "correction" or timeline.recurrence > 1
-        if was_slip and is_mistake(lead) and scope in (GLOBAL, lead.scope):
+        if was_slip and is_mistake(lead) and (scope == GLOBAL or lead.scope in (GLOBAL, scope)):
             counted.append(timeline)
     return counted
 
@@ -138,7 +138,7 @@ def _opening(story: Story, scope: str) -> str:
     say = story.workspace.say
     mistakes = _counted_for(story.timelines, scope)
     count = sum(timeline.times_in(story.period) for timeline in mistakes)
-    if not count and any(_scope_of(habit) == scope for habit in story.habits):
+    if not count and any(_scope_of(habit) in (GLOBAL, scope) for habit in story.habits):
         return say("Apart from the habits below, no mistake was recorded this week.")
     if not count:
         return say("No mistake was recorded this week.")
@@ -151,9 +151,7 @@ def _opening(story: Story, scope: str) -> str:
     )
 
 
-def _events(story: Story, scope: str) -> list[str]:
-    if scope != GLOBAL:
-        return []
+def _events(story: Story) -> list[str]:
     by_day: dict[str, list[Note]] = {}
     for note in story.notes:
         by_day.setdefault(note.day, []).append(note)
@@ -197,11 +195,9 @@ def _how_often(story: Story, timeline: Timeline) -> Iterator[str]:
         )
 
 
-def _learned(story: Story, own: list[Timeline], scope: str) -> list[str]:
-    lines = _bullets(story, _of_kind(own, "learning"), partial(_lesson, story))
-    if scope == GLOBAL:
-        lines += _bullets(story, story.diary_lessons, partial(_diary_lesson, story))
-    return lines
+def _learned(story: Story, own: list[Timeline]) -> list[str]:
+    recorded = _bullets(story, _of_kind(own, "learning"), partial(_lesson, story))
+    return recorded + _bullets(story, story.diary_lessons, partial(_diary_lesson, story))
 
 
 def _lesson(story: Story, timeline: Timeline) -> str:

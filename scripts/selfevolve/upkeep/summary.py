@@ -91,12 +91,10 @@ def _expired(day: Day, for_diary: bool) -> str:
 
 def _week(day: Day, week: Week, shows: Shows, for_diary: bool) -> Iterator[str]:
     say = day.workspace.say
-    if for_diary:  # the figures would be stale by the evening
+    if for_diary:  # without the figures, which would be stale by the evening
         yield say("The week's narrative: {path}", path=f"{day.workspace.narratives}/{day.workspace.today}.md")
     else:
-        yield say(
-            "Errors this week: {repeated} repeated, {new} new, {fixed} fixed, {relapsed} relapsed.", **week.errors
-        )
+        yield from _figures(day, week)
         yield say("The week's narrative: {path}", path=day.workspace.path(week.narrative))
     if week.reopened:
         yield say("Failing rules, reopened for a rewrite: {entries}", entries=_rules(week.reopened, shows))
@@ -117,6 +115,14 @@ def _week(day: Day, week: Week, shows: Shows, for_diary: bool) -> Iterator[str]:
         yield say("Diaries archived ({count}): {files}", count=len(week.diaries_moved), files=files)
     for failure in week.audit_failures[:_MOST_FAILURES]:
         yield say("The audit failed, so no entry moved: {failure}", failure=failure)
+
+
+def _figures(day: Day, week: Week) -> Iterator[str]:
+    say = day.workspace.say
+    if any(week.errors.values()):
+        yield say("Errors this week: {repeated} repeated, {new} new, {fixed} fixed, {relapsed} relapsed.", **week.errors)
+    if week.slips:
+        yield say("Slips into a known habit this week: {count}.", count=week.slips)
 
 
 def _rules(entries: list[Entry], shows: Shows) -> str:

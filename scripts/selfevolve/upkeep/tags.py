@@ -33,14 +33,14 @@ _WHERE_CUES = {
 }
 _WHY_CUES = {
     "token_expired": "expired expires logged_out unauthori 401 过期 失效 掉线",
-    "perm_denied": "permission denied forbidden 403 read_only not_allowed eacces blocked 权限 拒绝 只读 禁止访问",
+    "perm_denied": "permission denied forbidden 403 read_only not_allowed eacces 权限 拒绝 只读 禁止访问",
     "timeout": "timeout timed_out times_out hang hung stall connection_reset too_slow 超时 卡住 卡死 被重置 无响应",
     "timing_race": "race$ concurren at_once same_time too_early too_soon not_ready locked rate_limit 429 twice "
     "duplicate 并发 同时 竞争 还没加载 未加载 限流 重复",
     "format_mismatch": "format encoding utf$ garbled pars escap quot$ quoting timezone time_zone invalid_json "
     "render 格式 编码 乱码 解析 转义 引号 时区 截断",
     "param_missing": "param argument required without omitted forgot left_out 参数 缺少 漏 忘了 忘记 没带 未传",
-    "config_drift": "config version upgrad deprecat renamed moved not_installed not_found environment no_longer "
+    "config_drift": "config version upgrad deprecat renamed not_installed not_found environment no_longer "
     "配置 版本 升级 未安装 找不到 环境 改名 迁移",
     "logic_error": "bug$ logic off_by wrong_order miscalculat miscount overwr 逻辑 算错 搞反 弄反 覆盖",
     "knowledge_gap": "did_not_know didn_t_know turns_out assum not_support unsupported only_support only_accept "

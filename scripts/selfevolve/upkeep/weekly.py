@@ -32,7 +32,8 @@ def reflect(ledgers: Ledgers, rules: list[RuleRecord], archive: bool, dry_run: b
     reopened = [record.entry for record in reopen_failing(ledgers, rules)]
     story = _write_narratives(ledgers, rules, workspace.today)
     name = narrative_files.name_in_view(ledgers.transaction, workspace.today)
-    week = Week(name, _count_errors(story.timelines, story.period), reopened)
+    slips = sum(story.period.holds(day) for habit in story.habits for day in habit.days)
+    week = Week(name, _count_errors(story.timelines, story.period), slips, reopened)
     if archive:
         week.diaries_moved = archive_old(ledgers.transaction)
     if archive and not dry_run:
