@@ -2,12 +2,13 @@
 
 import json
 
+from agents import Claude
 from samples import ERRORS, LEARNINGS, ago
 
 # key, WHERE, WHY, summary, action, days since each sighting
 MISTAKES = [
     ("deps.manager", "other", "config_drift", "npm install fails in this pnpm workspace.",
-     "Add packages with `pnpm add`, never with npm.", [82, 79, 75, 71, 66, 61, 58, 54, 51, 47]),
+     "Add packages with `pnpm add`. Never run `npm install`.", [82, 79, 75, 71, 66, 61, 58, 54, 51, 47]),
     ("calendar.token", "mcp_call", "token_expired", "The calendar token expired in the middle of a batch.",
      "Refresh the calendar token before a batch.", [80, 73, 68, 64, 59, 55, 52, 48, 44, 41, 36]),
     ("docs.encoding", "file_write", "format_mismatch", "导出的表格在 Excel 里显示乱码。",
@@ -29,8 +30,15 @@ MISTAKES = [
     ("api.region", "api_call", "config_drift", "The staging URL moved to another region.", "", [5]),
     ("files.lock", "file_write", "timing_race", "Two jobs wrote the same cache file.", "", [1]),
 ]  # fmt: skip
-# key, days since its promotion, tasks since then in which it applied without a relapse
-RULES = [("deps.manager", 46, 12), ("calendar.token", 35, 7), ("checkout.wait", 32, 3), ("docs.encoding", 29, 2)]
+# key, days since its promotion
+RULES = [("deps.manager", 46), ("calendar.token", 35), ("checkout.wait", 32), ("docs.encoding", 29)]
+# command, error, days since each session that made it
+SLIPS = [
+    ("python report.py", "bash: python: command not found", [80, 74, 68, 62, 56, 52, 48, 44, 38]),
+    ("grep -r total --include=*.ts .", "zsh: no matches found: --include=*.ts", [76, 66, 54, 50, 42, 36, 16]),
+    ("cat -A notes.txt", "cat: illegal option -- A", [70, 58, 46, 40]),
+]
+HOOKS_SINCE = 40  # days; earlier sessions were not briefed
 
 
 def fill(home):
@@ -39,20 +47,27 @@ def fill(home):
     home.write(ERRORS, "# Errors\n")
     home.write("MEMORY.md", "".join(f"- [P0] Fact number {n} about the shop and its owner.\n" for n in range(118)))
     done = 1000
-    for key, promoted, _ in [*RULES, ("", -1, 0)]:
+    for key, promoted in [*RULES, ("", -1)]:
         _record_between(home, done, promoted)
+        for day in range(min(done, 82), promoted, -1):
+            if day % 2 == 0:
+                _work(home.on(ago(day)), day)
         done = promoted
         if key:
             home.on(ago(promoted)).ok("promote", key)
-    rows = [
-        {"key": key, "scope": "global", "task": f"clean{n}", "day": ago(n), "at": 0, "denied": False}
-        for key, _, clean in RULES
-        for n in range(clean)
-    ]
-    home.write(".learnings/.state/occasions.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     draft = {"format": 1, "description": "Steps and pitfalls for exporting orders from the billing API."}
     home.write(".learnings/skills/export-orders/skill.json", json.dumps(draft))
     return home.on(today)
+
+
+def _work(home, day):
+    agent = Claude(home, f"session{day}")
+    if day < HOOKS_SINCE:
+        agent.start()
+    agent.tell("pnpm add chalk")
+    for number, (command, error, days) in enumerate(SLIPS):
+        if day in days:
+            agent.after(command, f"call-{day}-{number}", 1, error)
 
 
 def _record_between(home, oldest, newest):

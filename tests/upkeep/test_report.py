@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 import pytest
 
 import report_sample
+from agents import Claude
 from samples import LEARNINGS, ago, entry, ledger, proven
 
 DEFAULT = ".learnings/.state/report.html"
@@ -35,11 +36,13 @@ def in_process(home):
     home.in_process = True
 
 
+@pytest.mark.slow
 def test_twelve_weeks_of_use(home):
     page = Page(report_sample.fill(home))
     assert "It is repeating fewer mistakes" in page.text["trend"]
     assert re.findall(r"tasks (\w+ing|untested)", page.text["rules"])[0] == "failing"
-    assert "Before broken in 10 of 10 tasks" in page.text["rules"]
+    assert "Since 2027-01-23 broken in 0 of 24 tasks working" in page.text["rules"]
+    assert "Briefed since 2027-01-31 in 2 of 20 sessions" in page.text["habits"]
     assert "mcp_call 11 1 1" in page.text["pathology"]
     assert "2× again The checkout" in page.text["repeated"]
     assert "ready Only the first page" in page.text["promotion"]
@@ -49,6 +52,15 @@ def test_twelve_weeks_of_use(home):
     assert ("lang", "zh") in page.attributes
     assert "导出 CSV" in page.text["rules"]
     assert str(home.dir) not in page.source
+
+
+def test_on_day_one_it_leads_with_the_habits(home):
+    for session in "abc":
+        Claude(home, session).tell("python a.py", "bash: python: command not found")
+    page = Page(home)
+    assert list(page.text) == ["", "trend", "habits"]
+    assert "It repeated a known slip 2× in 3 sessions" in page.text["trend"]
+    assert "in 3 of 3 sessions" in page.text["habits"]
 
 
 def test_an_empty_store_has_no_empty_boxes_and_the_page_loads_nothing(home):

@@ -18,10 +18,11 @@ from ..store.escape import escape_line
 from ..store.workspace import GLOBAL, Workspace
 from . import narrative_files
 from .diary_items import entry_like
+from .habits import is_habit, worth_telling
 from .item import gist
 from .rules_record import RuleRecord
 from .tags import UNKNOWN, Tags, is_tagged, tags_of
-from .timeline import Period, Timeline, is_habit, is_mistake, timelines
+from .timeline import Period, Timeline, is_mistake, timelines
 from .verdicts import FAILING, UNTESTED, WORKING
 
 T = TypeVar("T")
@@ -67,7 +68,7 @@ def gather(ledgers: Ledgers, rules: list[RuleRecord], period: Period) -> Story:
         timelines=met,
         earlier=[timeline for timeline in recent if timeline.times_in(before)],
         rules=sorted(moved, key=lambda record: (-len(record.after.relapses), record.entry.tag)),
-        habits=[habit for habit in habit_records(workspace) if _habit_moved(workspace, habit, period)],
+        habits=worth_telling([habit for habit in habit_records(workspace) if _habit_moved(workspace, habit, period)]),
         notes=notes,
         diary_lessons=[note for note in stated if entry_like(ledgers, note) is None],
     )
@@ -83,8 +84,8 @@ def _moved(record: RuleRecord, period: Period) -> bool:
 
 
 def _habit_moved(workspace: Workspace, habit: HabitRecord, period: Period) -> bool:
-    if habit.sessions < 2 or (habit.machine and workspace.kind == "project"):
-        return False  # one slip is no habit, and a project's store is shared with other machines
+    if habit.machine and workspace.kind == "project":
+        return False  # that store is shared with other machines
     return period.holds(habit.briefed_on) or any(map(period.holds, habit.days))
 
 
@@ -105,7 +106,7 @@ def compose(story: Story, scope: str) -> str:
         say("What went wrong"): _bullets(story, _of_kind(own, "error"), partial(_error, story)),
         say("What was learned"): _learned(story, own),
         say("What the user asked for"): _bullets(story, _of_kind(own, "feature"), _request),
-        say("Habits"): _bullets(story, habits, partial(_habit, story)),
+        say("Habits"): _bullets(story, habits, partial(_habit, story), most=6),
         say("Rules"): _bullets(story, rules, partial(_rule, story)),
         say("Projects"): _bullets(story, _projects(story, scope), str),
         "WHERE × WHY": _matrix(story, _counted_for(story.timelines, scope)),

@@ -120,7 +120,9 @@ def _week(day: Day, week: Week, shows: Shows, for_diary: bool) -> Iterator[str]:
 def _figures(day: Day, week: Week) -> Iterator[str]:
     say = day.workspace.say
     if any(week.errors.values()):
-        yield say("Errors this week: {repeated} repeated, {new} new, {fixed} fixed, {relapsed} relapsed.", **week.errors)
+        yield say(
+            "Errors this week: {repeated} repeated, {new} new, {fixed} fixed, {relapsed} relapsed.", **week.errors
+        )
     if week.slips:
         yield say("Slips into a known habit this week: {count}.", count=week.slips)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..entries.copies import distinct
 from ..entries.gate import lead_of
-from ..store.entry import CAPTURED, Entry, Sighting
+from ..store.entry import Entry, Sighting
 
 
 class Period(NamedTuple):
@@ -91,8 +91,3 @@ def _listed_or_implied(entry: Entry) -> list[Sighting]:
 
 def is_mistake(entry: Entry) -> bool:
     return entry.kind != "feature" and entry.title.lower() != "positive_signal" and not entry.retired
-
-
-def is_habit(entry: Entry) -> bool:
-    """A habit is briefed to every session as it is, so upkeep neither asks about it nor makes it a rule."""
-    return entry.source == CAPTURED and entry.key.startswith("habit.")

@@ -16,13 +16,13 @@ from ..store.upkeep_state import UpkeepState
 from ..store.workspace import GLOBAL, MEMORY, Workspace
 from . import captured_items, entry_items, owner_items
 from .diary_items import diary_items
+from .habits import is_habit
 from .import_items import gone_file_items, source_items
 from .item import Item
 from .repeats import opposite_item, repeat_item, resemblances
 from .rules import rule_items
 from .rules_record import RuleRecord
 from .tagging import tags_items
-from .timeline import is_habit
 
 
 class Findings(NamedTuple):

@@ -68,7 +68,9 @@ def _bar(name: str, height: float, tallest: float) -> str:
 def _period(workspace: Workspace, name: str, counts: Counts) -> Html:
     total = workspace.say("Repeats: {count}", count=counts.repeats)
     if counts.sessions:
-        total = workspace.say("{repeats} in {sessions} sessions", repeats=counts.repeats, sessions=counts.sessions)
+        total = workspace.say(
+            "Repeats: {repeats} in {sessions} sessions", repeats=counts.repeats, sessions=counts.sessions
+        )
     return tag("p", tag("b", total), name)
 
 

@@ -16,12 +16,13 @@ from ...skills.finding import list_skills
 from ...skills.skill_files import Skill
 from ...store.entry import Entry
 from ...store.workspace import MEMORY, Workspace
+from ..habits import is_habit, worth_telling
 from ..rules import rule_records
 from ..rules_record import RuleRecord
 from ..tags import UNKNOWN, Tags, is_tagged, tags_of
-from ..timeline import Period, Timeline, is_habit, is_mistake, timelines
+from ..timeline import Period, Timeline, is_mistake, timelines
 from ..verdicts import FAILING, UNTESTED, WORKING
-from .trend import SPAN, Mistake, Trend, measure
+from .trend import COMPARED_DAYS, SPAN, Mistake, Trend, measure
 
 NOTICE_DAYS = 14
 _ORDER = (FAILING, WORKING, UNTESTED)
@@ -63,7 +64,8 @@ def gather(ledgers: Ledgers) -> Facts:
     # A habit's record has more of its sessions than its entry lists, and a habit of this machine has no entry.
     habits = habit_records(workspace)
     others = timelines(entry for entry in mistakes if not is_habit(entry))
-    dated = [*map(_dated, others), *(Mistake(habit.days) for habit in habits)]
+    dated = [_dated(timeline, workspace.today) for timeline in others]
+    dated += [_dated_habit(habit, workspace.today) for habit in habits]
     worked = days_worked(workspace)
     rules = rule_records(ledgers)
     return Facts(
@@ -71,7 +73,7 @@ def gather(ledgers: Ledgers) -> Facts:
         entries=entries,
         sessions=len(worked),
         trend=measure(dated, worked, workspace.today),
-        habits=[habit for habit in habits if habit.sessions > 1],
+        habits=worth_telling(habits),
         rules=sorted(rules, key=lambda record: (_ORDER.index(record.verdict), -len(record.after.occasions))),
         repeats=_repeats(others, workspace.today),
         pathology=_pathology(mistakes),
@@ -83,10 +85,24 @@ def gather(ledgers: Ledgers) -> Facts:
     )
 
 
-def _dated(timeline: Timeline) -> Mistake:
-    handwritten = [entry for entry in timeline.entries if not entry.sightings]
-    undated = sum(max(0, entry.recurrence - len(entry.tasks)) for entry in handwritten)
+def _dated(timeline: Timeline, today: str) -> Mistake:
+    """Repeats go unlisted in an entry that was counted by hand, and in the middle of a long list of sightings."""
+    undated = 0
+    for entry in timeline.entries:
+        if not entry.sightings or _is_compared(entry.unlisted_until, today):
+            undated += max(0, entry.recurrence - len(entry.tasks))
     return Mistake([sighting.day for sighting in timeline.sightings], undated)
+
+
+def _dated_habit(habit: HabitRecord, today: str) -> Mistake:
+    """A record lists only its latest sessions."""
+    if habit.days and _is_compared(habit.days[0], today):
+        return Mistake(habit.days, habit.sessions - len(habit.days))
+    return Mistake(habit.days)
+
+
+def _is_compared(day: str, today: str) -> bool:
+    return day > shift(today, -COMPARED_DAYS)
 
 
 def _repeats(found: list[Timeline], today: str) -> list[Repeat]:

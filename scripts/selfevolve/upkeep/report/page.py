@@ -49,12 +49,17 @@ def lead(facts: Facts) -> Lead:
     if facts.trend.finding in _TONES or not facts.habits:
         return Lead(answer, reason)
     headline = workspace.say(
-        "Its habits wasted {calls} tool calls in {sessions} sessions",
-        calls=sum(habit.calls for habit in facts.habits),
+        "It repeated a known slip {times}× in {sessions} sessions",
+        times=sum(habit.sessions - 1 for habit in facts.habits),
         sessions=facts.sessions,
     )
-    cost = workspace.say("That is about {tokens} tokens.", tokens=short(sum(habit.tokens for habit in facts.habits)))
-    return Lead(headline, " ".join([cost, workspace.say("{answer}. {reason}", answer=answer, reason=reason)]))
+    detail = workspace.say(
+        "The calls that slipped took about {tokens} tokens. Is it improving? {answer}. {reason}",
+        tokens=short(sum(habit.tokens for habit in facts.habits)),
+        answer=answer,
+        reason=reason,
+    )
+    return Lead(headline, detail)
 
 
 def _header(facts: Facts) -> Html:

@@ -26,7 +26,7 @@ def habits(facts: Facts) -> str:
 def _habit(workspace: Workspace, habit: HabitRecord) -> Html:
     say = workspace.say
     cost = say(
-        "Wasted calls: {calls}, about {tokens} tokens. Last seen on {day}.",
+        "Calls that slipped: {calls}, about {tokens} tokens. Last seen on {day}.",
         calls=habit.calls,
         tokens=short(habit.tokens),
         day=habit.last_seen,

@@ -12,6 +12,8 @@ from .layout import entry_row, headline, origin, remark, rows, section
 from .markup import Html, badge, join, tag
 from .trend import SPAN
 
+_WORTH_WATCHING = 0.25  # of hot memory's budget
+
 
 def repeated(facts: Facts) -> str:
     if not facts.repeats:
@@ -76,12 +78,12 @@ def _departure(workspace: Workspace, departure: Departure) -> Html:
 
 
 def hot_memory(facts: Facts) -> str:
-    if not facts.memory_text.strip():
-        return ""
     say = facts.workspace.say
     budget = budget_of(facts.workspace)
     memory = stats(facts.memory_text, budget)
     size = budget.measure(facts.memory_text)
+    if max(memory["lines"] / budget.lines, size / budget.size) < _WORTH_WATCHING:
+        return ""
     units = {"bytes": say("bytes"), "characters": say("characters")}
     parts: list[str] = [
         _gauge(facts.workspace, memory["lines"], budget.lines, say("lines")),
