@@ -1,20 +1,18 @@
 """Entries on the move, byte for byte."""
 
 import os
+import random
 import stat
 
 import pytest
 
 from samples import ERRORS, LEARNINGS, ago, entry, ledger
-from selfevolve.entries.evict import write_uses
+from selfevolve.entries.evict import evict, write_uses
 from selfevolve.entries.ledgers import edit_ledgers
+from selfevolve.store.transaction import Transaction
 from selfevolve.store.usage import log_use
 
 DORMANT = ".learnings/archive/dormant-2027.md"
-
-
-def record(home, summary="New."):
-    return home.record({"summary": summary})["id"]
 
 
 def test_a_new_archive_has_a_title_and_the_entries_in_order(home):
@@ -66,6 +64,24 @@ def test_a_lesson_takes_the_date_above_it_along(home):
     assert found == [("Keep it shut.", ago(99), True), ("Move them.", ago(99), True)]
 
 
+@pytest.mark.parametrize(
+    "arrival",
+    [
+        "## 1. Quote every path\n- Last-Seen: 2020-01-01\n\n### Fix\nQuote it.\n",
+        "### The lid cracked badly\n**Rule:** Keep it shut.\n\n#### Metadata\n- Last-Seen: 2020-01-01\n",
+        "- [2020-01-01] One line.\n\n- [2020-01-02] Another line.\n",
+    ],
+)
+@pytest.mark.parametrize("separator", ["", "\n---\n"])
+def test_an_entry_without_an_id_is_not_swallowed_by_the_one_above(home, arrival, separator):
+    home.write(DORMANT, f"## [LRN-20200101-001] x\n### Summary\nOld.\n{separator}")
+    home.write(LEARNINGS, ledger(arrival))
+    moved = [row["summary"] for row in home.entries()]
+    home.ok("evict")
+    assert [row["summary"] for row in home.entries("--archived")] == ["Old.", *moved]
+    assert home.read(DORMANT).count("---") == 1
+
+
 @pytest.mark.parametrize("held", ["# Old\n\n<!-- open\n\n" + entry(7), entry(7) + "<!-- open\n"])
 def test_an_arrival_that_would_be_hidden_is_refused(home, held):
     home.write(DORMANT, held)
@@ -80,10 +96,11 @@ def test_an_archive_is_as_private_as_its_ledger(home):
     assert stat.S_IMODE((home.store / DORMANT).stat().st_mode) == 0o600
 
 
-def test_adding_an_entry_leaves_the_ledger_in_place(home):
+def test_adding_an_entry_neither_reads_nor_replaces_the_ledger(home, monkeypatch):
+    monkeypatch.delattr(Transaction, "read")
     file = home.write(LEARNINGS, ledger(entry(1), entry(2)))
     before = file.stat().st_ino
-    added = record(home)
+    added = home.record({"summary": "New."})["id"]
     assert file.stat().st_ino == before
     assert home.read(LEARNINGS).startswith(ledger(entry(1), entry(2)) + f"## [{added}]")
 
@@ -114,3 +131,25 @@ def test_a_run_under_a_wrong_clock_costs_nothing_that_was_learned(home):
     home.ok("undo")
     assert home.markdown() == before
     assert [row["verdict"] for row in home.json("evict", "--dry-run")["entries"]] == ["keep", "archive"]
+
+
+SHAPES = [
+    "## [LRN-20200101-00{n}] x\n### Summary\nLesson {n}.\n- Last-Seen: {day}\n\n",
+    "### [ERR-20200101-00{n}] Lesson {n}\n- Last-Seen: {day}\n\n---\n\n",
+    "## {day} Lesson {n}\nText.\n\n",
+    "## {day}\n\n### Lesson {n} came first\n**Rule:** One.\n\n### Lesson {n} came second\n**Rule:** Two.\n\n",
+    "## {n}. Lesson\n- Last-Seen: {day}\n### Fix\nDo {n}.\n\n",
+    "## Lesson {n} stands alone\n**Prevention:** Wait.\n- Last-Seen: {day}\n\n",
+    "## Notes\n\n- [{day}] Lesson {n}.\n\n",
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_entries_of_mixed_shapes_are_all_found_after_eviction(home, seed):
+    pick = random.Random(seed)
+    for name in (LEARNINGS, DORMANT):
+        texts = [pick.choice(SHAPES).format(n=number, day=ago(pick.choice([0, 99]))) for number in range(6)]
+        home.write(name, ledger(*texts))
+    before = sorted(row["summary"] for row in home.entries("--archived"))
+    evict(home.workspace())
+    assert sorted(row["summary"] for row in home.entries("--archived")) == before

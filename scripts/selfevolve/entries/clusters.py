@@ -1,4 +1,4 @@
-"""Entries that belong together: likely repeats, and clusters that could become a skill."""
+"""Entries that belong together, and could become a skill."""
 
 from __future__ import annotations
 
@@ -10,15 +10,8 @@ from ..store.entry import Entry
 
 CLUSTER_SIZE = 3
 _RECENT = 200  # pairs grow with the square, and older entries have had their turn
-_REPEAT = 0.45  # cosines
-_RELATED = 0.18
+_RELATED = 0.18  # a cosine
 _SHARED_ADVICE = 0.6  # of the terms of the shorter advice
-
-
-def likely_repeats(entries: list[Entry]) -> list[tuple[Entry, Entry]]:
-    """Pairs that may be one lesson but do not share a key, most alike first."""
-    alike = alike_pairs(_recent(entries), _REPEAT)
-    return [(one, other) for _, one, other in alike if one.scope == other.scope and not _share_key(one, other)]
 
 
 def find_clusters(entries: list[Entry]) -> list[list[Entry]]:

@@ -183,6 +183,7 @@ class _Splitter:
         if self.level and not self.is_bare_date(end):
             self.spans.append((self.start, end))
         self.level = _OUTSIDE
+        self.has_id = False
 
     def is_entry(self, mark: re.Match[bytes]) -> bool:
         title = mark["title"]

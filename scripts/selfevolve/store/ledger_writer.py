@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from ..base.errors import Refusal
 from ..base.files import encode
 from ..base.markdown import heading
 from . import ledger
+from .labels import ID
 from .transaction import Transaction, line_end
 
 TYPE_CHECKING = False
@@ -18,12 +21,10 @@ _FIRST_LINE_BYTES = 4096
 def extend_ledger(transaction: Transaction, path: str, last_start: int, arrivals: list[str]) -> bool:
     """Add entries after the one at `last_start` without reading the rest. False if that could not be done safely."""
     tail = transaction.span(path, last_start, transaction.size(path))
-    if not tail.startswith(ledger.SURE_OPENINGS):
+    texts = [encode(text) for text in arrivals]
+    if not tail or any(ledger.can_hide(text) or not text.startswith(ledger.SURE_OPENINGS) for text in texts):
         return False
-    appendix = _appendix(path, tail, ending_of(transaction, path), arrivals)
-    if ledger.can_hide(appendix) or len(ledger.split(tail + appendix)) <= len(arrivals):
-        return False
-    transaction.extend(path, appendix)
+    transaction.extend(path, _appendix(path, tail, ending_of(transaction, path), arrivals))
     return True
 
 
@@ -50,27 +51,30 @@ def write_ledger(
 
 
 def _tail(old: bytes, edits: list[Edit]) -> bytes:
-    """Enough of the file's end, once it is edited, to tell how many line ends it has there."""
+    """The file's end, once it is edited."""
     for _, end, text in edits[-1:]:
         if end == len(old):
             return text or b"\n\n"
-    return old[-4:]
+    return old
 
 
 def _appendix(path: str, tail: bytes, ending: bytes, arrivals: list[str]) -> bytes:
     parts = []
     if not tail:
-        tail = encode(f"# {_title(path)}") + ending
-        parts.append(tail)
-    level = 2
+        tail = ending
+        parts.append(encode(f"# {_title(path)}") + ending)
+    previous_level = None
     for text in arrivals:
-        line_ends = tail[len(tail.rstrip()) :].count(b"\n")
-        parts.append(ending * max(0, 2 - line_ends))
-        # A deeper heading or a line would read as part of the entry above it.
-        own_level, _ = heading(text.partition("\n")[0])
-        if own_level not in (1, 2, level):
+        content = tail.rstrip()
+        parts.append(ending * max(0, 2 - tail[len(content) :].count(b"\n")))
+        level, title = heading(text.partition("\n")[0])
+        # Without an ID it could read as a part of the entry above it, and so could a deeper heading or a line.
+        is_apart = not content or content.endswith(b"\n---") or level == previous_level == 0
+        if not is_apart and not re.match(rf"\W*(?:{ID})", title):
+            parts.append(b"---" + ending * 2)
+        if level not in (1, 2, previous_level):
             parts.append(b"## Moved here" + ending * 2)
-        level = own_level
+        previous_level = level
         tail = encode(text)
         parts.append(tail)
     if not tail.endswith(b"\n"):
