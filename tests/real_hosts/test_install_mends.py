@@ -1,6 +1,7 @@
 """Settings of the real hosts that would leave an installation looking sound while it does nothing."""
 
 import json
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,7 @@ from drivers import Claude, Codex
 from rig import Machine, fetch_programs
 
 SANDBOX = {"enabled": True, "failIfUnavailable": True, "enableWeakerNestedSandbox": True}
+DOTNET_ROOT = os.environ.get("DOTNET_ROOT", "")
 NOTE = "The staging host is called quokka."
 
 
@@ -85,3 +87,39 @@ def test_upkeep_that_is_overdue_outlives_the_session_that_starts_it(machine):
     claude.session("Hello.")
     machine.ok("timeout", "60", "sh", "-c", "until [ -s ~/.config/self-evolve/job.log ]; do sleep 0.1; done")
     assert "An expired note." not in memory.read_text()
+
+
+@pytest.fixture
+def with_powershell(machine):
+    if not machine.link_powershell():
+        pytest.skip("PowerShell is not installed")
+    machine.env.update(DOTNET_ROOT=DOTNET_ROOT, POWERSHELL_TELEMETRY_OPTOUT="1")
+    return machine
+
+
+def test_claude_codes_powershell_tool_may_run_the_command_that_a_hook_printed(with_powershell):
+    machine = with_powershell
+    claude = Claude(machine)
+    folder = machine.home / "Jo Doe" / ".claude"
+    machine.env.update(CLAUDE_CODE_USE_POWERSHELL_TOOL="1", CLAUDE_CONFIG_DIR=str(folder))
+    machine.evolve("install", "--yes", "--host", claude.name)
+    record = f"python3 '{folder}/skills/self-evolve/scripts/evolve.py' record"
+    assert record in claude.session("Hello.").heard
+    line = f"{record} learning --summary 'Zebras need a cache.'"
+    heard = claude.session("Carry on.", {"tool": "PowerShell", "input": {"command": line}}).heard
+    assert "Zebras" in (folder / "memory/.learnings/LEARNINGS.md").read_text(), heard[heard.find("tool_result") :][
+        :1000
+    ]
+
+
+def test_claude_code_runs_our_hook_line_through_powershell(with_powershell):
+    machine = with_powershell
+    claude = Claude(machine)
+    folder = machine.home / "Jo O'Neil" / ".claude"
+    machine.env["CLAUDE_CONFIG_DIR"] = str(folder)
+    machine.evolve("install", "--yes", "--host", claude.name)
+    settings = json.loads((folder / "settings.json").read_text())
+    settings["hooks"]["SessionStart"][0]["hooks"][0]["shell"] = "powershell"  # as it does on Windows without Git Bash
+    machine.write(folder / "settings.json", settings)
+    machine.write(folder / "memory/MEMORY.md", f"- [P0] {NOTE}\n")
+    assert NOTE in claude.session("Hello.").heard
