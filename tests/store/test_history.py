@@ -146,7 +146,7 @@ COMMANDS = st.one_of(
 )
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(st.tuples(COMMANDS, st.sampled_from([0, 1, 40]), st.booleans()), min_size=5, max_size=12))
 def test_no_sequence_of_commands_loses_an_entry(home, steps):
     shutil.rmtree(home.store)

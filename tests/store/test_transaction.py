@@ -9,9 +9,11 @@ import pytest
 
 from samples import LEARNINGS, entry, ledger
 from selfevolve.base import files
+from selfevolve.base.errors import Refusal
 from selfevolve.cli.app import main
 from selfevolve.entries.ledgers import Ledgers, read_ledgers
 from selfevolve.store import journal
+from selfevolve.store.history import history, undo
 from selfevolve.store.transaction import transact
 from support import SCRIPTS
 
@@ -31,6 +33,13 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 STALE = ledger(*(entry(number, idle=99 * (number % 2)) for number in range(6)))
 
 
+@pytest.fixture
+def workspace(home):
+    home.in_process = True
+    return home.workspace()
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("hand_edit", [False, True])
 def test_a_kill_at_any_write_loses_and_doubles_nothing(home, hand_edit):
     for step in itertools.count(1):
@@ -49,6 +58,7 @@ def test_a_kill_at_any_write_loses_and_doubles_nothing(home, hand_edit):
     assert step > 6
 
 
+@pytest.mark.slow
 def test_twenty_writers_beside_eviction_lose_nothing(home):
     home.write(LEARNINGS, STALE)
 
@@ -62,35 +72,164 @@ def test_twenty_writers_beside_eviction_lose_nothing(home):
     assert len({row["id"] for row in home.entries("--archived")}) == 206
 
 
-def test_a_file_changed_meanwhile_is_read_again(home):
-    file, attempts = home.write("MEMORY.md", "one\n"), []
+@pytest.mark.parametrize(
+    ("old", "ours", "theirs", "attempts"),
+    [
+        (b"one\n", b"ours\n", b"theirs\n", 2),
+        (b"one\n", b"ours\n", None, 2),
+        (None, b"ours\n", b"theirs\n", 2),
+        (b"one\n", None, b"one\ntheirs\n", 2),
+        (b"one\n", None, b"one\n", 1),
+        (b"one\n", b"ours\n", b"one\ntheirs\n", 1),
+    ],
+)
+def test_a_file_changed_meanwhile_is_read_again_unless_it_only_grew(home, old, ours, theirs, attempts):
+    file = home.store / "MEMORY.md"
+    if old is not None:
+        file.write_bytes(old)
+    seen = []
 
     def plan(transaction):
-        transaction.append("MEMORY.md", "ours\n")
-        if not attempts:
-            attempts.append(file.write_text("one\ntheirs\n"))
+        seen.append(transaction.read("MEMORY.md"))
+        transaction.write("MEMORY.md", ours)
+        if len(seen) == 1:
+            file.unlink() if theirs is None else file.write_bytes(theirs)
 
     transact(home.workspace(), "test", plan)
-    assert file.read_text() == "one\ntheirs\nours\n"
+    assert seen == [old, theirs][:attempts]
+    assert not list(home.store.rglob("*.staged"))
 
 
-@pytest.mark.parametrize("failing", range(3))
-def test_a_full_disk_changes_nothing(home, monkeypatch, capfd, failing):
-    home.write(LEARNINGS, ledger(entry(1, fields=["Pattern-Key: a.b"], action="Do it right.")))
-    home.workspace().make_state()
-    before, calls = home.markdown(), itertools.count()
+def test_a_file_that_never_holds_still_is_refused(home, workspace):
+    file = home.write("MEMORY.md", "0\n")
+    counts = itertools.count(1)
+
+    def plan(transaction):
+        transaction.write("MEMORY.md", "ours\n")
+        file.write_text("1" * next(counts) + "\n")
+
+    with pytest.raises(Refusal, match="keeps changing"):
+        transact(workspace, "test", plan)
+    assert file.read_text() == "11111\n"
+
+
+def test_reads_see_the_writes_before_them(home, workspace):
+    home.write("MEMORY.md", "one\r\ntwo")
+
+    def plan(transaction):
+        transaction.extend("MEMORY.md", b"!")
+        transaction.extend("MEMORY.md", b"?")
+        assert [transaction.span("MEMORY.md", *span) for span in ((0, 2), (6, 9), (9, 99))] == [b"on", b"wo!", b"?"]
+        assert transaction.size("MEMORY.md") == 10
+        transaction.append("MEMORY.md", "three\n")
+        transaction.edit("MEMORY.md", [(0, 3, b"1")])
+        transaction.edit("MEMORY.md", [(3, 6, b"2")])
+        assert (transaction.size("MEMORY.md"), transaction.span("MEMORY.md", 3, 5)) == (15, b"2!")
+        assert (transaction.size("new.md"), transaction.span("new.md", 0, 9), transaction.text("new.md")) == (
+            0,
+            b"",
+            "",
+        )
+        transaction.extend("other.md", b"four")
+        assert (transaction.span("other.md", 1, 3), transaction.read("other.md")) == (b"ou", b"four")
+
+    transact(workspace, "test", plan)
+    assert home.markdown() == {"MEMORY.md": b"1\r\n2!?\r\nthree\r\n", "other.md": b"four"}
+    undo(workspace)
+    assert home.markdown() == {"MEMORY.md": b"one\r\ntwo"}
+
+
+def test_the_journal_holds_only_what_changed_and_its_context(home, workspace):
+    home.write("MEMORY.md", "a" * 200 + "\n")
+    transact(workspace, "one", lambda transaction: transaction.extend("MEMORY.md", b"b\n"))
+    transact(workspace, "two", lambda transaction: transaction.append("MEMORY.md", "c\n"))
+    transact(workspace, "three", lambda transaction: transaction.edit("MEMORY.md", [(0, 1, b"d")]))
+    hunks = [journal.changes_of(workspace, number)[0].hunks[0] for number in (1, 2, 3)]
+    assert [(hunk.start, hunk.old, hunk.new, len(hunk.before)) for hunk in hunks] == [
+        (201, b"", b"b\n", 160),
+        (203, b"", b"c\n", 160),
+        (0, b"a", b"d", 0),
+    ]
+
+
+def test_a_plan_that_changes_nothing_and_a_dry_run_leave_no_record(home, workspace):
+    home.write("MEMORY.md", "one\n")
+    transact(workspace, "test", lambda transaction: transaction.write("MEMORY.md", "two\n"), dry_run=True)
+    assert not os.path.exists(workspace.state())
+    transact(workspace, "test", lambda transaction: transaction.write("MEMORY.md", "one\n"))
+    assert journal.numbers(workspace) == [] and home.read("MEMORY.md") == "one\n"
+
+
+def test_two_names_of_one_file_are_one_file(home, workspace):
+    (home.store / "CLAUDE.md").symlink_to(home.write("AGENTS.md", "one\n"))
+
+    def plan(transaction):
+        transaction.append("AGENTS.md", "two\n")
+        transaction.write("CLAUDE.md", "zero\n" + transaction.text("CLAUDE.md"))
+
+    transact(workspace, "test", plan)
+    assert home.read("AGENTS.md") == "zero\none\ntwo\n" and (home.store / "CLAUDE.md").is_symlink()
+
+
+def test_text_on_the_move_arrives_before_it_leaves_and_stays_private(home, workspace):
+    home.write("MEMORY.md", "one\ntwo\n").chmod(0o600)
+
+    def plan(transaction):
+        transaction.write("MEMORY.md", "one\n")
+        transaction.extend("left.md", b"two\n", like="MEMORY.md")
+        transaction.write("also.md", "2\n", like="MEMORY.md")
+        transaction.append("also.md", "\n")
+        return transaction.changed()
+
+    assert transact(workspace, "test", plan) == ["left.md", "also.md", "MEMORY.md"]
+    assert {(home.store / name).stat().st_mode & 0o777 for name in home.markdown()} == {0o600}
+
+
+def test_no_file_is_made_larger_than_can_be_read_again(home, workspace, monkeypatch):
+    monkeypatch.setattr("selfevolve.store.transaction.MAX_BYTES", 8)
+    home.write("MEMORY.md", "one\n")
+    transact(workspace, "test", lambda transaction: transaction.append("MEMORY.md", "two\n"))
+    with pytest.raises(Refusal, match="limit"):
+        transact(workspace, "test", lambda transaction: transaction.extend("MEMORY.md", b"\n"))
+
+
+def test_a_damaged_record_hides_no_other(home, workspace):
+    for _ in range(2):
+        transact(workspace, "test", lambda transaction: transaction.append("MEMORY.md", "line\n"))
+    home.write(".learnings/.state/journal/000001", "{cut sh")
+    assert [change["reason"] for change in history(workspace)] == ["test", "(damaged record)"]
+    assert journal.readable_changes(workspace, 1) is None
+
+
+@pytest.mark.parametrize("memory", [None, "# Memory\n"])
+@pytest.mark.parametrize("failing", range(9))
+def test_a_full_disk_changes_nothing_now_or_later(home, workspace, monkeypatch, failing, memory):
+    home.write(LEARNINGS, "one\n")
+    home.write("memory/archive/old.md", "one\n")
+    if memory:
+        home.write("MEMORY.md", memory)
+    workspace.make_state()
+    before = home.markdown()
+    calls = itertools.count()
+
+    def plan(transaction):
+        transaction.write(LEARNINGS, "two\n")
+        transaction.append("memory/archive/old.md", "two\n")
+        transaction.append("MEMORY.md", "two and more\n")
 
     def fsync(_):
         if next(calls) == failing:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", fsync)
-    assert main(["promote", "a.b", "--user-asked"]) == 2
-    assert "No space left" in capfd.readouterr().err
-    assert home.markdown() == before and not list(home.store.rglob("*.staged"))
+    with pytest.raises(OSError, match="No space left"):
+        transact(workspace, "test", plan)
+    assert not list(home.store.rglob("*.staged")) and not list(home.store.rglob("*.base"))
+    journal.settle(workspace)
+    assert home.markdown() == before and journal.numbers(workspace) == []
 
 
-def test_mode_symlink_and_stray_bytes_stay(home):
+def test_mode_symlink_and_stray_bytes_stay(home, workspace):
     original = b"\xef\xbb\xbf" + STALE.replace("\n", "\r\n").encode().replace(b"number 2", b"\xb7\xe7\x0c")
     target = home.write("elsewhere/notes.md", original)
     target.chmod(0o600)
@@ -98,7 +237,7 @@ def test_mode_symlink_and_stray_bytes_stay(home):
     home.ok("record", "learning", "--summary", "New.")
     assert (home.store / LEARNINGS).is_symlink() and target.stat().st_mode & 0o777 == 0o600
     assert target.read_bytes().startswith(original) and b"\n" not in target.read_bytes().replace(b"\r\n", b"")
-    home.ok("eviction_score.py")
+    home.ok("evict")
     assert (home.store / ".learnings/archive/dormant-2027.md").stat().st_mode & 0o777 == 0o600
     assert (home.store / ".learnings/.state").stat().st_mode & 0o777 == 0o700
 
@@ -116,13 +255,13 @@ def test_mode_symlink_and_stray_bytes_stay(home):
         (lambda file: file.with_name("config.json").write_text('{"p1_days": "3"}'), "whole number"),
     ],
 )
-def test_a_store_that_cannot_be_used_is_refused_untouched(home, spoil, cause):
+def test_a_store_that_cannot_be_used_is_refused_untouched(home, workspace, spoil, cause):
     spoil(home.write(LEARNINGS, STALE))
     assert cause in home.refused("record", "learning", "--summary", "New.")
-    assert cause in home.refused("eviction_score.py")
+    assert cause in home.refused("evict")
 
 
-def test_a_file_over_the_limit_is_refused_unread(home):
+def test_a_file_over_the_limit_is_refused_unread(home, workspace):
     os.truncate(home.write(LEARNINGS, ""), files.MAX_BYTES + 1)
     done = home.run("list")
     assert done.returncode == 2 and "256 MB" in done.stderr

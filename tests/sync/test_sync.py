@@ -326,7 +326,7 @@ def work_offline(clone, rng, seen, name):
             clone.on(f"2027-{min(12, month + rng.choice([0, 2])):02}-04").evict()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 6))])
 def test_any_offline_work_merges_without_loss_or_double_count(one, seed):
     rng, seen = random.Random(seed), {"old": {"t0"}}
     work_offline(one, rng, seen, "start")
