@@ -100,6 +100,8 @@ def test_a_repeat_without_advice_asks_for_some(home):
     home.record(*(sighting(task, action="", resolved=False) for task in "ab"))
     answer(home, *items(home, "advice"))
     assert home.entries()[0]["action"] == "Look before you leap."
+    home.ok("daily", "--done")
+    assert items(home.on(ago(-1))) == []
 
 
 @pytest.mark.parametrize("which, advice", [("command", "Ask for a new token."), ("otherwise", "Wait a minute.")])

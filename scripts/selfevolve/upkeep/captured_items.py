@@ -27,10 +27,20 @@ def replies(ledgers: Ledgers) -> Iterator[Item]:
     oldest_first = reversed(questions.unrecorded_replies(ledgers))
     found = list({reply.text: reply for reply in oldest_first if reply.signal or _may_teach(reply, since)}.values())
     found.sort(key=lambda reply: not reply.signal)
-    scopes = list(dict.fromkeys(reply.scope for reply in found))
-    for reply in sorted(found, key=lambda reply: (scopes.index(reply.scope), reply.signal == "feature_request")):
-        text = f"{reply.task} {quote(reply.text, _LONGEST_REPLY)}"
-        yield Item("signal", reply.task + reply.id, text, _record_reply(workspace, reply), reply.scope or GLOBAL)
+    for scope in dict.fromkeys(reply.scope for reply in found):
+        yield from _batch(workspace, [reply for reply in found if reply.scope == scope])
+
+
+def _batch(workspace: Workspace, batch: list[OwnerReply]) -> Iterator[Item]:
+    """A repeat is evidence only if it comes from another task, so the command must name the reply's own."""
+    is_one_task = len({reply.task for reply in batch}) == 1
+    for reply in sorted(batch, key=lambda reply: reply.signal == "feature_request"):
+        text = quote(reply.text, _LONGEST_REPLY)
+        task = reply.task
+        if not is_one_task:
+            text = f"{reply.task} {text}"
+            task = "<the word before the quote>"
+        yield Item("signal", reply.task + reply.id, text, _record_reply(workspace, reply, task), reply.scope or GLOBAL)
 
 
 def _may_teach(reply: OwnerReply, since: str) -> bool:
@@ -38,8 +48,8 @@ def _may_teach(reply: OwnerReply, since: str) -> bool:
     return reply.day >= since and is_long_enough and not _CHORE.match(reply.text)
 
 
-def _record_reply(workspace: Workspace, reply: OwnerReply) -> tuple[str, ...]:
-    origin = ("--task", "<the word before the quote>", *scope_option(workspace, reply.scope))
+def _record_reply(workspace: Workspace, reply: OwnerReply, task: str) -> tuple[str, ...]:
+    origin = ("--task", task, *scope_option(workspace, reply.scope))
     if reply.signal == "feature_request":
         return ("record", "feature", "--summary", "<what they want>", *origin)
     lesson = ("--category", "correction", "--summary", "<what they said>", "--action", ACTION)

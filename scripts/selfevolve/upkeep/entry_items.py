@@ -10,6 +10,7 @@ from ..entries.gate import Evidence, rule_proposals, weigh
 from ..entries.ledgers import Ledgers
 from ..store.entry import CAPTURED, Entry
 from ..store.labels import WHERE, WHY
+from ..store.upkeep_state import UpkeepState
 from .item import ACTION, Item, quote, reference
 from .tags import UNKNOWN, Tags, is_tagged, tags_of
 from .timeline import linked_groups
@@ -32,16 +33,18 @@ def disputes(ledgers: Ledgers, entries: list[Entry]) -> Iterator[Item]:
             yield Item("rewrite", entry.tag + entry.rewrite, text, command, entry.scope)
 
 
-def near_rules(ledgers: Ledgers, entries: list[Entry]) -> Iterator[Item]:
+def near_rules(ledgers: Ledgers, entries: list[Entry], state: UpkeepState) -> Iterator[Item]:
     """Repeats that lack something which the agent can supply, the latest first. More sightings are no such thing."""
     workspace = ledgers.workspace
     groups = linked_groups(entries, since=shift(workspace.today, -workspace.settings.fresh_days))
     for group in sorted(filter(_is_incomplete_repeat, groups), key=_last_seen, reverse=True):
         # Weighing is slow, and the worksheet takes only the first few.
         for found in rule_proposals(weigh(group, workspace.today, workspace.settings)):
+            asking_for_advice = _without_advice(ledgers, found)
             if not found.lead.action:
-                yield _without_advice(ledgers, found)
-            elif found.lead.source != CAPTURED:
+                yield asking_for_advice
+            # Advice that was given on the worksheet cannot have been seen to work before the next sighting.
+            elif found.lead.source != CAPTURED and not state.is_dismissed(asking_for_advice.id):
                 yield from _one_step_from_a_rule(ledgers, found)
 
 
@@ -60,7 +63,8 @@ def _without_advice(ledgers: Ledgers, found: Evidence) -> Item:
         times=found.recurrence,
         summary=quote(found.lead.summary),
     )
-    return Item("advice", found.lead.tag, text, update_command(ledgers, found.lead, "--action", ACTION), found.scope)
+    command = update_command(ledgers, found.lead, "--action", ACTION)
+    return Item("advice", f"{found.key} {found.recurrence}", text, command, found.scope)
 
 
 def _one_step_from_a_rule(ledgers: Ledgers, found: Evidence) -> Iterator[Item]:

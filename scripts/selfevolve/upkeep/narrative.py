@@ -204,6 +204,8 @@ def _learned(story: Story, own: list[Timeline]) -> list[str]:
 def _lesson(story: Story, timeline: Timeline) -> str:
     lead = timeline.lead
     lesson = _sentence(excerpt(lead.action, 200) or gist(lead, 200))
+    if not lead.action and lead.note and lead.source != CAPTURED:  # a free-form entry's summary is only its title
+        lesson += f" {_sentence(excerpt(lead.note, 200))}"
     if lead.by_owner:
         lesson = story.workspace.say("From the user: {lesson}", lesson=lesson)
     return " ".join([lesson, *_how_often(story, timeline), f"({lead.name})"])

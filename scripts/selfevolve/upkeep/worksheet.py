@@ -65,7 +65,7 @@ def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_
         _Source((opposite_item(ledgers, *pair) for pair in alike.opposites), 5),
         _Source(entry_items.disputes(ledgers, entries), 5),
         _Source((item for item, _ in repeats), 15),
-        _Source(entry_items.near_rules(ledgers, settled), 5),
+        _Source(entry_items.near_rules(ledgers, settled, state), 5),
         _Source(tags_items(ledgers, state), 1),
         _Source(owner_items.idle_words(ledgers, active), 10),
         _Source(owner_items.without_room(ledgers, findings.left_out), 5),
