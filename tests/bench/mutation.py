@@ -23,8 +23,8 @@ PARTS = {
     "gate": (["entries/gate.py"], ["entries/test_gate.py"]),
     "expiry": (["memory/expiry.py"], ["memory/test_expiry.py", "memory/test_janitor.py"]),
     "transaction": (
-        ["store/transaction.py", "store/journal.py", "store/file_change.py"],
-        ["store/test_transaction.py", "store/test_other_writers.py", "store/test_history.py"],
+        ["store/transaction.py", "store/journal.py", "store/file_change.py", "store/displaced.py"],
+        ["store/test_transaction.py", "store/test_other_writers.py"],
     ),
 }
 SECONDS_FOR_A_RUN = 300

@@ -175,7 +175,9 @@ def _place(ledgers: Ledgers, evidence: Evidence, file: str, permanent: bool, for
 
 def _make_room(ledgers: Ledgers, result: Promotion, evidence: Evidence, force: bool) -> bool:
     others = [rule for rule in rules_in(ledgers, result.file) if key_of(rule) != key_of(result.rule)]
-    weaker_than = None if force else evidence.strength
+    weaker_than = None
+    if not force:
+        weaker_than = evidence.strength
     leaving, fits = weakest_rules(ledgers, result.file, others, len(result.rule) + 1, weaker_than)
     # What the owner asked for goes in even when only other P0 rules are left.
     if not fits and not is_permanent(result.rule):
