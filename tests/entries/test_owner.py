@@ -37,7 +37,7 @@ def test_a_second_telling_in_other_words_passes_the_gate_and_a_third_keeps_the_r
     (before,) = stored(home)
     tell(home.on(ago(-3)), "c", "Keep your hands off the data.")
     (after,) = stored(home)
-    assert rules(home) == ["- Keep your hands off the data. (key: style)"]
+    assert rules(home) == ["- Keep your hands off the data. Never run `db reset`. (key: style)"]
     assert after.also_said == ["Never run `db reset`.", "Leave the database alone."]
     assert (after.recurrence, after.promoted_on, after.promoted_after) == (3, ago(0), 2)
     assert after.promoted_at == before.promoted_at > 0
@@ -48,6 +48,21 @@ def test_going_back_to_earlier_words_makes_them_lead_again(home):
         tell(home, task, f"Install with {tool}.")
     (found,) = stored(home)
     assert (found.action, found.also_said) == ("Install with pnpm.", ["Install with yarn."])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Install with pnpm.", "Install with yarn."),
+        ("Never push to main.", "Pushing to main is fine now."),
+        ("Never push to main.", "Do not ever push anything to main."),
+    ],
+)
+def test_a_first_wording_that_is_overtaken_or_repeated_is_not_loaded(home, first, second):
+    tell(home, "a", first)
+    tell(home, "b", second)
+    home.ok("promote", "style")
+    assert rules(home) == [f"- {second} (key: style)"]
 
 
 def test_wordings_do_not_pile_up(home):

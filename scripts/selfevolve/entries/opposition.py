@@ -9,12 +9,12 @@ import re
 
 from ..search.tokens import terms
 from ..store.entry import Entry
-from .wording import MAX_RULE_CHARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Set
 
+_LONGEST_COMPARED = 500  # characters
 _AGAINST = (
     r"(?:\b(?:instead of|rather than|not|never|avoid|don't|without|no)\b|而不是|而非|不要|不能|不用|别|禁止|避免)"
     r"([^,;:，；。]*?)(?=[,;:，；。]|\. |\b (?:to|for|in|on|when|if|because) |$)"
@@ -79,9 +79,18 @@ def contradicts(one: Entry, other: Entry) -> bool:
 
 def reverses(one: str, other: str, shared: Set[str] = frozenset()) -> bool:
     """Whether either forbids just what the other asks for. `shared` are words that go without saying."""
-    if max(len(one), len(other)) > MAX_RULE_CHARS:
+    if max(len(one), len(other)) > _LONGEST_COMPARED:
         return False
     return _forbids(one, other, shared) or _forbids(other, one, shared)
+
+
+def still_forbids(earlier: str, latest: str) -> bool:
+    """Whether an earlier wording only forbids, and forbids something of which the latest does not speak."""
+    asked, forbidden = _clauses(earlier)
+    if asked or not forbidden or opposed(earlier, latest):
+        return False
+    spoken_of = _words(latest)
+    return all(2 * len(banned & spoken_of) < len(banned) for banned in forbidden)
 
 
 def _forbids(prohibition: str, request: str, shared: Set[str]) -> bool:

@@ -46,6 +46,8 @@ def rule_text(entry: Entry, from_summary: bool = False) -> str:
     advice = " ".join(advice.split())
     if advice.startswith(("- ", "* ")):
         advice = advice[2:]
+    if entry.also_said:
+        advice = _with_first_wording(advice, entry.also_said[0])
     when = entry.apply_when.rstrip(".。:：")
     if not when or not advice:
         return advice
@@ -98,6 +100,16 @@ def denies_fix(sighting: str, summary: str) -> bool:
     if sighting == summary:
         return False
     return bool(re.search(_IN_VAIN, sighting.lower())) and not re.search(_IN_VAIN, summary.lower())
+
+
+def _with_first_wording(advice: str, first: str) -> str:
+    """A vaguer retelling must not take a plain "never" out of the rule."""
+    from .opposition import still_forbids
+
+    both = " ".join([advice, *first.split()])
+    if len(both) <= MAX_RULE_CHARS // 2 and still_forbids(first, advice):
+        return both
+    return advice
 
 
 def _bare(advice: str) -> str:
