@@ -158,7 +158,7 @@ def test_keys_with_dots_or_no_prefix_are_masked_whole():
         "ssh -p2222 me@host; ssh -p 2222 me@host; scp -P 2222 a b; psql -U app -p 5432; docker run -u me -p 80:80",
         "mongosh --port 27017; mkdir -p mongo && cp -p a b; compose -u me -p shop up; unzip -p a.zip",
         "http://localhost:3000/@scope/pkg https://registry.example:443/a@1.2 ssh://git@host:22/a.git",
-        "Send a Bearer token. The bearer of bad news. Authorization: Bearer $TOKEN",
+        "Send a Bearer token. The bearer of bad news. From Bearer getHeaders on. Authorization: Bearer $TOKEN",
         "postgres://app:${DB_PASSWORD}@db/app and forget --text STRING",
         "PWD=/home/me/project token: expired",
     ],

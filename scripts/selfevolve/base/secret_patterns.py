@@ -36,7 +36,7 @@ _IN_HEADERS = (
     ),
     (("authorization",), r"(?ai)authorization\W{1,6}(?:basic|bearer|token) (?!token\b)(?P<secret>[\w.~+/=-]+)"),
     # Outside a header, "bearer" is followed by ordinary words too.
-    (("bearer ",), r"(?a)(?i:bearer) (?P<secret>(?=[\w.~+/=-]{0,40}(?:\d|[a-z][A-Z]))[\w.~+/=-]{3,}[\w=])"),
+    (("bearer ",), r"(?a)(?i:bearer) (?P<secret>(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{3,}[\w=])"),
     (("cookie:",), r"[Cc]ookie: ?(?P<secret>[\w.-]{1,80}=[^\n\"']+)"),
 )
 _IN_COMMANDS = (

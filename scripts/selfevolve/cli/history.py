@@ -19,6 +19,6 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     for change in changes:
         state = " (undone)" if change["undone"] else ""
         files = ", ".join(first(change["files"], 4, "files"))
-        lines.append(f"{change['id']} {change['day']} {change['reason']}{state}: {files}")
+        lines.append(f"{change['id']} {change['day']} {change['reason']}{state}: {files}".rstrip(": "))
         lines += [f"    {note}" for note in first(change["notes"], 5, "--json has all")]
     return Reply({"changes": changes}, lines or ["No changes yet."])
