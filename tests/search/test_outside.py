@@ -108,6 +108,13 @@ def test_paths_that_the_user_names_are_read(home, shop):
     assert (found(shop), delivered(shop)) == ([f"- {RULE}"], [RULE])
 
 
+def test_a_project_store_has_the_home_stores_lesson_files_but_not_its_diaries(home, shop):
+    write(home.dir / ".claude/memory/feedback_wax.md", f"- {RULE}\n")
+    write(home.dir / ".claude/memory/daily/2027-03-01.md", "- Sold a derailleur elsewhere.\n")
+    adopt(home, shop)
+    assert (found(shop), delivered(shop)) == ([f"- {RULE}"], [RULE])
+
+
 def test_a_project_store_finds_the_home_stores_skills(home, shop):
     facts = {"format": 1, "status": "approved", "description": "Index a derailleur"}
     write(home.dir / ".claude/memory/.learnings/skills/gears/skill.json", json.dumps(facts))

@@ -59,6 +59,12 @@ def test_a_journal_entry_keeps_its_learning_and_its_action():
     assert read(text) == [(2, "Cold glue", "Glue sets slowly in winter. Wait two days.")]
 
 
+def test_a_lesson_that_its_file_has_withdrawn_is_left_out():
+    text = "## Old\n**Lesson:** Grease every post well.\n**Status:** superseded\n"
+    text += "## New\n**Lesson:** Use paste on carbon.\n"
+    assert advice(text) == ["Use paste on carbon."]
+
+
 def test_a_list_under_a_label_belongs_to_it():
     text = "## Bleeding brakes\n**Rule**:\n- Remove the pads\n- Level the lever\n"
     assert advice(text) == ["Remove the pads; Level the lever"]

@@ -23,6 +23,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .passages import Passage
 
+MAX_LESSON_BYTES = 1 << 20  # a larger note is searched, but a hook could not wait for its lessons to be read
+
 
 class Source:
     """A file that is being indexed."""
@@ -121,6 +123,8 @@ def outside_entries(source: Source, data: bytes, first_line: int) -> list[Chunk]
 
 def loose_lessons(source: Source, data: bytes, first_line: int, kind: str = LESSON_FILE) -> list[Chunk]:
     """The lessons that some Markdown states, which are no entries."""
+    if len(data) > MAX_LESSON_BYTES:
+        return []
     from ..store.notes import Notes
     from .stated import stated_lessons
 

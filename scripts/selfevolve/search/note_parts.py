@@ -15,6 +15,7 @@ RULES = 1  # also what reads as a rule
 BULLETS = 2  # also every bullet
 ALL = 3
 
+_LONGEST = 4000  # characters of a part that are read
 _MARKER = r"\s*(?:>\s*)?(?:(?:[-*+•]|\d{1,9}[.)])\s+(?:\[[ xX]\]\s)?)?"
 _LABELLED = r"(?:\*\*|__)?([^*:：`|]{1,30}?)(?:\*\*|__)?\s?[:：](?:\*\*|__)?\s*"
 
@@ -40,7 +41,8 @@ class Part:
 
     def extend(self, other: Part) -> None:
         separator = "; " if other.block.kind == "bullet" else " "
-        self.text = joined([self.text, other.text], separator)
+        if len(self.text) < _LONGEST:
+            self.text = joined([self.text, other.text], separator)
         self.end = other.end
 
 

@@ -16,6 +16,7 @@ from .sources import (
     LESSON_FILE,
     NOTES,
     OUTSIDE,
+    SKILL,
     entry_files,
     files_under,
     kind_by_name,
@@ -48,6 +49,7 @@ _FOLDERS = {
 _PROSE = (".md", ".mdc", ".markdown", ".txt")
 _READABLE = (*_PROSE, ".jsonl")
 _IMPORT_HOPS = 4
+_LONGEST_PATH = 300
 
 
 class OutsideFile:
@@ -58,17 +60,17 @@ class OutsideFile:
 
 
 def other_files(workspace: Workspace, group: str) -> dict[str, str]:
-    """The kind of each existing file of a group other than the entries."""
+    """The kind of each file of a group other than the entries."""
     notes = note_files(workspace)
     if group == NOTES:
         return {**notes, **skill_files(workspace)}
     if group == OUTSIDE:
         found = {name_of(workspace, file.path): file.kind for file in outside_files(workspace)}
-        for store in stores_in_view(workspace)[1:]:
-            found.update({store.path(name): kind for name, kind in skill_files(store).items()})
+        found.update(_of_wider_stores(workspace))
         return {name: kind for name, kind in found.items() if name not in notes}
     # MEMORY.md opens every session, and a narrative only retells entries.
     found = {name: kind for name, kind in notes.items() if name != MEMORY and kind != "narrative"}
+    found.update({path: kind for path, kind in _of_wider_stores(workspace).items() if kind != SKILL})
     trusted = [file for file in outside_files(workspace) if file.is_trusted]
     if trusted:
         loaded = _loaded_by_host(workspace)
@@ -76,11 +78,24 @@ def other_files(workspace: Workspace, group: str) -> dict[str, str]:
     return found
 
 
+def _of_wider_stores(workspace: Workspace) -> dict[str, str]:
+    """Their skills and lasting notes. Their diaries tell of other projects too."""
+    found = {}
+    for store in stores_in_view(workspace)[1:]:
+        for name, kind in {**note_files(store), **skill_files(store)}.items():
+            was_compacted = name.startswith(f"{store.archive}/memory-")
+            if name != MEMORY and (kind in (SKILL, LESSON_FILE, "memory") or was_compacted):
+                found[store.path(name)] = kind
+    return found
+
+
 def outside_files(workspace: Workspace) -> list[OutsideFile]:
     """Those of the project in view first, then the user's own."""
     found: dict[str, OutsideFile] = {}
-    for file in [*_in_project(workspace), *_of_the_user(workspace), *_named_in_settings(workspace)]:
-        found.setdefault(file.path, file).is_trusted |= file.is_trusted
+    for find in (_in_project, _beside_the_store, _of_the_user, _named_in_settings):
+        for file in find(workspace):
+            first = found.setdefault(file.path, file)
+            first.is_trusted = first.is_trusted or file.is_trusted
     if not found:
         return []
     ours = {MEMORY, *entry_files(workspace)}
@@ -112,25 +127,32 @@ def files_at(path: str) -> list[str]:
 
 
 def _in_project(workspace: Workspace) -> list[OutsideFile]:
-    """A worktree lacks the files that git ignores, so the main checkout's stand in for those."""
-    found = []
     folder = project_folder(workspace)
-    if folder:
-        names = _usual_names(folder)
-        for below in _folders_down_to_cwd(workspace)[1:]:
-            names.update({os.path.join(below, name): INSTRUCTIONS for name in ("CLAUDE.md", "AGENTS.md")})
-        is_trusted = _is_adopted(workspace)
-        found += _read_from(folder, names, is_trusted)
-        if folder != workspace.project_root:
-            only_in_main = {
-                name: kind
-                for name, kind in _usual_names(workspace.project_root).items()
-                if not os.path.exists(os.path.join(folder, name))
-            }
-            found += _read_from(workspace.project_root, only_in_main, is_trusted)
-    if workspace.root not in (folder, workspace.project_root):
-        found += _read_from(workspace.root, _usual_names(workspace.root), workspace.adopted)
-    return found
+    if not folder:
+        return []
+    names = _usual_names(folder)
+    for below in _folders_down_to_cwd(workspace)[1:]:
+        names.update({os.path.join(below, name): INSTRUCTIONS for name in ("CLAUDE.md", "AGENTS.md")})
+    only_in_main = _only_in_main_checkout(workspace.project_root, folder)
+    if not names and not only_in_main:
+        return []
+    is_trusted = _is_adopted(workspace)
+    return _read_from(folder, names, is_trusted) + _read_from(workspace.project_root, only_in_main, is_trusted)
+
+
+def _only_in_main_checkout(main: str, checkout: str) -> dict[str, str]:
+    """A worktree lacks the files that git ignores, so the main checkout's stand in for those."""
+    if main == checkout:
+        return {}
+    names = _usual_names(main)
+    return {name: kind for name, kind in names.items() if not os.path.exists(os.path.join(checkout, name))}
+
+
+def _beside_the_store(workspace: Workspace) -> list[OutsideFile]:
+    """As in an agent's workspace, which is its store and no project."""
+    if workspace.root in (project_folder(workspace), workspace.project_root):
+        return []
+    return _read_from(workspace.root, _usual_names(workspace.root), workspace.adopted)
 
 
 def _is_adopted(workspace: Workspace) -> bool:
@@ -183,14 +205,13 @@ def _read_from(folder: str, names: dict[str, str], is_trusted: bool) -> list[Out
 def _of_the_user(workspace: Workspace) -> list[OutsideFile]:
     found = []
     for host in _hosts_in_view(workspace):
-        found += [OutsideFile(path, INSTRUCTIONS, True) for path in _home_instructions(host)]
+        found += [OutsideFile(path, INSTRUCTIONS, is_trusted=True) for path in _home_instructions(host)]
         folder = workspace.project_root and host.auto_memory(workspace.project_root)
         if folder and os.path.isdir(folder):
             folder = os.path.realpath(folder)
             for name in files_under(folder, "."):
-                found.append(
-                    OutsideFile(os.path.normpath(os.path.join(folder, name)), kind_by_name(name, "memory"), True)
-                )
+                path = os.path.normpath(os.path.join(folder, name))
+                found.append(OutsideFile(path, kind_by_name(name, "memory"), is_trusted=True))
     return _with_imports(found)
 
 
@@ -218,9 +239,8 @@ def _named_in_settings(workspace: Workspace) -> list[OutsideFile]:
     folder = project_folder(workspace) or workspace.root
     for store in stores_in_view(workspace):
         for pattern in map(os.path.expanduser, store.settings.lesson_paths):
-            is_trusted = store.adopted and (
-                os.path.isabs(pattern) or folder == workspace.root or _is_adopted(workspace)
-            )
+            is_in_project = not os.path.isabs(pattern) and folder != workspace.root
+            is_trusted = store.adopted and (not is_in_project or _is_adopted(workspace))
             for path in map(os.path.realpath, files_at(os.path.join(folder, pattern))):
                 if is_trusted or is_within(path, folder):
                     found.append(OutsideFile(path, LESSON_FILE, is_trusted))
@@ -255,7 +275,8 @@ def _imports_in(importer: str) -> list[str]:
     found = []
     before, *rests = text.split("@")
     for rest in rests:
-        name = "".join(rest[:300].split(None, 1)[:1]).rstrip(".,;:)")
+        name, _, _ = rest[:_LONGEST_PATH].replace("\n", " ").partition(" ")
+        name = name.rstrip(".,;:)\r")
         if name.lower().endswith(_PROSE) and not before[-1:].strip():
             path = os.path.join(os.path.dirname(importer), os.path.expanduser(name))
             if os.path.isfile(path):

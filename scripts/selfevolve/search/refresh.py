@@ -81,7 +81,7 @@ def _refresh_file(writer: Writer, source: chunks.Source, path: str, signature: s
     if has_only_grown:
         new = _extended(writer, source, _read_from(path, _restart_offset(old)), old)
     new = new or _reindexed(writer, source, read_document(path) or b"", old)
-    if writer.is_late:
+    if writer.is_behind:
         signature = ""
         new.checksum = _UNFINISHED
     database.save_file(writer.db, source.name, signature, new)
@@ -189,24 +189,25 @@ def _index_spans(writer: Writer, source: chunks.Source, part: _Part, spans: list
             day = ledger.group_day(part.data, start)
             digest ^= checksum(day)
         row = unclaimed.pop(digest, 0)
-        if not row and not writer.is_late:
-            row = writer.insert(source.name, chunks.read_span(source, part.data[start:end], day))
-        if row:
-            numbers += (digest, row, line, part.offset + start, part.offset + end)
+        if not row and writer.is_late:
+            writer.is_behind = True
+            continue
+        row = row or writer.insert(source.name, chunks.read_span(source, part.data[start:end], day))
+        numbers += (digest, row, line, part.offset + start, part.offset + end)
     return _replace(writer, old, numbers)
 
 
 def _index_chunks(writer: Writer, source: chunks.Source, found: Iterable[chunks.Chunk], old: FileLayout) -> FileLayout:
-    """For Markdown, where a chunk depends on the headings above it too."""
+    """For Markdown, where a chunk depends on the headings above it too.
+
+    The deadline does not stop it: reading the file is most of the work, and the next call would have to do that again.
+    """
     unclaimed = old.rows_by_digest()
     numbers: list[int] = []
     for chunk in found:
         digest = chunk.digest()
-        row = unclaimed.pop(digest, 0)
-        if not row and not writer.is_late:
-            row = writer.insert(source.name, chunk)
-        if row:
-            numbers += (digest, row, chunk.line, 0, 0)
+        row = unclaimed.pop(digest, 0) or writer.insert(source.name, chunk)
+        numbers += (digest, row, chunk.line, 0, 0)
     return _replace(writer, old, numbers)
 
 

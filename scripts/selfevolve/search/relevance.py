@@ -65,13 +65,12 @@ class _Request:
 class _Reading:
     """A lesson, with at most one of its examples, so that words scattered over several do not add up."""
 
-    def __init__(self, held: dict[str, float], occasions: list[set[str]], length: int) -> None:
+    def __init__(self, held: dict[str, float], occasions: list[str]) -> None:
         self.held = held  # the sought terms that it has, each with the worth of its best field
         self.occasions = occasions
-        self.doubt: float = max(1, length / USUAL_LESSON) ** PER_LESSON_WORDS
 
     def covered_by(self, used: set[str]) -> float:
-        return max(len(used & occasion) / max(_FEW, len(occasion)) for occasion in self.occasions)
+        return max(len(used & occasion) / max(_FEW, len(occasion)) for occasion in map(_words, self.occasions))
 
 
 class _Scale:
@@ -102,10 +101,12 @@ class _Scale:
         """A lesson's evidence over the bar."""
         shared, used = self._shared(reading.held)
         evidence = sum(value * DECAY**rank for rank, value in enumerate(sorted(shared, reverse=True)))
+        if evidence * (UNCOVERED + 1) * MOST_FAVOUR < self.bar:
+            return 0  # as for most candidates, which are spared the rest
         evidence *= UNCOVERED + reading.covered_by(used)
         if not self.is_about_work and sum(value > _LEAST for value in shared) < 2:
             evidence *= LONE
-        return evidence / (self.bar * reading.doubt)
+        return evidence / self.bar
 
     def _shared(self, held: dict[str, float]) -> tuple[list[float], set[str]]:
         """The worth of each word or synonym that both have, and the terms that this uses up."""
@@ -163,10 +164,11 @@ def _matches(index: Index, counts: dict[str, int], scales: list[_Scale]) -> list
         telling = {term: counts[term] for term in scale.telling() & counts.keys()}
         rows.update(best_rows(index, telling, each, advising))
     margins = {}
+    sought = set(counts)
     for row, fields in index.db.execute(f"SELECT id, terms FROM chunks WHERE {among(rows)}"):
-        margin = max(scale.margin(reading) for reading in _readings(fields, set(counts)) for scale in scales)
+        margin = max(scale.margin(reading) for reading in _readings(fields, sought) for scale in scales)
         if margin * MOST_FAVOUR >= 1:
-            margins[row] = margin
+            margins[row] = margin / _doubt_of_length(fields)
     return [_Match(index, entry, margins[entry.row]) for entry in index.at_rows(margins)]
 
 
@@ -177,22 +179,23 @@ def _readings(fields: str, sought: set[str]) -> list[_Reading]:
         # With no Apply-When, tags or key to speak of, the summary says when it applies.
         occasion += f" {summary}"
         action_worth = ACTION_ALONE
-    length = _length(f"{occasion} {summary}")
     held: dict[str, float] = {}
     for field, worth in ((action, action_worth), (summary, SUMMARY), (occasion, OCCASION)):
         held.update(dict.fromkeys(sought.intersection(field.split()), worth))
-    readings = [_Reading(held, [_words(occasion)], length)]
+    readings = [_Reading(held, [occasion])]
     for example in examples.splitlines():
         with_example = {term: max(EXAMPLE, held.get(term, 0)) for term in sought.intersection(example.split())}
         if with_example:
-            readings.append(_Reading({**held, **with_example}, [_words(occasion), _words(example)], length))
+            readings.append(_Reading({**held, **with_example}, [occasion, example]))
     return readings
 
 
-def _length(terms: str) -> int:
-    """In words. A Chinese word gives about two pairs of characters."""
-    words = _words(terms)
-    return len(words) - sum(not word.isascii() for word in words) // 2
+def _doubt_of_length(fields: str) -> float:
+    """A long lesson shares more words with any request. A Chinese word gives about two pairs of characters."""
+    occasion, summary, *_ = fields.split("\t")
+    words = _words(f"{occasion} {summary}")
+    length = len(words) - sum(not word.isascii() for word in words) // 2
+    return math.pow(max(1, length / USUAL_LESSON), PER_LESSON_WORDS)
 
 
 def _words(field: str) -> set[str]:

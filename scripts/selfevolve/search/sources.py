@@ -9,7 +9,7 @@ from ..base.digest import checksum, digest
 from ..base.files import TICK_NS, names_in
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, Workspace
 
-VERSION = 14  # raise it when the schema, the parsers or the terms change
+VERSION = 15  # raise it when the schema, the parsers or the terms change
 
 # The groups. The last two depend on the project in view, so each project has its own.
 ENTRIES = "entries"  # the ledgers and JSON lessons
@@ -87,7 +87,8 @@ def files_under(root: str, folder: str, suffixes: tuple[str, ...] = (".md",), de
 
 
 def index_path(workspace: Workspace, group: str) -> str:
-    if group in (ENTRIES, NOTES):
+    # Folders without git are countless, so they take turns with one index.
+    if group in (ENTRIES, NOTES) or not workspace.project:
         return workspace.state(f"{group}.index")
     return workspace.state(f"{group}-{digest(workspace.project_id)}.index")
 

@@ -10,6 +10,7 @@ from ..base.digest import digest
 from ..base.markdown import heading
 from ..base.text import clean, excerpt, words
 from ..store.entry import LESSON, Entry
+from ..store.labels import field_named, read_status
 from ..store.notes import Block, Notes
 from .lesson_words import (
     ADVICE,
@@ -104,7 +105,7 @@ def _says_something(advice: str) -> bool:
 def _in_section(notes: Notes, section: Block, readiness: int, day: str) -> Iterator[Stated]:
     title = ""
     if section is not notes.root:
-        title = heading(notes.lines[section.start])[1]
+        _, title = heading(notes.lines[section.start][:_MAX_CHARS])
     if is_about_the_file(title) and readiness == ALL:
         return
     if heads_lessons(title):
@@ -158,8 +159,12 @@ def _labelled_lessons(parts: list[Part], title: str, readiness: int) -> Iterator
         advice = [part for part in run if part.role == ADVICE]
         if readiness != ALL:
             advice = [part for part in advice if always_states_a_lesson(part.label)]
-        if advice:
+        if advice and not any(map(_withdraws, run)):
             yield _from_labels(run, advice, title)
+
+
+def _withdraws(part: Part) -> bool:
+    return field_named(part.label) == "status" and read_status(part.text) in ("superseded", "deprecated", "wont_fix")
 
 
 def _from_labels(run: list[Part], advice: list[Part], title: str) -> Stated:
@@ -180,7 +185,7 @@ def _lesson(start: int, end: int, summary: str, advice: str) -> Stated:
 def _plain(notes: Notes, part: Part, readiness: int) -> Stated | None:
     """A bullet or a paragraph with no label, though a bullet's children may have them."""
     children, _ = parts_of(notes, part.block, readiness)
-    first_line = without_marker(notes.lines[part.start])
+    first_line = without_marker(notes.lines[part.start][:_MAX_CHARS])
     for lesson in _labelled_lessons(children, re.sub(_NUMBER_OR_DAY, "", first_line.replace("**", "")), readiness):
         lesson.start = part.start
         return lesson

@@ -18,6 +18,7 @@ class Writer:
     def __init__(self, db: sqlite3.Connection, deadline: float) -> None:
         self.db = db
         self._deadline = deadline
+        self.is_behind = False  # the deadline has kept some chunk out
         self._inserted = 0
         # By how much each count has changed.
         self._vocabulary: Counter[str] = Counter()
