@@ -63,8 +63,9 @@ def test_hooks_that_wait_for_the_user_do_not_pass(home):
     user = User(home, ".codex")
     user.write(".claude/settings.json", {"disableAllHooks": True})
     user.install()
-    assert set(findings(user, "waiting")) == {"claude-code", "codex"}
-    assert home.run("doctor").returncode == 1
+    report = home.run("doctor")
+    assert report.returncode == 1 and "waiting claude-code" in report.stdout and "waiting codex" in report.stdout
+    assert "broken" not in report.stdout
 
 
 @pytest.mark.parametrize(

@@ -251,6 +251,7 @@ def test_every_openclaw_agent_gets_a_store_and_the_first_owns_the_jobs(home, age
     assert user.text("calls").count('"--agent", "ops"') == 2
 
 
+@pytest.mark.slow
 def test_a_bundle_installs_the_same_files_as_a_clone(user):
     user.home.ok("bundle", user.dir / "single")
     argv = [user.home.python, user.dir / "single" / "env_detect.py", "--evolve", "install", "--yes"]

@@ -143,6 +143,7 @@ def test_a_bundle_is_executable_and_carries_the_templates(home, bundles):
     assert home.read("MEMORY.md") == (REPO / "templates/MEMORY.md").read_text()
 
 
+@pytest.mark.slow
 def test_commands_that_a_bundle_prints_run(home, bundles):
     home.record({"summary": "pip is slow", "key": "k", "action": "Use uv."})
     home.record({"summary": "pip is slow", "key": "k", "action": "Keep using pip."})

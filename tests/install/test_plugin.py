@@ -68,6 +68,7 @@ def test_a_plugin_is_silent_beside_installs_hooks_and_takes_over_at_the_next_ins
     assert not (user.dir / ".claude/skills").exists()
 
 
+@pytest.mark.slow
 def test_a_copy_from_npx_skills_serves_both_hosts_where_it_is(home):
     user = User(home, ".claude", ".claude/skills", ".codex")
     copy = clone_to(user.dir / ".agents/skills/self-evolve")
@@ -79,3 +80,12 @@ def test_a_copy_from_npx_skills_serves_both_hosts_where_it_is(home):
     assert not (user.dir / ".codex/skills").exists()
     user.uninstall()
     assert (copy / "SKILL.md").exists()
+
+
+def test_install_does_not_remove_the_copy_that_it_runs_from(home):
+    user = User(home, ".claude")
+    user.install()
+    user.write(".claude/settings.json", {**user.load(".claude/settings.json"), **TURNED_ON})
+    done = user.shell(f"{home.python} .claude/skills/self-evolve/scripts/evolve.py install --yes --no-schedule")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "hooks" not in user.load(".claude/settings.json")

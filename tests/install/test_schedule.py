@@ -113,6 +113,7 @@ def test_a_failure_is_reported_and_logged_and_the_log_is_capped(home):
     assert sum(path.stat().st_size for path in log.parent.glob("job.log*")) < job.LOG_BYTES
 
 
+@pytest.mark.slow
 def test_an_agent_is_run_only_on_request_and_only_on_its_own_store(home):
     user = User(home, ".claude", ".codex")
     report = "print(os.environ['SELF_EVOLVE_JOB'], sys.stdin.read(), file=open(os.path.expanduser('~/heard'), 'a'))"
@@ -129,6 +130,7 @@ def test_an_agent_is_run_only_on_request_and_only_on_its_own_store(home):
     assert "--agent" not in user.text(".crontab")
 
 
+@pytest.mark.slow
 def test_a_host_that_the_user_deleted_does_not_keep_the_job(home):
     user = User(home, ".claude").with_openclaw()
     user.install()

@@ -28,9 +28,11 @@ _SKILL = ("SKILL.md", "LICENSE", "references", "scripts", "templates")
 @functools.lru_cache(maxsize=None)
 def skill_files() -> dict[str, bytes]:
     """The skill as a clone lays it out, whether this code runs from a clone, a wheel or a bundle."""
-    own = (item for item in _open(skill_root()).iterdir() if item.name in _SKILL)
-    package = (item for item in _open(_PACKAGE).iterdir() if item.name != "skill")
-    return dict([*_walk(own, ""), *_walk(package, "scripts/selfevolve/")])
+    own = [item for item in _open(skill_root()).iterdir() if item.name in _SKILL]
+    package = [item for item in _open(_PACKAGE).iterdir() if item.name != "skill"]
+    files = dict(_walk(own, ""))
+    files.update(_walk(package, "scripts/selfevolve/"))
+    return files
 
 
 def is_copy(folder: str) -> bool:
@@ -108,8 +110,12 @@ def _prune(folder: str) -> None:
 
 
 def _manifest(folder: str) -> dict[str, int]:
-    sums = read_object(os.path.join(folder, _MANIFEST))
-    return {name: crc for name, crc in sums.items() if is_within(os.path.normpath(os.path.join(folder, name)), folder)}
+    """Each file's checksum. Files are deleted by these names, so none may lead out of the folder."""
+    sums = {}
+    for name, value in read_object(os.path.join(folder, _MANIFEST)).items():
+        if is_within(os.path.normpath(os.path.join(folder, name)), folder):
+            sums[name] = value
+    return sums
 
 
 def _open(folder: str) -> pathlib.Path | zipfile.Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 
+from ..base.assets import skill_root
 from ..base.errors import Refusal
 from ..base.programs import evolve_argv
 from ..hosts.homes import config_dir
@@ -63,9 +64,8 @@ def plan_host(plan: Plan, target: Target, choices: Choices) -> bool:
         plan_skill(plan, target.name, target.skill)
         has_skill = True
         target.install(plan, choices)
-        for copy in (target.own_skill, target.plugin_copy):
-            if copy != target.skill and not plan.problems:
-                copies.drop(plan, "skill", copy)
+        if not plan.problems:
+            _drop_spare_copy(plan, target)
     return has_skill
 
 
@@ -103,6 +103,13 @@ def carry_out(receipt: Receipt, plans: list[Plan]) -> None:
             plan.apply()
     finally:
         receipt.save()
+
+
+def _drop_spare_copy(plan: Plan, target: Target) -> None:
+    """One is left over when the user turns the plugin on or off. It stays while this code runs from it."""
+    for copy in (target.own_skill, target.plugin_copy):
+        if copy not in (target.skill, skill_root()):
+            copies.drop(plan, "skill", copy)
 
 
 def _has_copy(target: Target) -> bool:

@@ -14,6 +14,7 @@ from ..base.programs import evolve_argv, output
 from ..hosts.homes import home_store, user_config
 from ..hosts.host import OPENCLAW
 from . import copies, probe
+from .json_text import JsonText
 from .openclaw_cron import OpenClawCron
 from .plan import Plan
 from .receipt import Receipt
@@ -58,21 +59,31 @@ class OpenClaw(Target):
         return OpenClawCron(next(iter(self.agents())), shlex.join(daily), has_our_jobs)
 
     def install(self, plan: Plan, choices: Choices) -> None:
-        files = {name[len(_TEMPLATE) :]: data for name, data in copies.skill_files().items() if _TEMPLATE in name}
-        files["command.json"] = json.dumps(self.argv(plan, "hook", "--host", self.name)).encode()
-        copies.put(plan, "plugin", self.plugin, files)
-        if not self._is_linked():
+        copies.put(plan, "plugin", self.plugin, self._plugin_files(plan))
+        if self._is_linked():
+            self._ask_to_turn_on(plan)
+        else:
             self._link(plan, choices.consent)
-        elif self._setting(*_ENTRY, "enabled") == "false":
+        for store in self.stores(choices):
+            if _awaits_first_chat(store):
+                plan.notes.append(f"OpenClaw skips its first-run questions once {store} has a memory; chat first")
+        self._put_server(plan, choices)
+
+    def _plugin_files(self, plan: Plan) -> dict[str, bytes]:
+        files = {}
+        for name, data in copies.skill_files().items():
+            if name.startswith(_TEMPLATE):
+                files[name[len(_TEMPLATE) :]] = data
+        files["command.json"] = json.dumps(self.argv(plan, "hook", "--host", self.name)).encode()
+        return files
+
+    def _ask_to_turn_on(self, plan: Plan) -> None:
+        if self._setting(*_ENTRY, "enabled") == "false":
             plan.steps.append(f"the plugin is turned off; run `openclaw plugins enable {NAME}`")
         elif self._setting("plugins", "enabled") == "false":
             plan.steps.append("all plugins are turned off; run `openclaw config set plugins.enabled true`")
         elif plan.changes_stage("plugin"):
             plan.notes.append("the new plugin runs once the Gateway has been restarted")
-        for store in self.stores(choices):
-            if "BOOTSTRAP.md" in names_in(store) and not {"MEMORY.md", "memory"} & set(names_in(store)):
-                plan.notes.append(f"OpenClaw skips its first-run questions once {store} has a memory; chat first")
-        self._put_server(plan, choices)
 
     def _put_server(self, plan: Plan, choices: Choices) -> None:
         present = self._setting(*_SERVER) or {}
@@ -127,8 +138,7 @@ class OpenClaw(Target):
             raise Refusal(f"the openclaw command is needed to {what}; put it on PATH and retry")
         plan.add(stage, what, make)
         note = f"OpenClaw drops the comments of {OPENCLAW.config_file()} when it writes; it keeps a .bak copy"
-        lines = map(str.strip, read_text(OPENCLAW.config_file()).splitlines())
-        if note not in plan.notes and any(line.startswith(("//", "/*")) or " // " in line for line in lines):
+        if note not in plan.notes and JsonText(read_text(OPENCLAW.config_file())).has_comments:
             plan.notes.append(note)
 
     def _is_listed(self) -> bool:
@@ -151,6 +161,11 @@ class OpenClaw(Target):
         while len(path) > 1 and list(self._setting(*path[:-1]) or ()) == [path[-1]]:
             path = path[:-1]
         _patch(_nested(path, None))
+
+
+def _awaits_first_chat(workspace: str) -> bool:
+    names = names_in(workspace)
+    return "BOOTSTRAP.md" in names and "MEMORY.md" not in names and "memory" not in names
 
 
 def _nested(path: tuple[str, ...], value: object) -> object:

@@ -15,7 +15,7 @@ from . import copies, stores
 from .installer import carry_out, plan_skill
 from .plan import Plan
 from .receipt import Receipt
-from .session_start import plugin_stamp, plugin_stamp_path
+from .session_start import plugin_stamp, plugin_stamp_path, plugin_store
 from .target import Choices
 from .targets import TARGETS
 
@@ -46,9 +46,8 @@ def set_up(host: Host) -> str:
 
 def _plans(receipt: Receipt, host: Host) -> list[Plan]:
     target = TARGETS[host.name]
-    choices = Choices(store=receipt.named)
     memory = Plan("Store", receipt)
-    stores.put(memory, target.stores(choices), choices, time.strftime("%Y-%m-%d"))
+    stores.put(memory, [plugin_store(host)], Choices(store=receipt.named), time.strftime("%Y-%m-%d"))
     copy = Plan(target.title, receipt)
     if plugin_copy() or copies.is_copy(target.plugin_copy):
         plan_skill(copy, target.name, target.plugin_copy)

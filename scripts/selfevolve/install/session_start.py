@@ -7,10 +7,11 @@ import sys
 import time
 
 from .. import __version__
-from ..base.assets import launcher, skill_root
+from ..base.assets import launcher, plugin_copy, skill_root
 from ..base.files import encode, read_bytes
 from ..hosts.homes import config_dir, home_store
 from ..hosts.host import Host
+from ..store.locate import locate
 
 OVERDUE_SECONDS = 26 * 3600  # a day, and room for a change of the clocks
 
@@ -31,6 +32,12 @@ def plugin_stamp() -> bytes:
     return encode(f"{__version__} {skill_root()}")
 
 
+def plugin_store(host: Host) -> str:
+    if os.environ.get("SELF_EVOLVE_WORKSPACE"):
+        return locate().root
+    return home_store(host)
+
+
 def has_own_hooks(host: Host, settings: str) -> bool:
     """Whether a file in the host's home runs our hook already, so that with a plugin's it would fire twice."""
     return encode(f" hook --host {host.name}") in (read_bytes(os.path.join(host.home(), settings)) or b"")
@@ -38,7 +45,9 @@ def has_own_hooks(host: Host, settings: str) -> bool:
 
 def is_plugin_ready(host: Host) -> bool:
     """Whether this version of the plugin has set up what it needs."""
-    has_store = os.path.isdir(os.path.join(home_store(host), ".learnings"))
+    if plugin_copy() and not os.path.isdir(plugin_copy()):
+        return False
+    has_store = os.path.isdir(os.path.join(plugin_store(host), ".learnings"))
     return has_store and read_bytes(plugin_stamp_path(host)) == plugin_stamp()
 
 

@@ -46,7 +46,8 @@ def put(plan: Plan, roots: list[str], choices: Choices, today: str) -> None:
 
 def preview(plan: Plan, roots: list[str], today: str) -> None:
     """Say what the first scheduled run would move, in every store that it will cover."""
-    for root in dict.fromkeys([*roots, *(store.root for store in every_store(today))]):
+    adopted = [store.root for store in every_store(today)]
+    for root in dict.fromkeys(roots + adopted):
         if os.path.isdir(root):
             try:
                 plan.notes.append(_first_run(locate_at(root, today)))
@@ -62,9 +63,8 @@ def drop(plan: Plan, today: str) -> None:
         elif store.exists:
             plan.notes.append(f"your lessons stay in {root}")
     if not plan.receipt.is_empty:
-        plan.add(
-            "store", f"remove install's settings and log from {config_dir()}", partial(_forget, plan.receipt.stores)
-        )
+        what = f"remove install's settings and log from {config_dir()}"
+        plan.add("store", what, partial(_forget, plan.receipt.stores))
 
 
 def _set_up(plan: Plan, store: Workspace) -> None:
