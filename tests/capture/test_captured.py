@@ -171,7 +171,7 @@ def test_no_captured_argument_reaches_a_tracked_file(home, secret):
         agent.after(worked.replace("{}", secret), f"call{next(SERIAL)}", 0, "")
     user.ok("weekly")
     tracked = [path for path in user.store.rglob("*") if path.is_file() and ".state" not in path.parts]
-    assert len(user.entries()) > 8 and not [
+    assert len(user.entries()) > 4 and not [
         line for path in tracked for line in path.read_text().splitlines() if secret in line
     ]
 

@@ -62,7 +62,8 @@ def test_openclaw_is_not_told_what_it_loads_itself(home):
 
 
 def test_a_waiting_worksheet_is_mentioned_once_a_day(home):
-    home.write(LEARNINGS, ledger(entry(1)))
+    for words in ("Fix the tax total.", CORRECTION):
+        Claude(home, "first").say(words)
     home.ok("daily")
     assert ["is waiting" in Claude(home, session).start() for session in "ab"] == [True, False]
     assert "is waiting" in Claude(home.on("2027-03-11"), "c").start()

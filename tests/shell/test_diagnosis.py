@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from selfevolve.shell.diagnosis import diagnose, fingerprint, visible
+from selfevolve.shell.diagnosis import diagnose, fingerprint
+from selfevolve.shell.output import visible
 
 ALIKE = [
     ("error: cannot open /tmp/tmp8f3k/a.db: Permission denied", r"error: cannot open C:\Temp\b.db: Permission denied"),

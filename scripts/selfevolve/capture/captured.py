@@ -19,10 +19,10 @@ from .habits import MACHINE, Habit
 from .mistakes import Mistake, Sighting
 from .publishing import is_own_scope, is_under_git
 from .state import CaptureState
-from .wording import advice_on
+from .wording import advice_on, can_be_named
 
 _SESSIONS = 2  # in which something must have happened to be worth an entry
-_SESSIONS_FOR_LINT = 3
+_SESSIONS_FOR_LINT = 5  # any code breaks a rule now and then
 _WHERE_OF_TOOL = {"Skill": "skill_load", "Agent": "agent_dispatch", "Task": "agent_dispatch", "browser": "browser_op"}
 
 
@@ -66,14 +66,20 @@ def _habits(state: CaptureState) -> Iterator[_Recurring]:
         if habits.project == MACHINE and is_under_git(workspace):
             continue
         for habit in habits.by_key.values():
-            if not is_known(habit.kind):
-                continue
-            row = row_named(habit.kind)
-            if len(habit.live) >= max(row.after, _SESSIONS_FOR_LINT if row.many else _SESSIONS):
+            if _is_worth_an_entry(habit):
+                row = row_named(habit.kind)
                 ordered = sorted(habit.sightings.items(), key=lambda pair: pair[1].at)
                 days = {task: seen.day for task, seen in ordered}
                 summary = advice_on([habit], workspace, tracked=True)
                 yield _Recurring(habit.key, habits.scope, days, summary, _where(row, habit), row.why)
+
+
+def _is_worth_an_entry(habit: Habit) -> bool:
+    if not is_known(habit.kind) or not can_be_named(habit):
+        return False
+    row = row_named(habit.kind)
+    needed = _SESSIONS_FOR_LINT if row.many else _SESSIONS
+    return len(habit.live) >= max(row.after, needed)
 
 
 def _where(row: Row, habit: Habit) -> str:

@@ -14,20 +14,8 @@ if TYPE_CHECKING:
 _UNIQUE_ID = 20  # characters; a host's real call ids are longer, and a forked session repeats them
 _CALLS_KEPT = 8
 _COMMANDS_KEPT = 4
+_CUES_KEPT = 20
 _PASSES_TO_CLEAR = 3
-
-
-def count_session(moment: Moment) -> None:
-    """Once a task, in each project in which it works. Rates and recency are measured in these, not by the clock."""
-    session = moment.session
-    if moment.event.agent:
-        return
-    place = moment.place()
-    is_first = not session.recent("worked")
-    if session.first_time("worked", place.project):
-        moment.state.habits(place).count_session(moment.event.day)
-    if is_first:
-        moment.state.machine_habits().count_session(moment.event.day)
 
 
 def count_slips(moment: Moment, slips: list[Slip]) -> str:
@@ -62,7 +50,7 @@ def _count_slip(moment: Moment, slip: Slip, slips_in_call: int) -> str:
     habit.calls += 1
     habit.characters += (len(event.text) + min(len(event.output), 30_000)) // slips_in_call
     habit.folder = place.folder
-    habit.cues = slip.cues
+    habit.cues = list(dict.fromkeys([*slip.cues, *habit.cues]))[:_CUES_KEPT]
     habit.is_name |= not slip.is_typed_in(event.text)
     if slip.step and slip.row.passes:
         habit.commands = list(dict.fromkeys([digest(slip.step.key), *habit.commands]))[:_COMMANDS_KEPT]
@@ -74,9 +62,11 @@ def clear_by_command(moment: Moment, steps: list[Step]) -> None:
     place = moment.place(next(iter(steps), None))
     for habits in moment.state.habits_in_view(place):
         for habit in habits.watched:
+            if not habit.concerns(moment.event.text):
+                continue
             if habit.commands:
                 _count_pass(moment, habits, habit, steps)
-            elif habit.concerns(moment.event.text) and _worked_in_spite_of(moment, habit, steps):
+            elif _worked_in_spite_of(moment, habit, steps):
                 _clear(moment, habits.by_key.get(habit.key, habit))
 
 

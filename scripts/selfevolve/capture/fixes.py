@@ -29,7 +29,7 @@ _UNIQUE_ID = 20  # characters; a host's real call ids are longer, and a forked s
 _BEYOND_EDITS = ("missing-program", "wrong-option", "wrong-subcommand", "other-package-manager")
 # The host explains these tools' errors, and the agent's next call is nearly always right.
 _FILE_TOOLS = ("read", "grep", "glob", "ls", "task", "todo", "exitplan", "askuser", "process")
-_NEVER_RAN = ("Sibling tool call", "Cancelled: parallel", "interrupted", "doesn't want to", "Exit code")
+_NEVER_RAN = ("Sibling tool call", "Cancelled: parallel", "interrupted", "doesn't want to", "Exit code", "(exit ")
 
 
 class Failure(Stored):
@@ -208,7 +208,7 @@ def _is_variant(failure: Failure, step: Step, moved: bool) -> bool:
 
 
 def _note_between(failure: Failure, step: Step, place: Place) -> None:
-    failure.edited |= step.is_edit
+    failure.edited |= step.is_edit or step.head in ("git stash", "git checkout", "git restore")
     if step.is_probe or step.is_edit or step.inline:
         return
     text = step.text if len(step.text) <= MAX_COMMAND else shape_of(step)

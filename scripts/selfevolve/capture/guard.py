@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..shell.parse import every_step, parse
 from ..shell.steps import Step
-from .habits import Habit, Habits
+from .habits import WRONG_FOLDER, Habit, Habits
 from .moment import Moment
 from .wrapping import quote
 
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _MAX_LINE = 20_000
 _QUOTED_CHARS = 120
-_WRONG_FOLDER = "wrong-folder"
 _ONLY_BRIEFED = ("program", "tool")  # these subjects may be installed or allowed at any time
 
 
@@ -93,11 +92,11 @@ def _by_habits(moment: Moment) -> Iterator[Foretold]:
 
 def _steps_like(moment: Moment, habit: Habit) -> list[Step]:
     event = moment.event
-    if not habit.concerns(event.text):
+    if habit.kind != WRONG_FOLDER and not habit.concerns(event.text):
         return []
     from ..shell.foresight import repeats_folder, shaped_like
 
-    if habit.kind != _WRONG_FOLDER:
+    if habit.kind != WRONG_FOLDER:
         return shaped_like(event.text, event.shell, habit.kind, habit.owner, habit.subject)
     if not moment.host.knows_folder_before:
         return []
@@ -141,6 +140,6 @@ def _advice(moment: Moment, habit: Habit) -> Advice | None:
     if own_advice:
         return Advice(habit.key, own_advice, [])
     text = advice_on([habit], workspace)
-    if habit.kind == _WRONG_FOLDER:
+    if habit.kind == WRONG_FOLDER:
         text = f"The shell is already in {quote(moment.place().folder)} of the project. {text}"
     return Advice(habit.key, text, commands_advised(habit))

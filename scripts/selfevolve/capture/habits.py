@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MACHINE = "machine"  # stands in for a project
 KEY_PREFIX = "habit."
+WRONG_FOLDER = "wrong-folder"  # the one kind whose shape depends on where a command runs
 MAX_HABITS = 200
 MAX_SIGHTINGS = 100
 
@@ -40,7 +41,7 @@ class Habit(Stored):
         self.folder = ""  # where it was last made, relative to the project
         self.worked = ""  # the shape of the harmless fix that last worked
         self.commands: list[str] = []  # digests of the last that failed
-        self.cues: list[str] = []  # a command that has none of these cannot have its shape
+        self.cues: list[str] = []  # a command that has none of these has no bearing on it
         self.passes = 0  # tasks in a row in which one of those has simply worked
         self.false_denials = 0
         self.sightings: dict[str, HabitSighting] = {}  # by task; only the latest

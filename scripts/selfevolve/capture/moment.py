@@ -30,6 +30,24 @@ class Moment:
             folder = os.path.join(folder, step.folder)
         return self.state.place(folder, self.session.base)
 
+    def is_like_a_failure(self) -> bool:
+        """False only if no habit and no known fix can have a bearing on the command. It parses nothing."""
+        line = self.event.text
+        place = self.place()
+        if self.state.mistakes(place).may_fix(line):
+            return True
+        return any(habit.concerns(line) for habits in self.state.habits_in_view(place) for habit in habits.watched)
+
+    def count_session(self) -> None:
+        """Once a task in each project that it works in. Rates and recency are measured in these, not by the clock."""
+        if self.event.agent:
+            return
+        place = self.place()
+        if not self.session.recent("worked"):
+            self.state.machine_habits().count_session(self.event.day)
+        if self.session.first_time("worked", place.project):
+            self.state.habits(place).count_session(self.event.day)
+
     def note(self, kind: str, fields: Mapping[str, object]) -> None:
         """Add a row to the task's trace."""
         event = self.event

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..hosts.events import AFTER, BEFORE, COMMAND, COMPACTED, EDIT, JOB, OWNER, PROMPT, UNPROVEN, Event
 from ..hosts.interface import Host
+from ..shell.output import may_hide_failure, sounds_bad
 from ..store.locate import locate, nearest_adopted
 from ..store.workspace import Workspace
 from .moment import Moment
@@ -108,10 +109,28 @@ def _observe_result(observed: Observed) -> None:
         return
     if event.call and not moment.session.first_time("calls", identity(event)):
         return
+    event.cwd = dict(moment.session.recent("starts")).get(event.call, event.cwd)
+    if _is_uneventful(moment):
+        moment.count_session()
+        moment.note("command", {"id": identity(event), "outcome": "ok"})
+        return
     from .results import learn_from_command, learn_from_tool
 
-    event.cwd = dict(moment.session.recent("starts")).get(event.call, event.cwd)
     if event.action != COMMAND or event.denied:
         learn_from_tool(moment)
     else:
         observed.hint = learn_from_command(moment)
+
+
+def _is_uneventful(moment: Moment) -> bool:
+    """Most commands work, and bear on nothing that is known. They are spared the parser and its imports."""
+    event = moment.event
+    if event.action != COMMAND or event.status != 0 or "record" in event.text or moment.session.recent("open"):
+        return False
+    if moment.is_like_a_failure():
+        return False
+    if not may_hide_failure(event.text, event.output):
+        return True
+    from ..shell.catalogue import may_match
+
+    return not sounds_bad(event.output) and not may_match(event.output)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..hosts.events import BEFORE, COMMAND, MACHINE, OWNER, Event
 from ..store.workspace import Workspace
+from .habits import WRONG_FOLDER
 from .lines import Lines
 from .moment import Moment
 from .observe import Observed, observe
@@ -47,11 +48,10 @@ def _respond_locked(observed: Observed, lines: Lines, opens: bool) -> None:
 
 def _may_be_guarded(moment: Moment) -> bool:
     """Most commands are like none that has failed, and need not even be parsed."""
-    text = moment.event.text
-    place = moment.place()
-    if moment.state.mistakes(place).may_fix(text):
+    if moment.is_like_a_failure():
         return True
-    return any(habit.concerns(text) for habits in moment.state.habits_in_view(place) for habit in habits.watched)
+    place = moment.place()
+    return place.folder != "." and any(habit.kind == WRONG_FOLDER for habit in moment.state.habits(place).watched)
 
 
 def _hint(observed: Observed) -> str:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from ..hosts.events import COMMAND
 from ..shell.outcomes import Outcome, judge
+from ..shell.output import visible
 from ..shell.parse import parse
+from ..shell.slips import slips_in
 from ..shell.steps import Step
-from .evidence import clear_by_command, clear_by_tool, count_session, count_slips
+from .evidence import clear_by_command, clear_by_tool, count_slips
 from .moment import Moment, identity
 
 TYPE_CHECKING = False
@@ -27,7 +29,7 @@ def learn_from_command(moment: Moment) -> Advice | None:
     if any(step.is_own for step in steps):
         _note_own(moment, steps)
         return None
-    count_session(moment)
+    moment.count_session()
     outcome = judge(event, steps)
     habit = count_slips(moment, outcome.slips)
     if event.status == 0 and not outcome.failed:
@@ -50,11 +52,9 @@ def learn_from_tool(moment: Moment) -> None:
     if not event.failed and not event.denied:
         clear_by_tool(moment)
         return
-    from ..shell.diagnosis import visible
-    from ..shell.slips import slips_in
     from .fixes import note_tool_error
 
-    count_session(moment)
+    moment.count_session()
     outcome = Outcome()
     outcome.failed = True
     output = visible(event.output)

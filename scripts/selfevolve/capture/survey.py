@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -93,7 +94,7 @@ def survey_disk(workspace: Workspace, paths: list[str] | None = None) -> Survey:
 def survey(events: Iterable[tuple[Host, Event]], workspace: Workspace) -> Survey:
     state = _BlankState(workspace, dry_run=True)
     for host, event in events:
-        if event.cwd and not event.public:
+        if os.path.isabs(event.cwd) and not event.public:
             observe(state, event, host)
             state.rows.clear()
     return _summary(state)
@@ -108,9 +109,9 @@ def _summary(state: CaptureState) -> Survey:
     kinds: dict[str, Kind] = {}
     for habits in state.every_habits():
         for habit in habits.by_key.values():
-            if is_known(habit.kind) and habit.live:
+            if is_known(habit.kind) and len(habit.live) >= row_named(habit.kind).after:
                 kinds.setdefault(habit.kind, Kind(habit.kind)).habits.append(habit)
-    recurring = [kind for kind in kinds.values() if kind.sessions >= max(2, row_named(kind.name).after)]
+    recurring = [kind for kind in kinds.values() if kind.sessions > 1]
     recurring.sort(key=lambda kind: (-kind.sessions, kind.name))
     machine = state.machine_habits()
     project = _project_to_brief(state)

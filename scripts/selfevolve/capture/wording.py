@@ -7,6 +7,7 @@ import re
 from ..shell.catalogue import Row, row_named
 from ..shell.harmless import installs_declared
 from ..shell.parse import parse_one
+from ..shell.shapes import HIDDEN, is_common, option_name
 from ..store.workspace import Workspace
 from .habits import Habit
 
@@ -20,6 +21,11 @@ def advice_on(habits: list[Habit], workspace: Workspace, tracked: bool = False) 
     row = row_named(habits[0].kind)
     items = dict.fromkeys(_item(habit, row, workspace, tracked) for habit in habits)
     return row.advice[workspace.language].replace("{subject}", ", ".join(items))
+
+
+def can_be_named(habit: Habit) -> bool:
+    """Whether a tracked file may say enough of its subject to mean something."""
+    return not habit.subject or _tracked_name(habit, row_named(habit.kind)) != HIDDEN
 
 
 def commands_advised(habit: Habit) -> list[str]:
@@ -49,8 +55,6 @@ def _instead(habit: Habit, row: Row) -> str:
 
 
 def _tracked_name(habit: Habit, row: Row) -> str:
-    from ..shell.shapes import HIDDEN, is_common, option_name
-
     words = _name(habit).split()
     shown = [word if is_common(word) else HIDDEN for word in words]
     if habit.owner or row.subject in ("step", "tool"):

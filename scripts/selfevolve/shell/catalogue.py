@@ -10,6 +10,7 @@ import re
 from functools import lru_cache
 
 from ..base.assets import template
+from .output import visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,6 +92,10 @@ def row_named(name: str) -> Row:
         field, _, value = line.partition(": ")
         fields.setdefault(field, []).append(value)
     return Row(name, fields)
+
+
+def may_match(output: str) -> bool:
+    return next(matches(visible(output)), None) is not None
 
 
 def matches(output: str, of_tool: bool = False) -> Iterator[Match]:

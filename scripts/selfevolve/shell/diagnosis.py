@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 
 from ..base.digest import digest
+from .output import visible as visible
 from .steps import unquote
 
 TESTS = "tests"  # red ones
 CODE = "code"  # a compiler's or linter's complaint, a conflict, or a crash in the project's own code
 
-_EDGE_CHARS = 6000
 _MAX_LINE = 400
 _RED_TESTS = (
     *("\nfailed ", "\nfail ", "\nfail\t", "--- fail", "\nnot ok ", "(fail)", "\nfailed!"),
-    *("assertionerror", "test result: failed", "recorded an issue"),
+    *("assertionerror", "test result: failed", "recorded an issue", "error: expect("),
 )
 _FAILURE_COUNT = r"\b[1-9]\d* (?:fail|failed|failing|failures?)\b"
 _COMPLAINT = (
@@ -25,7 +25,10 @@ _COMPLAINT = (
 _EXCEPTION = r"(?:E +)?[\w.]+(?:Error|Exception)\b"
 _ASIDES = ("warning", "warn", "npm warn", "npm notice", "[notice]", "hint:", "note:", "deprecat", ">", "$ ", "at ", "#")
 _ALARMS = ("error", "fatal", "npm error", "npm err!", "err_", "e  ", "! [", "make: ", "make[", "curl: (", "panic")
-_ECHOES = ("*** [", "elifecycle", "lifecycle script", "exit code", "exited with", "complete log", "task failed")
+_ECHOES = (
+    *("*** [", "elifecycle", "lifecycle script", "exit code", "exited with", "complete log", "task failed"),
+    "command finished with error",
+)
 _PUNCTUATION = "'\"`‘’“”()[]{}<>,.:;!?"
 # The WHERE and WHY of errors that fit no row of the catalogue.
 _CAUSES = (
@@ -73,17 +76,6 @@ class Diagnosis:
             if any(mentions(self.line.lower(), marker) for marker in markers):
                 return where, why
         return "other", "other"
-
-
-def visible(output: str) -> str:
-    """The two ends of the output, in whole lines and without colours: errors stand at one end or the other."""
-    if len(output) > 2 * _EDGE_CHARS:
-        start = output[:_EDGE_CHARS].rpartition("\n")[0]
-        end = output[-_EDGE_CHARS:].partition("\n")[2]
-        output = f"{start}\n{end}"
-    if "\x1b" in output:
-        output = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output)
-    return output
 
 
 def diagnose(output: str) -> Diagnosis | None:

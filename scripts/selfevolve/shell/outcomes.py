@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from ..hosts.events import Event
+from .diagnosis import TESTS, Diagnosis, diagnose
+from .output import may_hide_failure, sounds_bad, visible
+from .slips import Slip, slips_in
 from .steps import Step, base_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .diagnosis import Diagnosis
-    from .slips import Slip
 
 _INTERRUPTED = (130, 137)
 _VOICES = {"git": ("fatal:", "! [", "hint:"), "python": ("traceback",), "pytest": ("traceback", "short test summary")}
-_BAD_WORDS = ("error", "fatal", "failed", "traceback", "usage", "cannot")
 
 
 class Outcome:
@@ -31,13 +28,9 @@ def judge(event: Event, steps: list[Step]) -> Outcome:
     outcome = Outcome()
     if event.status is None or event.status in _INTERRUPTED:
         return outcome
-    if event.status == 0 and not _may_hide_failure(event, steps):
+    if event.status == 0 and not may_hide_failure(event.text, event.output):
         outcome.worked = steps
         return outcome
-    # Most commands never get here, and are spared these imports.
-    from .diagnosis import diagnose, visible
-    from .slips import slips_in
-
     output = visible(event.output)
     outcome.slips = slips_in(event, output)
     if outcome.slips:
@@ -47,15 +40,6 @@ def judge(event: Event, steps: list[Step]) -> Outcome:
     else:
         outcome.worked = steps
     return outcome
-
-
-def _may_hide_failure(event: Event, steps: list[Step]) -> bool:
-    """In `a | tail` and `a; b` the status is the last command's, and so it is after `cd x;`."""
-    if not event.output.strip():
-        return False
-    if not steps or event.output.startswith(("(eval):", "zsh:")):
-        return True
-    return any(mark in event.text for mark in ("|", ";", "\n", "$("))
 
 
 def _blame_slip(outcome: Outcome, steps: list[Step]) -> None:
@@ -71,13 +55,11 @@ def _blame_slip(outcome: Outcome, steps: list[Step]) -> None:
 
 
 def _blame(outcome: Outcome, event: Event, steps: list[Step], diagnosis: Diagnosis | None, output: str) -> None:
-    from .diagnosis import TESTS
-
     hidden = [step for step in steps if step.masked and not step.is_probe]
     status_tells = bool(event.status) and not (steps and steps[-1] in hidden)
     if not status_tells and not (diagnosis and diagnosis.is_alarm):
         if not event.status:
-            quiet = not _sounds_bad(output)
+            quiet = not sounds_bad(output)
             outcome.worked = [step for step in steps if step not in hidden or (quiet and not step.muted)]
         return
     outcome.failed = True
@@ -112,12 +94,6 @@ def _has_spoken(step: Step, output: str) -> bool:
 
 def _is_passing(step: Step) -> bool:
     """A look, an edit or a throw-away script, which nobody will run again."""
-    if step.is_probe or step.is_edit or step.inline:
+    if step.is_probe or step.is_edit or step.inline or step.family in ("rm", "mv", "cp", "touch"):
         return True
     return step.family in ("python", "node", "sh", "ruby") and step.operands[:1] in (["-c"], ["-e"])
-
-
-def _sounds_bad(output: str) -> bool:
-    from .diagnosis import mentions
-
-    return any(mentions(output, word) for word in _BAD_WORDS)

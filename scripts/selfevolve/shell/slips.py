@@ -13,6 +13,7 @@ from .steps import Step, base_name, tool_name
 _MOST_OF_A_KIND = 6
 _MAX_COMMAND_MATCHED = 2000
 _SIGNED_BY_SHELL = ("{zsh", "{sh}", "fish:")
+_INSTALLING = ("install", " ci", " sync", " restore")
 _SYSTEM_PROGRAMS = frozenset(
     "awk brew cat cp curl date diff docker du fd find gh git grep head jq kubectl ls mv ps rg sed sort stat tail tar "
     "tree wc xargs".split()
@@ -36,11 +37,13 @@ class Slip:
 
     @property
     def cues(self) -> list[str]:
-        """A command with the same shape has one of these in it. None, if the slip has no shape."""
+        """A command that can bear it out or contradict it has one of these in it."""
         if self.row.subject == "option":
             return [self.subject if self.subject.startswith("--") else f"{self.owner.split()[0]} "]
         if self.row.subject in ("program", "subcommand", "script", "field", "ignored", "tool"):
             return [self.subject]
+        if self.row.passes and self.step:
+            return [self.step.launch[-1], *_INSTALLING]
         return self.row.cues
 
     def is_typed_in(self, line: str) -> bool:
@@ -54,7 +57,7 @@ class Slip:
 
 
 def slips_in(event: Event, output: str) -> list[Slip]:
-    """`output` is the event's, once it has been through `diagnosis.visible`."""
+    """`output` is the event's, once it has been through `visible`."""
     of_tool = event.action != COMMAND or event.denied
     if of_tool:
         output = output.replace("<tool_use_error>", "").replace("</tool_use_error>", "")
