@@ -5,10 +5,7 @@ from __future__ import annotations
 from ..hosts.events import AFTER, BEFORE, COMMAND, COMPACTED, EDIT, JOB, OWNER, PROMPT, UNPROVEN, Event
 from ..hosts.interface import Host
 from ..shell.output import may_hide_failure, sounds_bad
-from ..store.locate import locate, nearest_adopted
-from ..store.workspace import Workspace
-from .moment import Moment
-from .moment import identity as identity
+from .moment import Moment, identity
 from .state import CaptureState
 from .wrapping import OPEN, without_our_words
 
@@ -45,11 +42,6 @@ def observe(state: CaptureState, event: Event, host: Host) -> Observed:
     elif event.kind == AFTER and not event.refused and not _is_our_denial(event):
         _observe_result(observed)
     return observed
-
-
-def store_for(folder: str, host: Host, named: str | None, today: str | None) -> Workspace:
-    """The store that takes a folder's events."""
-    return nearest_adopted(locate(named, today, host, folder))
 
 
 def _is_our_denial(event: Event) -> bool:
