@@ -15,7 +15,7 @@ REFUSED = "The user doesn't want to proceed with this tool use. To tell you how 
 def write(path, rows):
     path.parent.mkdir(parents=True, exist_ok=True)
     stamped = ({"timestamp": f"2027-03-01T12:{number:02}:00Z", **row} for number, row in enumerate(rows))
-    path.write_text("".join(json.dumps(row) + "\n" for row in stamped))
+    path.write_text("".join(json.dumps(row, sort_keys=True) + "\n" for row in stamped))
     return path
 
 
@@ -36,7 +36,12 @@ def claude_call(call, command, answer, is_error=False):
 
 
 def codex(*items, **meta):
-    rows = [{"type": "session_meta", "payload": {"id": "t", "cwd": "/shop", "source": "cli", **meta}}]
+    rows = [
+        {
+            "type": "session_meta",
+            "payload": {"id": "t", "cwd": "/shop", "source": "cli", "instructions": "x" * 9000, **meta},
+        }
+    ]
     for item in items:
         is_traffic = item["type"].startswith(("function_call", "custom_tool_call"))
         rows.append({"type": "response_item" if is_traffic else "event_msg", "payload": item})

@@ -25,9 +25,8 @@ _PROMPTS = ("UserMessage", "user_message")
 _COMMANDS = ("CommandExecution", "exec_command_end")
 _PATCHES = ("FileChange", "patch_apply_end")
 _MCP_CALLS = ("McpToolCall", "mcp_tool_call_end")
-_MARKS = (b"session_meta", b"event_msg")
-_LEGACY_MARKS = (*_MARKS, b"function_call", b"custom_tool_call")
-_MARKS_WITHIN = 200
+_MARKS = (b'"event_msg"', b'"session_meta"')
+_LEGACY_MARKS = (*_MARKS, b'"function_call', b'"custom_tool_call')
 
 _SHELL_FUNCTIONS = ("exec_command", "shell_command", "shell")
 _EXIT_CODE = r"(?m)^(?:Process exited with code|Exit code:) (-?\d{1,11})$"
@@ -42,8 +41,7 @@ class CodexReader(Reader):
 
     def is_worth_parsing(self, line: bytes) -> bool:
         marks = _LEGACY_MARKS if self.session.get("legacy") else _MARKS
-        head = line[:_MARKS_WITHIN]
-        return any(mark in head for mark in marks) and b'"token_count"' not in head
+        return any(mark in line for mark in marks) and b'"token_count"' not in line
 
     def events(self, row: dict[str, Any]) -> Iterator[Event]:
         if row.get("type") == "session_meta":

@@ -12,7 +12,6 @@ from .prompts import set_prompt
 from .reader import Reader
 
 _MARKS = (b'"session.start"', b'"user.message"', b'"assistant.message"', b'"tool.execution_')
-_MARKS_WITHIN = 60
 
 
 class CopilotReader(Reader):
@@ -20,7 +19,7 @@ class CopilotReader(Reader):
     signature = b'"session.start"'
 
     def is_worth_parsing(self, line: bytes) -> bool:
-        return any(mark in line[:_MARKS_WITHIN] for mark in _MARKS)
+        return any(mark in line for mark in _MARKS)
 
     def events(self, row: dict[str, Any]) -> Iterator[Event]:
         data = object_at(row, "data")
@@ -66,4 +65,5 @@ class CopilotReader(Reader):
             event.output = text_at(data, "error", "message")
         else:
             read_answer(event, text_at(data, "result", "content"), text_at(data, "error", "message"))
+            event.failed |= data.get("success") is False
         return event

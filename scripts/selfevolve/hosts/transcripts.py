@@ -33,7 +33,8 @@ _READERS: dict[Host, type[Reader]] = {
 }
 _DATABASE = "openclaw-agent.sqlite"
 _SUFFIXES = (".jsonl", f".jsonl{COMPRESSED}", _DATABASE)
-_HEAD_BYTES = 1024
+_HEAD_BYTES = 1024  # enough to tell one transcript from another
+_FIRST_ROW_BYTES = 1 << 20
 
 
 class Transcript(NamedTuple):
@@ -76,7 +77,7 @@ def _host_of(path: str) -> Host:
         return CODEX  # no other host compresses files
     head = b""
     with suppress(OSError), open(path, "rb") as file:  # reading it will say what is wrong
-        head = file.readline(_HEAD_BYTES)
+        head = file.readline(_FIRST_ROW_BYTES)
     return next(host for host, reader in _READERS.items() if reader.signature in head)
 
 
