@@ -92,6 +92,10 @@ class User:
         with mock.patch("selfevolve.cli.install.examine", return_value=[]):
             return json.loads(self.home.ok("install", "--yes", "--json", *flags))
 
+    def run_from(self, clone, *args):
+        argv = [self.home.python, clone / "scripts" / "evolve.py", *args]
+        return subprocess.run(argv, env=self.home.env, capture_output=True, text=True)
+
     def doctor_without_hooks(self):
         with mock.patch("selfevolve.install.doctor.probe", return_value=None):
             return self.home.json("doctor")["checks"]

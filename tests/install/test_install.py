@@ -27,11 +27,6 @@ def user(home):
     return User(home, ".claude")
 
 
-def run_from(user, clone, *args):
-    argv = [user.home.python, clone / "scripts" / "evolve.py", *args]
-    return subprocess.run(argv, env=user.home.env, capture_output=True, text=True)
-
-
 def test_install_twice_and_uninstall_once_gives_back_every_byte(home):
     user = User(home, ".cursor", ".gemini").with_openclaw()
     user.write(".claude/settings.json", "\ufeff" + json.dumps(CLAUDE, indent="\t").replace("\n", "\r\n"))
@@ -92,7 +87,7 @@ def test_hooks_work_from_any_folder_without_the_clone_and_never_block(home):
     host = user.dir / "it's my $HOME 100%"
     home.env["CODEX_HOME"] = str(host)
     clone = clone_to(user.dir / "a clone")
-    assert run_from(user, clone, "install", "--yes", "--host", "codex").returncode == 0
+    assert user.run_from(clone, "install", "--yes", "--host", "codex").returncode == 0
     shutil.rmtree(clone)
     home.ok(*LESSON)
     hooks, elsewhere = user.our_hooks(host / "hooks.json"), home.project("some other place")
@@ -114,7 +109,7 @@ def test_an_upgrade_replaces_the_files_and_keeps_edits_and_hook_positions(user):
     old = clone_to(user.dir / "old")
     user.write("old/references/retired.md", "gone in the next version")
     user.write("old/SKILL.md", "the old text")
-    assert run_from(user, old, "install", "--yes").returncode == 0
+    assert user.run_from(old, "install", "--yes").returncode == 0
     settings = user.load(".claude/settings.json")
     settings["hooks"]["PreToolUse"].append(THEIRS)
     wanted = json.dumps(settings)
@@ -134,9 +129,9 @@ def test_a_clone_in_the_skills_folder_is_used_where_it_is_and_never_removed(user
     clone = clone_to(user.dir / SKILL)
     before = user.everything()
     assert "was not made by install" in user.home.json("install", "--yes", "--no-schedule")["problems"][0]
-    assert run_from(user, clone, "install", "--yes").returncode == 0
+    assert user.run_from(clone, "install", "--yes").returncode == 0
     assert str(clone) in user.our_hooks()["SessionStart"]["command"]
-    assert run_from(user, clone, "uninstall", "--yes").returncode == 0
+    assert user.run_from(clone, "uninstall", "--yes").returncode == 0
     assert user.everything() == before
 
 

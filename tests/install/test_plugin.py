@@ -75,7 +75,7 @@ def test_a_copy_from_npx_skills_serves_both_hosts_where_it_is(home):
     (user.dir / ".claude/skills/self-evolve").symlink_to(copy)
     own = f"python3 {copy}/scripts/evolve.py install"
     assert own in home.json("install", "--dry-run", "--host", "codex")["problems"][0]
-    assert user.shell(own.replace("python3", home.python) + " --yes --no-schedule").returncode == 0
+    assert user.run_from(copy, "install", "--yes").returncode == 0
     assert str(copy) in user.our_hooks(".codex/hooks.json")["SessionStart"]["command"]
     assert not (user.dir / ".codex/skills").exists()
     user.uninstall()
@@ -86,6 +86,6 @@ def test_install_does_not_remove_the_copy_that_it_runs_from(home):
     user = User(home, ".claude")
     user.install()
     user.write(".claude/settings.json", {**user.load(".claude/settings.json"), **TURNED_ON})
-    done = user.shell(f"{home.python} .claude/skills/self-evolve/scripts/evolve.py install --yes --no-schedule")
+    done = user.run_from(user.dir / ".claude/skills/self-evolve", "install", "--yes")
     assert (done.returncode, done.stderr) == (0, "")
     assert "hooks" not in user.load(".claude/settings.json")

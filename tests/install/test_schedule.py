@@ -140,3 +140,10 @@ def test_a_host_that_the_user_deleted_does_not_keep_the_job(home):
     assert run_as_cron(user).returncode == 0
     user.uninstall()
     assert not (user.dir / ".config").exists()
+
+
+def test_a_host_that_is_added_without_touching_the_schedule_leaves_it_sound(home):
+    user = User(home, ".claude", ".codex")
+    user.install("--host", "codex")
+    user.install("--host", "claude-code", "--no-schedule")
+    assert [check["status"] for check in user.doctor_without_hooks() if check["stage"] == "schedule"] == ["ok"]

@@ -45,8 +45,11 @@ class OpenClawCron(Scheduler):
             plan.add(STAGE, f"remove OpenClaw's job {key}", partial(output, ["openclaw", "cron", "rm", job["id"]]))
 
     def runs(self, plan: Plan, job: Job) -> bool:
-        self.put(plan, job)
-        return not plan.changes
+        trial = Plan(plan.title, plan.receipt)
+        self.put(trial, job)
+        if not trial.changes:
+            plan.notes += trial.notes
+        return not trial.changes
 
     @cached_property
     def _jobs(self) -> dict[str, Any] | None:

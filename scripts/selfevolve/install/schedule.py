@@ -65,9 +65,10 @@ def check(plan: Plan, choices: Choices) -> None:
     """Raise if the job is not where install put it."""
     receipt = plan.receipt
     saved = receipt.schedule
-    job = _job(receipt, _runner(receipt, receipt.skills, saved.agent), saved.at, saved.agent)
+    # A host may have been added since with --no-schedule, so any of the copies will do.
+    jobs = [_job(receipt, skill, saved.at, saved.agent) for skill in receipt.skills.values()]
     for scheduler in _schedulers(receipt, list(receipt.skills), choices):
-        if scheduler.name == saved.by and scheduler.runs(plan, job):
+        if scheduler.name == saved.by and any(scheduler.runs(plan, job) for job in jobs):
             return
     raise Refusal(f"the daily job is missing or has been changed; run {command('install')}")
 
