@@ -19,7 +19,10 @@ REPO = Path(__file__).resolve().parents[2]
 # The modules of each part, and the tests that must catch their faults.
 PARTS = {
     "eviction": (["entries/eviction.py"], ["entries/test_evict.py"]),
-    "mover": (["entries/evict.py", "store/ledger_writer.py"], ["entries/test_mover.py", "entries/test_evict.py"]),
+    "mover": (
+        ["entries/evict.py", "entries/decisions.py", "store/ledger_writer.py"],
+        ["entries/test_mover.py", "entries/test_evict.py"],
+    ),
     "gate": (["entries/gate.py"], ["entries/test_gate.py"]),
     "expiry": (["memory/expiry.py"], ["memory/test_expiry.py", "memory/test_janitor.py"]),
     "transaction": (

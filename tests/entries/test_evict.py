@@ -56,8 +56,8 @@ def one_archive_for_all(ledgers, found, path, move=Ledgers.move):
         ({"ledgers.Ledgers.move": one_archive_for_all}, "superseded"),
         ({"ledgers.Ledgers.move": lambda *_: None}, "seen once"),
         ({"ledgers.Ledgers.lines": lambda *_: 0}, "over capacity"),
-        ({"evict.last_uses": lambda _: {}}, "delivered today"),
-        ({"evict.fit": lambda *_: 1 / 0}, "ZeroDivisionError"),
+        ({"decisions.last_uses": lambda _: {}}, "delivered today"),
+        ({"decisions.fit": lambda *_: 1 / 0}, "ZeroDivisionError"),
     ],
 )
 def test_the_audit_catches_a_fault_and_then_nothing_moves(home, monkeypatch, faults, named):

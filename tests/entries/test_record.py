@@ -210,3 +210,10 @@ def test_an_entry_without_advice_is_pointed_out(home):
     assert "No advice was found in 1 " in home.ok("list")
     assert "No advice" in home.ok("show", "k")
     assert "only what happened" in home.run("promote", "k", "--user-asked").stdout
+
+
+def test_verify_lists_only_the_keys_that_recur(home):
+    home.record(sighting("a", "once"), *proven("ready"), *proven("unconfirmed", resolved=False))
+    listed = home.ok("verify", "--all").splitlines()
+    assert [line.partition(":")[0] for line in listed] == ["ready", "unconfirmed", "3 keys"]
+    assert len(home.json("verify", "--all")["keys"]) == 3

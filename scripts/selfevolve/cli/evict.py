@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from ..base.errors import Refusal
-from ..entries.evict import evict
+from ..entries.decisions import forecast
 from ..entries.eviction import ARCHIVE, EXEMPT, KEEP, Decision
 from ..store.locate import locate
 from ..store.workspace import LEDGERS, Workspace
@@ -23,13 +23,18 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     only = ""
     if args.file:
         workspace, only = _ledger(workspace, args.file)
-    if not args.dry_run:
-        from ..entries.audit import audit, failures
+    if args.dry_run:
+        return _reply(forecast(workspace, only), args)
+    from ..entries.audit import audit, failures
+    from ..entries.evict import evict
 
-        failed = failures(audit(workspace))
-        if failed:
-            return Reply({"entries": [], "audit": failed}, ["The audit failed, so nothing moved:", *failed], 1)
-    decisions = evict(workspace, only, args.dry_run)
+    failed = failures(audit(workspace))
+    if failed:
+        return Reply({"entries": [], "audit": failed}, ["The audit failed, so nothing moved:", *failed], 1)
+    return _reply(evict(workspace, only), args)
+
+
+def _reply(decisions: list[Decision], args: Namespace) -> Reply:
     if args.json:
         return Reply({"entries": [_row(decision) for decision in decisions]}, [])
     return Reply({}, [*_lines(decisions, args.verbose), _total(decisions)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..base.errors import Refusal
-from ..entries.gate import MOST_POINTS, Evidence
+from ..entries.gate import MOST_POINTS, Evidence, rule_proposals
 from ..entries.verify import UnknownKey, evidence_json, verify, verify_all
 from ..store.workspace import GLOBAL, Workspace
 from .reply import Reply, first
@@ -13,7 +13,7 @@ from .reply import Reply, first
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("key", nargs="?", help="a Pattern-Key; exit 1 if it does not pass")
-    parser.add_argument("--all", action="store_true", help="every key, strongest first")
+    parser.add_argument("--all", action="store_true", help="the keys that recur, strongest first")
 
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
@@ -35,10 +35,12 @@ def _all(found: list[Evidence], as_json: bool) -> Reply:
     if as_json:
         return Reply({"keys": [evidence_json(evidence) for evidence in found]}, [])
     waiting = [evidence for evidence in found if not evidence.promoted]
-    waiting.sort(key=lambda evidence: not evidence.passed)
-    ready = sum(evidence.passed for evidence in waiting)
-    total = f"{len(found)} keys: {ready} ready to promote, {len(found) - len(waiting)} promoted"
-    verdicts = [_verdict(evidence) for evidence in waiting]
+    ready = [evidence for evidence in waiting if evidence.passed]
+    # An agent reads this every day, and a key that was seen once or long ago asks nothing of it.
+    verdicts = [_verdict(evidence) for evidence in ready + rule_proposals(waiting)]
+    total = f"{len(found)} keys: {len(ready)} ready to promote, {len(found) - len(waiting)} promoted"
+    if len(verdicts) < len(waiting):
+        total += f", {len(waiting) - len(verdicts)} not repeated lately (--json has all)"
     return Reply({}, [*first(verdicts, 15, "--json has all"), total])
 
 

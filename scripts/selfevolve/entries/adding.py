@@ -6,9 +6,9 @@ import json
 import os
 from datetime import datetime
 
-from ..store.entry import Entry
+from ..store.entry import ID_LETTERS, ID_SUFFIX_LENGTH, Entry
 from ..store.entry_writer import new_entry, set_values
-from ..store.labels import ID_LETTERS, ID_SUFFIX_LENGTH, PREFIXES
+from ..store.labels import PREFIXES
 from ..store.layout import Layout
 from ..store.workspace import GLOBAL
 from .ledgers import Ledgers

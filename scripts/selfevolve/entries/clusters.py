@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from heapq import nlargest
 
+from ..base.text import words
 from ..search.similar import alike_pairs
 from ..search.tokens import terms
 from ..store.entry import Entry
@@ -28,7 +29,7 @@ def find_clusters(entries: list[Entry]) -> list[list[Entry]]:
             first += second
             groups.update(dict.fromkeys(second, first))
     distinct = {id(group): group for group in groups.values()}.values()
-    clusters = [group for group in distinct if len(group) >= CLUSTER_SIZE and not _is_one_lesson(group)]
+    clusters = [group for group in distinct if _count_wordings(group) >= CLUSTER_SIZE and not _is_one_lesson(group)]
     return sorted((sorted(cluster, key=_age) for cluster in clusters), key=len, reverse=True)
 
 
@@ -47,6 +48,10 @@ def topic_of(entries: list[Entry]) -> str:
     return ""
 
 
+def _count_wordings(group: list[Entry]) -> int:
+    return len({tuple(words(entry.action or entry.summary)) for entry in group})
+
+
 def _is_one_lesson(group: list[Entry]) -> bool:
     """Whether every entry's advice can be reached from the first through pairs that say much the same."""
     advising = [entry for entry in group if entry.action] or group
@@ -54,7 +59,7 @@ def _is_one_lesson(group: list[Entry]) -> bool:
     reached = advising[:1]
     waiting = advising[1:]
     for entry in reached:
-        same = [other for other in waiting if _share_key(entry, other) or _overlap(advice[entry], advice[other])]
+        same = [other for other in waiting if _share_name(entry, other) or _overlap(advice[entry], advice[other])]
         reached += same
         waiting = [other for other in waiting if other not in same]
     return not waiting
@@ -64,8 +69,11 @@ def _overlap(one: set[str], other: set[str]) -> bool:
     return len(one & other) >= _SHARED_ADVICE * min(len(one), len(other))
 
 
-def _share_key(one: Entry, other: Entry) -> bool:
-    return bool(one.key) and one.key.lower() == other.key.lower()
+def _share_name(one: Entry, other: Entry) -> bool:
+    """A key, or a heading that names the failure and not just a category."""
+    if one.key and one.key.lower() == other.key.lower():
+        return True
+    return one.kind == "error" and one.title == other.title and len(words(one.title)) > 1
 
 
 def _recent(entries: list[Entry]) -> list[Entry]:

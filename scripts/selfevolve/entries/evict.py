@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from ..store.entry import Entry
 from ..store.usage import last_uses
-from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, Workspace
-from .eviction import ARCHIVE, Decision, fit
-from .ledgers import Ledgers, edit_ledgers, read_ledgers
+from ..store.workspace import ENTRY_ARCHIVE, Workspace
+from .decisions import decide_on
+from .eviction import ARCHIVE, Decision
+from .ledgers import Ledgers, edit_ledgers
 
 
-def evict(workspace: Workspace, only: str = "", dry_run: bool = False) -> list[Decision]:
-    if dry_run:
-        return read_ledgers(workspace, lambda ledgers: _decide(ledgers, ledgers.index.brief_entries(), only))
+def evict(workspace: Workspace, only: str = "") -> list[Decision]:
     return edit_ledgers(workspace, "evict", lambda ledgers: evict_in(ledgers, only))
 
 
@@ -27,26 +25,7 @@ def evict_in(ledgers: Ledgers, only: str = "") -> list[Decision]:
 
 
 def decide(ledgers: Ledgers, only: str = "") -> list[Decision]:
-    """A verdict for each entry of the ledgers, or of the ledger `only`, in file order."""
-    return _decide(ledgers, ledgers.entries(), only)
-
-
-def _decide(ledgers: Ledgers, entries: list[Entry], only: str) -> list[Decision]:
-    workspace = ledgers.workspace
-    settings = workspace.settings
-    capacities = {"learning": settings.learnings_lines, "error": settings.errors_lines}
-    uses = last_uses(workspace)
-    decisions: list[Decision] = []
-    for kind in LEDGERS:
-        path = workspace.ledger(kind)
-        if only not in ("", path):
-            continue
-        held = [entry for entry in entries if entry.path == path]
-        own = [Decision(entry, workspace.today, settings, uses.get(entry.tag, "")) for entry in held]
-        if kind in capacities:
-            fit(own, ledgers.lines(path), capacities[kind], settings)
-        decisions += own
-    return decisions
+    return decide_on(ledgers.workspace, ledgers.entries(), ledgers.lines, only)
 
 
 def write_uses(ledgers: Ledgers) -> None:

@@ -6,7 +6,6 @@ from ..search.similar import nearest
 from ..store.entry import LESSON, Entry
 from ..store.workspace import Workspace
 from .adding import add_entry, add_lesson
-from .gate import lead_of
 from .ledgers import Ledgers, edit_ledgers
 from .report import Report, scope_named
 from .stores import takers_of
@@ -118,6 +117,7 @@ def _add_or_sight(ledgers: Ledgers, report: Report, key: str, replaced: Entry | 
     if not known:
         entry = add_entry(ledgers, key, report)
         return Recorded(entry.id, key, "added", entry)
+    from .gate import lead_of
     from .sighting import add_sighting
 
     entry = lead_of(known)

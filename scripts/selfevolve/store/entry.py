@@ -14,10 +14,12 @@ LESSON = "lesson"  # the kind of an entry that is a line of a JSON lessons file
 OWNER_CATEGORIES = ("correction", "preference")
 OWNER_SOURCES = ("user", "user_feedback", "user_correction")
 HARMFUL_VOTES = 2
+ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # of which `record` draws an ID's suffix
+ID_SUFFIX_LENGTH = 4
 _VFM_BY_PRIORITY = {"low": 30, "medium": 50, "high": 70, "critical": 90}
 _FOR_EVICTION = (
-    *("path", "size", "tag", "id", "kind", "title", "status", "priority", "vfm", "source", "by_owner"),
-    *("recurrence", "last_seen", "last_used", "sightings"),
+    *("path", "size", "tag", "id", "kind", "status", "priority", "vfm", "source", "by_owner"),
+    *("recurrence", "last_seen", "last_used"),
 )
 
 
@@ -108,7 +110,7 @@ class Entry:
         """The inverse of `facts`."""
         entry = cls()
         vars(entry).update(facts)
-        if entry.sightings:
+        if "sightings" in facts:
             entry.sightings = [Sighting(*row) for row in facts["sightings"]]
         return entry
 
@@ -121,11 +123,14 @@ class Entry:
 
     def brief_facts(self) -> dict[str, Any]:
         """Enough of `facts` to decide on eviction, which must read every entry."""
-        facts = {name: value for name, value in self.facts().items() if name in _FOR_EVICTION}
+        needed = set(_FOR_EVICTION)
+        if len(self.sightings) > 1:
+            needed.add("sightings")
+        if self.by_owner and not self.action:
+            needed.add("title")
+        facts = {name: value for name, value in self.facts().items() if name in needed}
         if self.action:
-            facts["action"] = "…"
-        if len(self.sightings) < 2:
-            facts.pop("sightings", None)
+            facts["action"] = "-"  # only that it has one
         return facts
 
     def become(self, other: Entry) -> None:

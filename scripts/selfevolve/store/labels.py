@@ -15,8 +15,6 @@ PRIORITIES = ("low", "medium", "high", "critical")
 PREFIXES = {"learning": "LRN", "error": "ERR", "feature": "FEAT"}
 # A prefix, a date and any suffix; or a short serial such as L001 or FR-12.
 ID = r"[A-Z]{2,8}-\d{4}-?\d\d-?\d\d(?:[-_]\w+)*|(?:LRN|LEARN|ERR|FEAT|FR)-\d\w*(?:-\w+)*|[LEF]-?\d{3,4}\b"
-ID_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # of which `record` draws an ID's suffix
-ID_SUFFIX_LENGTH = 4
 NO_CHECKS = "none"  # a value of Check: not even the one that its words imply
 BY_OWNER = "by the owner"  # a value of Confirmed
 _KINDS_BY_PREFIX = {

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..base.digest import long_digest
 from ..base.files import encode, read_bytes, read_text
-from .entry import Entry
-from .labels import ID_LETTERS, ID_SUFFIX_LENGTH
+from .entry import ID_LETTERS, ID_SUFFIX_LENGTH, Entry
 from .workspace import Workspace
 
 DRIVER = "self-evolve"
