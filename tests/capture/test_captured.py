@@ -183,6 +183,9 @@ def test_a_projects_store_takes_nothing_of_another_repository(home):
     home.ok("env", "--init", cwd=shop)
     for session in ("s1", "s2"):
         Claude(home, session).tell("cd ../client && make test", "error: LAYOFF_LIST is required")
+        Claude(home, session).tell("cd ../client; make a; ./b", "error: LAYOFF_DAY is required")
+        Claude(home, session).tell('cd "$OTHER" && make test', "error: LAYOFF_SIZE is required")
+        Claude(home, session).tell("make -C ../client test", "error: LAYOFF_PLAN is required")
         Claude(home, session).tell("make test", "error: SHOP_URL is required")
     home.ok("weekly", cwd=shop)
     home.git(shop, "add", "-A")

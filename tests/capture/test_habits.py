@@ -90,6 +90,14 @@ def test_a_wrong_clock_wipes_nothing(home):
     assert "cat -A" in Claude(home, "s3").start() and b"marmalade" in home.all_bytes()
 
 
+def test_a_wrong_clock_pins_nothing(home):
+    slip_with_cat(home.on("2031-03-10"), "s1")
+    Claude(home, "s1").say("Rename the marmalade module.")
+    for day in ("2027-03-10", "2027-03-11"):
+        Claude(home.on(day), day).start()
+    assert b"marmalade" not in home.all_bytes()
+
+
 def test_a_command_of_the_same_shape_is_denied_once(home):
     slip_with_cat(home, "s1")
     agent = Claude(home, "s2")

@@ -94,6 +94,10 @@ def test_an_error_that_is_only_shown_or_is_work_is_no_slip(command, output):
     assert slips(command, output, failed=False) == []
 
 
+def test_a_check_behind_a_pipe_is_no_mere_look():
+    assert slips("ruff format --check . | tail", "Would reformat: cart.py", failed=False) == [("unformatted", "")]
+
+
 @pytest.mark.parametrize(
     "kind, command, foretold",
     [

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
+
 from ..base.digest import digest
+from ..hosts.events import COMMAND, Event
+from ..shell.catalogue import is_known, row_named
+from ..shell.foresight import shaped_like
+from ..shell.invocation import folder_of
+from ..shell.parse import every_step
+from ..shell.slips import Slip
+from ..shell.steps import Step
 from .habits import Habit, Habits
 from .moment import Moment
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..shell.slips import Slip
-    from ..shell.steps import Step
 
 _UNIQUE_ID = 20  # characters; a host's real call ids are longer, and a forked session repeats them
 _CALLS_KEPT = 8
@@ -21,7 +25,7 @@ _PASSES_TO_CLEAR = 3
 def count_slips(moment: Moment, slips: list[Slip]) -> str:
     """Returns the key of the first one's habit, or ''."""
     keys = [_count_slip(moment, slip, len(slips)) for slip in slips if not _may_be_secret(moment, slip)]
-    return next(iter(keys), "")
+    return next(filter(None, keys), "")
 
 
 def _may_be_secret(moment: Moment, slip: Slip) -> bool:
@@ -39,7 +43,10 @@ def _may_be_secret(moment: Moment, slip: Slip) -> bool:
 
 def _count_slip(moment: Moment, slip: Slip, slips_in_call: int) -> str:
     event = moment.event
-    place = moment.place(None if slip.row.subject == "folder" else slip.step)
+    folder = _folder(event, slip)
+    if "$" in folder and not slip.of_machine:
+        return ""  # it may be another project's
+    place = moment.state.place(os.path.join(event.cwd, folder), moment.session.base)
     habits = moment.state.machine_habits() if slip.of_machine else moment.state.habits(place)
     habit = habits.get(slip.row.name, slip.owner, slip.subject)
     call = digest(event.call)
@@ -55,6 +62,14 @@ def _count_slip(moment: Moment, slip: Slip, slips_in_call: int) -> str:
     if slip.step and slip.row.passes:
         habit.commands = list(dict.fromkeys([digest(slip.step.key), *habit.commands]))[:_COMMANDS_KEPT]
     return habit.key
+
+
+def _folder(event: Event, slip: Slip) -> str:
+    """Where the slip was made, from the event's folder. If the step is not known, it is where the line has got to."""
+    if slip.row.subject == "folder" or event.action != COMMAND:
+        return ""
+    steps = [slip.step] if slip.step else every_step(event.text, event.shell)
+    return next(filter(None, map(folder_of, reversed(steps))), "")
 
 
 def clear_by_command(moment: Moment, steps: list[Step]) -> None:
@@ -81,8 +96,6 @@ def clear_by_tool(moment: Moment) -> None:
 
 
 def _subject_kind(habit: Habit) -> str:
-    from ..shell.catalogue import is_known, row_named
-
     if not is_known(habit.kind):
         return ""
     return row_named(habit.kind).subject
@@ -100,12 +113,10 @@ def _count_pass(moment: Moment, habits: Habits, watched: Habit, steps: list[Step
     if session.task not in habit.sightings and session.first_time("occasions", f"{habit.key} passed"):
         habit.passes += 1
         if habit.passes >= _PASSES_TO_CLEAR:
-            habit.clear(moment.event.at)
+            habit.clear(moment.event.at, moment.state.workspace.today)
 
 
 def _worked_in_spite_of(moment: Moment, habit: Habit, steps: list[Step]) -> bool:
-    from ..shell.foresight import shaped_like
-
     event = moment.event
     shows_errors = bool(steps) and not any(step.muted for step in steps)
     if not shows_errors and habit.key not in moment.session.recent("denied"):
@@ -117,4 +128,4 @@ def _clear(moment: Moment, habit: Habit) -> None:
     if habit.key in moment.session.recent("denied") and habit.live:
         habit.false_denials += 1
         habit.stopped = max(0, habit.stopped - 1)
-    habit.clear(moment.event.at)
+    habit.clear(moment.event.at, moment.state.workspace.today)

@@ -72,7 +72,7 @@ def pair(moment: Moment, steps: list[Step], outcome: Outcome, habit: str) -> tup
     key = ""
     hint = None
     culprit = outcome.culprit
-    if culprit and outcome.error and len(culprit.text) <= MAX_COMMAND:
+    if culprit and outcome.error and len(culprit.text) <= MAX_COMMAND and "$" not in culprit.folder:
         failure = _new_failure(moment, culprit, outcome, habit)
         # Whatever was tried since it last failed did not help.
         failures = [other for other in failures if other.step.key != failure.step.key] + [failure]
@@ -168,7 +168,8 @@ def _release(moment: Moment, step: Step) -> None:
     for mistake in moment.state.mistakes(place).about(step):
         moment.note_occasion(mistake.key)
         for seen in mistake.sightings.values():
-            if seen.folder == place.folder and seen.at <= moment.event.at:
+            is_earlier = seen.at <= moment.event.at or seen.day > moment.state.workspace.today
+            if seen.folder == place.folder and is_earlier:
                 seen.released |= parse_one(seen.command).key == step.key
 
 

@@ -87,10 +87,10 @@ class Habit(Stored):
         self.passes = 0
         return sighting
 
-    def clear(self, at: float) -> None:
-        """What happened at this time shows that it does not hold."""
+    def clear(self, at: float, today: str) -> None:
+        """What happened at this time shows that it does not hold. A sighting after today is a wrong clock's."""
         for sighting in self.sightings.values():
-            sighting.cleared |= sighting.at <= at
+            sighting.cleared |= sighting.at <= at or sighting.day > today
 
     def _count(self, day: str) -> None:
         self.sessions += 1

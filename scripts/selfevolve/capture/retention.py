@@ -8,38 +8,58 @@ from __future__ import annotations
 import json
 import os
 
-from ..base.dates import shift
+from ..base.dates import days_between, find_day, shift
 from ..base.files import names_in, read_text, remove
 from ..base.lock import PATIENCE
 from ..base.logs import read_facts
 from ..store.workspace import Workspace
 from . import trace
 from .mistakes import Mistake
-from .state import SESSIONS, CaptureState, replace
+from .state import HOOK_PATIENCE, SESSIONS, CaptureState, replace
 
 MAX_TRACE_BYTES = 64 << 20
 MAX_FILES = 5000  # of traces, and of sessions
+_LEAP_DAYS = 60
 _CLOCK = "clock"  # the last two days on which state was tidied
 
 
-def prune(workspace: Workspace) -> None:
+class _Window:
+    """The days whose state is kept. A leap of the clock is believed only once a second day has borne it out."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        today = workspace.today
+        previous = _previous_day(workspace)
+        self.after = shift(today, -trace.KEPT_DAYS)
+        self.until = shift(today, _LEAP_DAYS)  # anything later was stored under a wrong clock
+        if abs(days_between(previous, today)) > _LEAP_DAYS:
+            self.after = shift(min(previous, today), -trace.KEPT_DAYS)
+            self.until = shift(max(previous, today), _LEAP_DAYS)
+
+    def __contains__(self, day: str) -> bool:
+        return self.after < day <= self.until
+
+
+def prune(workspace: Workspace, patience: float = PATIENCE) -> None:
     if not os.path.isdir(workspace.state()):
         return
-    oldest = _oldest_day(workspace)
-    with CaptureState(workspace, PATIENCE) as state:
+    window = _Window(workspace)
+    with CaptureState(workspace, patience) as state:
         for mistakes in state.every_mistakes():
             for mistake in mistakes:
                 if not mistake.matters:
-                    mistake.sightings = {task: seen for task, seen in mistake.sightings.items() if seen.day > oldest}
-    _prune_traces(workspace, oldest)
-    _prune_sessions(workspace, oldest)
+                    mistake.sightings = {task: seen for task, seen in mistake.sightings.items() if seen.day in window}
+    _prune_traces(workspace, window)
+    _prune_sessions(workspace, window)
 
 
 def tidy(workspace: Workspace) -> None:
-    """Prompts must expire even where `daily` never runs."""
+    """For a session's start, since prompts must expire even where `daily` never runs."""
     days = trace.days(workspace)
-    if days and days[0] <= _oldest_day(workspace):
-        prune(workspace)
+    if not days or read_text(workspace.state(_CLOCK)).endswith(workspace.today):
+        return
+    window = _Window(workspace)
+    if not all(day in window for day in days):
+        prune(workspace, HOOK_PATIENCE)
 
 
 def forget_captured(workspace: Workspace, key: str, phrases: list[str]) -> None:
@@ -88,25 +108,24 @@ def _holds(text: str, needles: list[str]) -> bool:
     return any(needle in text for needle in needles)
 
 
-def _oldest_day(workspace: Workspace) -> str:
-    """The last day that has expired. A jump of the clock is believed only once a second day has borne it out."""
+def _previous_day(workspace: Workspace) -> str:
+    """The last day before this one on which state was tidied, or else stored. It notes this one."""
     today = workspace.today
     days = read_text(workspace.state(_CLOCK)).split() or trace.days(workspace)[-1:]
+    days = [day for day in days if find_day(day) == day]
     if days[-1:] != [today]:
         days = [*days[-1:], today]
-        replace(workspace.state(_CLOCK), " ".join(days))
-    if days[0] >= shift(today, -2 * trace.KEPT_DAYS):
-        return shift(today, -trace.KEPT_DAYS)
-    return shift(days[0], -trace.KEPT_DAYS)
+    replace(workspace.state(_CLOCK), " ".join(days))
+    return days[0]
 
 
-def _prune_traces(workspace: Workspace, oldest: str) -> None:
+def _prune_traces(workspace: Workspace, window: _Window) -> None:
     """It takes no lock, since what it removes is no longer written to."""
     total = 0
     for count, (_, path) in enumerate(reversed(list(trace.files(workspace)))):
         total += os.path.getsize(path)
         day = os.path.basename(os.path.dirname(path))
-        if day <= oldest or total > MAX_TRACE_BYTES or count >= MAX_FILES:
+        if day not in window or total > MAX_TRACE_BYTES or count >= MAX_FILES:
             remove(path)
     for day in trace.days(workspace):
         folder = workspace.state(trace.FOLDER, day)
@@ -114,10 +133,10 @@ def _prune_traces(workspace: Workspace, oldest: str) -> None:
             os.rmdir(folder)
 
 
-def _prune_sessions(workspace: Workspace, oldest: str) -> None:
+def _prune_sessions(workspace: Workspace, window: _Window) -> None:
     dated = [(read_facts(read_text(path)).get("day", ""), path) for path in _sessions(workspace)]
     for count, (day, path) in enumerate(sorted(dated, reverse=True)):
-        if day <= oldest or count >= MAX_FILES:
+        if day not in window or count >= MAX_FILES:
             remove(path)
 
 

@@ -36,6 +36,8 @@ def commands_advised(habit: Habit) -> list[str]:
 
 def _item(habit: Habit, row: Row, workspace: Workspace, tracked: bool) -> str:
     name = _tracked_name(habit, row) if tracked else _name(habit)
+    if not name:
+        return workspace.say("some commands")
     if not row.many:
         name = f"`{name}`"
     instead = _instead(habit, row)
@@ -56,6 +58,8 @@ def _instead(habit: Habit, row: Row) -> str:
 
 def _tracked_name(habit: Habit, row: Row) -> str:
     words = _name(habit).split()
+    if not words:
+        return ""
     shown = [word if is_common(word) else HIDDEN for word in words]
     if habit.owner or row.subject in ("step", "tool"):
         shown[0] = words[0]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 FILES = ("shell", "git", "programs", "tools")
 ARROW = " ⇒ "
-MAX_SUBJECT = 80
+MAX_SUBJECT = 60
 _SLOT = r"(\{\w+(?:=[^}]*)?\}|…|\\n|['`]|\$$)"
 _TOKEN = r"[\w@.-][\w@.:/+-]*(?<![.:])"
 _SLOTS = {

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 
 from .diagnosis import mentions
+from .invocation import only_shows
 from .safety import hazards
 from .shapes import LOCAL_WORK, name_parts
 from .steps import Step, unquote
@@ -175,9 +176,7 @@ def _mends_script(failed: Step, worked: Step, error: str) -> bool:
 
 
 def _is_read_only(step: Step) -> bool:
-    """A dry run is a probe too, but only for as long as it keeps all its options."""
-    bare = Step([*step.launch, *step.verb.split()], [])
-    return bare.is_probe and not step.is_edit and step.family not in ("xargs", "find", "tee", "awk", "command")
+    return only_shows(step) and not step.is_edit and step.family not in ("xargs", "find", "tee", "awk", "command")
 
 
 def _is_local_work(step: Step) -> bool:

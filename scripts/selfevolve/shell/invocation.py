@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from .steps import Step, base_name, unquote
@@ -11,6 +12,7 @@ _INTERPRETERS = ("python", "node", "sh", "ruby", "perl", "php")
 _NO_SUBCOMMANDS = frozenset("pytest jest vitest eslint prettier tsc mypy curl rm cp mv mkdir touch tar".split())
 _REMOTE_PROGRAMS = ("ssh", "wsl", "vagrant", "multipass", "limactl", "orb", "adb")
 _REMOTE_VERBS = ("run", "exec", "logs", "build", "buildx")
+_FOLDER_OPTIONS = ("-C", "--prefix", "--cwd", "--dir", "--directory")
 _MOST_SUBCOMMANDS = 2
 
 
@@ -82,6 +84,19 @@ def runs_program(step: Step, name: str) -> bool:
     if looked_up in ("env", "timeout", "time", "nohup", "sudo"):
         return name in (step.words[start] for start in step.starts[:2])
     return looked_up == name
+
+
+def only_shows(step: Step) -> bool:
+    """Whether it is of a kind that only looks. A dry run or a `--check` is a probe too, but only by its options."""
+    return Step([*step.launch, *step.verb.split()], []).is_probe
+
+
+def folder_of(step: Step) -> str:
+    """Where it acts: where the line's `cd` commands have led, and then its own option such as `git -C`."""
+    for option, value in zip(step.values, step.values[1:]):
+        if option in _FOLDER_OPTIONS and step.family in ("git", "make", "npm", "go", "pip"):
+            return os.path.join(step.folder, os.path.expanduser(value))
+    return step.folder
 
 
 def is_projects_own(step: Step) -> bool:

@@ -6,7 +6,16 @@ import re
 
 from ..hosts.events import COMMAND, Event
 from .catalogue import Match, Row, matches
-from .invocation import HELP, invocation, is_elsewhere, is_projects_own, option_given, owner_of_word, runs_program
+from .invocation import (
+    HELP,
+    invocation,
+    is_elsewhere,
+    is_projects_own,
+    only_shows,
+    option_given,
+    owner_of_word,
+    runs_program,
+)
 from .parse import every_step
 from .steps import Step, base_name, tool_name
 
@@ -100,7 +109,7 @@ def _may_have_said(step: Step, match: Match, event: Event) -> bool:
     """A step that only shows files or logs may show any error, so it must have signed this one or have failed."""
     if step.program in ("cd", "export", "source"):
         return False
-    if not step.is_probe or match.line.startswith(f"{step.program}: "):
+    if not only_shows(step) or match.line.startswith(f"{step.program}: "):
         return True
     return step.family in match.row.by and (event.failed or step.family in ("git", "gh", "jq"))
 
@@ -112,17 +121,13 @@ def _is_from_shell(match: Match, event: Event, output: str) -> bool:
     return match.pattern.startswith(_SIGNED_BY_SHELL) and match.line in " ".join(output.split())[:300]
 
 
-def _attributed(match: Match, authors: list[Step]) -> Slip | None:
-    kind = match.row.subject
+def _attributed(match: Match, authors: list[Step]) -> Slip:
     named = [step for step in authors if step.program in match.line.lower()]
-    step = next(iter(named or authors), None)
-    if kind == "step":
-        if step is None or (not named and len({author.head for author in authors}) > 1 and not match.row.by):
-            return None
-        return Slip(match, step, subject=invocation(step))
-    if len(authors) != 1:
-        step = None
-    if kind in ("", "folder"):
+    suspects = named or authors
+    step = suspects[0] if len({invocation(step) for step in suspects}) == 1 else None
+    if match.row.subject == "step":
+        return Slip(match, step, subject=invocation(step) if step else "")
+    if match.row.subject in ("", "folder"):
         return Slip(match, step)
     return Slip(match, step, subject=match.subject)
 
