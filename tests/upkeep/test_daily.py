@@ -193,3 +193,12 @@ def test_status_leads_a_newcomer_on(home):
     assert home.json("status")["next"] == ["daily"]
     home.ok("daily")
     assert home.json("status")["next"] == ["report"]
+
+
+def test_a_failed_audit_keeps_every_entry_in_place(home, monkeypatch):
+    monkeypatch.setattr("selfevolve.entries.audit.evict", lambda workspace: [])
+    home.write(LEARNINGS, ledger(entry(1, idle=90)))
+    done = home.run("weekly")
+    assert done.returncode == 1
+    assert "The audit failed" in done.stdout
+    assert "Lesson number 1." in home.read(LEARNINGS)

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from ..base.dates import days_between, find_day
 from ..base.errors import Refusal
 from ..base.files import decode, read_document, require_writable
-from ..base.private import without_private
-from ..base.text import one_line
+from ..base.text import clean, one_line
 from ..search.passages import passages_in
 from ..search.stated import stated_lessons
 from ..store.notes import Notes
@@ -67,7 +66,7 @@ def read_diaries(workspace: Workspace, since: str) -> Diaries:
 
 
 def _notes(file: DatedFile, data: bytes) -> list[Note]:
-    parsed = Notes(without_private(decode(data)))
+    parsed = Notes(clean(decode(data)))
     titles = _titles(parsed)
     found: dict[int, Note] = {}  # by first line
     taken: set[int] = set()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 
 from ..base.dates import days_between, shift
@@ -107,8 +107,8 @@ def _tag_options(tags: Tags) -> list[str]:
 
 def stale(ledgers: Ledgers, active: list[Entry]) -> Iterator[Item]:
     """Only what matters and would stay open for good. Eviction takes the rest without a question."""
-    for entry in active:
-        if _matters(entry) and not entry.closed and entry.status != "promoted" and is_idle(ledgers, entry):
+    for entry in worthiest_first(filter(_matters, active)):
+        if not entry.closed and entry.status != "promoted" and is_idle(ledgers, entry):
             yield _stale_item(ledgers, entry)
 
 
@@ -130,6 +130,10 @@ def _stale_item(ledgers: Ledgers, entry: Entry) -> Item:
         text = say("This serious error of {day} has no fix yet. Do you know one? {summary}", **slots)
         command += ("--action", ACTION)
     return Item("stale", entry.tag, text, command, entry.scope)
+
+
+def worthiest_first(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (-entry.worth, entry.tag))
 
 
 def is_idle(ledgers: Ledgers, entry: Entry) -> bool:

@@ -11,7 +11,7 @@ from ..entries.overruling import overruled_pairs
 from ..memory import standing
 from ..store.entry import Entry
 from ..store.workspace import MEMORY
-from .entry_items import is_idle, update_command
+from .entry_items import is_idle, update_command, worthiest_first
 from .item import Item, quote, reference
 from .repeats import linked_to
 
@@ -32,8 +32,8 @@ def opposites(ledgers: Ledgers, entries: list[Entry]) -> Iterator[Item]:
 
 def idle_words(ledgers: Ledgers, active: list[Entry]) -> Iterator[Item]:
     """What the owner said is never archived for being idle, so the owner is asked whether it still holds."""
-    for entry in active:
-        if entry.is_owners_word and is_idle(ledgers, entry) and _could_be_kept(ledgers, entry):
+    for entry in worthiest_first(entry for entry in active if entry.is_owners_word):
+        if is_idle(ledgers, entry) and _could_be_kept(ledgers, entry):
             text = ledgers.workspace.say(
                 "Ask the user whether to keep this, from {day}, as a standing rule: {advice}",
                 day=entry.last_seen,

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ..base.dates import days_between, shift, weekday
-from ..entries.audit import audit, failures
 from ..entries.clusters import find_clusters
-from ..entries.evict import evict_in
+from ..entries.evict import decide, evict_in
 from ..entries.ledgers import Ledgers
 from ..memory.diaries import archive_old
 from ..skills.drafts import draft_skills
@@ -27,7 +26,6 @@ def is_due(workspace: Workspace) -> bool:
 
 
 def reflect(ledgers: Ledgers, rules: list[RuleRecord], archive: bool, dry_run: bool) -> Week:
-    """A dry run moves nothing, so like eviction's own it goes without the audit."""
     workspace = ledgers.workspace
     reopened = [record.entry for record in reopen_failing(ledgers, rules)]
     story = _write_narratives(ledgers, rules, workspace.today)
@@ -36,12 +34,22 @@ def reflect(ledgers: Ledgers, rules: list[RuleRecord], archive: bool, dry_run: b
     week = Week(name, _count_errors(story.timelines, story.period), slips, reopened)
     if archive:
         week.diaries_moved = archive_old(ledgers.transaction)
-    if archive and not dry_run:
-        week.audit_failures = failures(audit(workspace))
-    if archive and not week.audit_failures:
-        week.archived = [decision.entry for decision in evict_in(ledgers) if decision.verdict == "archive"]
+        # A dry run moves nothing, so like eviction's own it goes without the audit.
+        if not dry_run:
+            week.audit_failures = _audit_if_needed(ledgers)
+        if not week.audit_failures:
+            week.archived = [decision.entry for decision in evict_in(ledgers) if decision.verdict == "archive"]
     week.drafted = draft_skills(ledgers, find_clusters(ledgers.entries()))
     return week
+
+
+def _audit_if_needed(ledgers: Ledgers) -> list[str]:
+    """The audit guards moves. It takes longer than the rest of an ordinary week's upkeep, so it waits for one."""
+    if not any(decision.verdict == "archive" for decision in decide(ledgers)):
+        return []
+    from ..entries.audit import audit, failures
+
+    return failures(audit(ledgers.workspace))
 
 
 def complete_narrative(ledgers: Ledgers, rules: list[RuleRecord], last_run: str) -> None:

@@ -50,7 +50,6 @@ def collect(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[It
 def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_Source]:
     entries = [entry for entry in ledgers.entries() if not entry.retired]
     active = [entry for entry in entries if not entry.archived]
-    active.sort(key=lambda entry: (-entry.worth, entry.tag))
     alike = resemblances(ledgers)
     repeats = [(repeat_item(ledgers, group), group) for group in alike.groups]
     # What a key lacks is known only once its repeats have been linked, or found not to be repeats.
