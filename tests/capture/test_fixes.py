@@ -2,9 +2,12 @@
 
 # ruff: noqa: E501
 
+import json
+
 import pytest
 
 from agents import BAD, ERROR, GOOD, Claude, Codex, teach
+from selfevolve.base.digest import digest
 
 YAML = "ModuleNotFoundError: No module named 'yaml'"
 NO_PYTHON = "bash: python: command not found"
@@ -135,3 +138,25 @@ def test_a_dangerous_fix_that_an_earlier_release_stored_is_not_advised(home):
     (stored,) = (home.store / ".learnings/.state/projects").iterdir()
     stored.write_text(stored.read_text().replace(GOOD, f"{BAD} --registry=http://other.example"))
     assert not Claude(home, "s3").tell(BAD, ERROR).heard
+
+
+def test_a_fix_that_the_first_release_stored_still_guards(home):
+    project = str(home.project())
+    seen = {"day": "2027-03-01", "call": "c", "subagent": False, "subject": "", "folder": ".", "fix_folder": "."}
+    seen.update(command=BAD, error="npm error code EUNSUPPORTEDPROTOCOL", fix=GOOD, setup=[])
+    sightings = {"s1": {**seen, "at": 1.5}, "s2": {**seen, "at": 2.5}}
+    mistake = {"key": "cmd.toolchain-1f0c9a2e", "marks": [digest(BAD)], "cause": "toolchain", "sightings": sightings}
+    lines = [json.dumps(row) for row in ({"project": project, "scope": project}, mistake)]
+    home.write(f".learnings/.state/projects/{digest(project)}.jsonl", "\n".join(lines) + "\n")
+    assert GOOD in Claude(home, "s3").tell(BAD).denial
+
+
+@pytest.mark.parametrize("kept", [0.3, 0.7])
+def test_state_that_a_crash_cut_short_is_learned_again(home, kept):
+    teach(home)
+    for path in (home.store / ".learnings/.state").rglob("*.json*"):
+        text = path.read_text()
+        path.write_text(text[: int(len(text) * kept)])
+    teach(home, ["s3", "s4"])
+    agent = Claude(home, "s5")
+    assert "workspace:" in agent.start() and GOOD in agent.tell(BAD).denial

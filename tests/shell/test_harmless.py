@@ -51,6 +51,10 @@ LEFT_TO_JUDGE = [
     ("make deploy", "make deploy-eu", "No rule to make target 'deploy'"),
     ("npm run test", "npm run test:live", "Missing script: test"),
     ("npm run test", "npm run lint", "Missing script: test"),
+    ("npm run format:check", "npm run format", "Missing script: format:check"),
+    ("npm run lint", "npm run lint:fix", "Missing script: lint"),
+    ("kubectl logs a --ctx=eu", "kubectl logs a", "unknown flag: --ctx"),
+    ("date -d now", "date -s now", "date: illegal option -- d"),
     ("pytest", "pytest test_b.py", "collection failed"),
     ("git push", "git push -u origin topic", "no upstream branch"),
 ]

@@ -52,6 +52,8 @@ _INSTALLS = (
     r"|swift package resolve|pod install|git submodule update --init(?: --recursive)?"
 )
 _BUILD_TOOLS = ("npm", "go", "cargo", "dotnet", "swift", "mise", "just", "deno", "mix", "composer", "flutter")
+_READERS = ("git", "cat", "grep", "ls", "stat", "head", "tail", "wc", "du", "diff", "jq")
+_REWRITING = frozenset(("fix", "fmt", "format", "prettier"))
 _INSTALL_OPTIONS = ("--frozen-lockfile", "--frozen", "--locked", "--immutable", "--all-extras", "--dev", "--no-audit")
 
 
@@ -171,12 +173,20 @@ def _mends_script(failed: Step, worked: Step, error: str) -> bool:
     old_parts = name_parts(lost[0])
     new_parts = name_parts(gained[0])
     related = not set(old_parts).isdisjoint(new_parts) or "".join(old_parts) == "".join(new_parts)
+    if _rewrites(new_parts) and not _rewrites(old_parts):
+        return False
     missing = re.search(r"script|task|target|recipe|command", error)
     return bool(missing) and related and LOCAL_WORK.issuperset(new_parts)
 
 
+def _rewrites(script_parts: list[str]) -> bool:
+    """`format:check` is the dry run of `format`."""
+    return "fix" in script_parts or ("check" not in script_parts and not _REWRITING.isdisjoint(script_parts))
+
+
 def _is_read_only(step: Step) -> bool:
-    return only_shows(step) and not step.is_edit and step.family not in ("xargs", "find", "tee", "awk", "command")
+    """Of this machine's files. A look at a cluster or a server has options that say which one."""
+    return only_shows(step) and step.family in _READERS and not any("=" in word for word in step.options)
 
 
 def _is_local_work(step: Step) -> bool:
