@@ -37,7 +37,9 @@ class Ledgers:
         self.index = index
         self.grown: dict[str, int] = {}  # the new size of each ledger that `flush` has only added to
         self._by_row: dict[int, Entry] = {}
-        self._all: list[Entry] | None = None
+        self._on_disk: list[Entry] | None = None
+        self._added: list[Entry] = []
+        self._has_deleted = False
         self._origins: dict[Entry, str] = {}  # where each changed entry is on disk; '' for a new one
         self._texts: dict[Entry, str] = {}
         self._changed_by_key: dict[str, dict[Entry, None]] = {}
@@ -49,10 +51,12 @@ class Ledgers:
 
     def entries(self) -> list[Entry]:
         """Those of the ledgers and their archives, in file order. JSON lessons are found only by name."""
-        if self._all is None:
-            self._all = self.known(self.index.entries())
-        added = [entry for entry, origin in self._origins.items() if not origin]
-        return [entry for entry in self._all + added if entry.path]
+        if self._on_disk is None:
+            self._on_disk = self.known(self.index.entries())
+        entries = self._on_disk + self._added
+        if self._has_deleted:
+            return [entry for entry in entries if entry.path]
+        return entries
 
     def known(self, found: list[Entry]) -> list[Entry]:
         """Entries that the index gave, as they now stand."""
@@ -121,6 +125,7 @@ class Ledgers:
         """`text` ends its lines with line feeds, and takes the file's own line ends."""
         text = text.replace("\n", ending_of(self.transaction, path).decode())
         entry = read_entry(text, path)
+        self._added.append(entry)
         self._origins[entry] = ""
         self._texts[entry] = text
         self._arrive(entry)
@@ -161,6 +166,8 @@ class Ledgers:
             self.rewrite(entry, set_field(self.text(entry), "logged", entry.first_seen))
         self._leave(entry)
         entry.path = path
+        if not path:
+            self._has_deleted = True
         self._arrive(entry)
 
     def restore(self, entry: Entry) -> None:

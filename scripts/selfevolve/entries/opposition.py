@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from ..search.tokens import terms
 from ..store.entry import Entry
@@ -105,6 +106,7 @@ def _forbids(prohibition: str, request: str, shared: Set[str]) -> bool:
     return False
 
 
+@lru_cache(maxsize=256)  # each new rule is compared with every rule of its block
 def _clauses(advice: str) -> tuple[set[str], list[set[str]]]:
     """The words of what the advice asks for, and those of each thing that it forbids outright."""
     asked: set[str] = set()
@@ -117,6 +119,7 @@ def _clauses(advice: str) -> tuple[set[str], list[set[str]]]:
     return asked, forbidden
 
 
+@lru_cache(maxsize=256)
 def _words(text: str) -> set[str]:
     """Options, paths and names stay whole, so that `--force` is not `--force-with-lease`."""
     text = re.sub(_FILLER, " ", text.lower())

@@ -88,11 +88,13 @@ def reword(ledgers: Ledgers, entry: Entry, file: str, permanent: bool) -> list[s
 
 
 def _seen_lately(ledgers: Ledgers) -> list[Entry]:
-    """The entries of each key that is fresh enough for the gate."""
+    """The entries of each key that is fresh enough for the gate, and has a confirmed entry."""
     since = shift(ledgers.workspace.today, -ledgers.workspace.settings.fresh_days)
     entries = ledgers.entries()
     keys = {entry.key.lower() for entry in entries if entry.last_seen >= since}
-    return [entry for entry in entries if entry.key.lower() in keys]
+    fresh = [entry for entry in entries if entry.key.lower() in keys]
+    confirmed = {entry.key.lower() for entry in fresh if entry.confirmed}
+    return [entry for entry in fresh if entry.key.lower() in confirmed]
 
 
 def _lacks_rule(evidence: Evidence) -> bool:
