@@ -66,6 +66,9 @@ def test_giving_keys_changes_nothing_else_that_an_entry_says(home, path):
     before = said()
     home.ok("daily")
     assert said() == before
+    once = home.markdown()
+    home.ok("daily")
+    assert home.markdown() == once
     after = b"".join(home.markdown().values())
     assert [line for line in path.read_bytes().splitlines() if line not in after] == []
 
@@ -274,3 +277,10 @@ def test_an_unknown_error_that_recurs_is_asked_about_and_stays_out_of_the_comman
     written = b"".join(home.markdown().values())
     assert b"424242" not in written
     assert b"lease is held" not in written
+
+
+def test_exact_copies_get_no_command_that_would_be_refused(home):
+    copy = old_entry("ERR-20270308-001", "exec", "The nightly job stopped.")
+    home.write(ERRORS, ledger(copy, copy.replace("2027-03-08", "2027-03-09")))
+    assert items(home) == []
+    assert home.json("weekly")["weekly"]["errors"]["repeated"] == 1

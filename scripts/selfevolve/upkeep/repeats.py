@@ -13,6 +13,7 @@ from ..entries.opposition import opposed
 from ..entries.values import derive_key
 from ..search.similar import alike_pairs
 from ..store.entry import CAPTURED, Entry
+from ..store.entry_reader import read_entry
 from ..store.entry_writer import set_field
 from .item import Item, quote, reference
 
@@ -26,12 +27,20 @@ _LONGEST_TITLE = 40
 
 def give_keys(ledgers: Ledgers) -> list[Entry]:
     """Only entries with the very same summary and action get the same key, so this needs no judgement."""
-    keyless = [entry for entry in ledgers.entries() if _needs_key(entry)]
-    for entry in keyless:
-        ledgers.rewrite(entry, set_field(ledgers.text(entry), "key", _derived_key(entry)))
-    if keyless:
-        ledgers.transaction.notes.append(f"gave keys to {len(keyless)} entries")
-    return keyless
+    keyed = []
+    for entry in filter(_needs_key, ledgers.entries()):
+        text = set_field(ledgers.text(entry), "key", _derived_key(entry))
+        if _gains_only_a_key(entry, read_entry(text, entry.path)):
+            ledgers.rewrite(entry, text)
+            keyed.append(entry)
+    if keyed:
+        ledgers.transaction.notes.append(f"gave keys to {len(keyed)} entries")
+    return keyed
+
+
+def _gains_only_a_key(old: Entry, new: Entry) -> bool:
+    """In odd Markdown a new line can read as prose, and would then be added again on every run."""
+    return bool(new.key) and (new.tag, new.action, new.note) == (old.tag, old.action, old.note)
 
 
 def _needs_key(entry: Entry) -> bool:

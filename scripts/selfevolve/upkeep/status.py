@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
+from ..base.dates import shift
 from ..entries.gate import weigh
 from ..entries.ledgers import Ledgers, read_ledgers
 from ..entries.rules import standing_rule
@@ -15,6 +16,7 @@ from ..store.switch import is_disabled, switched_off
 from ..store.upkeep_state import UpkeepState
 from ..store.workspace import MEMORY, Workspace
 from . import importing
+from .timeline import linked_groups
 
 
 class Status(NamedTuple):
@@ -57,7 +59,8 @@ def _status(ledgers: Ledgers, dropped: int) -> Status:
     entries = ledgers.entries()
     state = UpkeepState(workspace)
     memory = stats(ledgers.transaction.text(MEMORY), budget_of(workspace))
-    weighed = weigh(entries, workspace.today, workspace.settings)
+    fresh = linked_groups(entries, since=shift(workspace.today, -workspace.settings.fresh_days))
+    weighed = weigh([entry for group in fresh for entry in group], workspace.today, workspace.settings)
     return Status(
         entries=dict(Counter(entry.kind for entry in entries if not entry.archived)),
         archived=sum(entry.archived for entry in entries),

@@ -49,7 +49,7 @@ def append_to_diary(transaction: Transaction, day: Day) -> None:
     if not new:
         return
     before, end, after = diary.rpartition(_END)
-    if end:
+    if end and _START in before.rpartition(_END)[2]:
         ending = line_end(transaction.read(name) or b"").decode()
         transaction.write(name, before + ending.join([*new, end]) + after)
         return

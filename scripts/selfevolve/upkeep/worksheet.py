@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..base.assets import command
@@ -43,8 +43,15 @@ def collect(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[It
     items: dict[str, Item] = {}
     for source in _sources(ledgers, findings, state):
         due = (item for item in source.items if state.shows(item.scope) and not state.is_dismissed(item.id))
+        due = (item for item in due if _names_single_entries(ledgers, item))
         items.update((item.id, item) for item in islice(due, source.most) if not state.is_postponed(item.id))
     return list(items.values())
+
+
+def _names_single_entries(ledgers: Ledgers, item: Item) -> bool:
+    """Exact copies of an entry have no name of their own, so a command on one of them would be refused."""
+    names = takewhile(lambda word: not word.startswith("--"), item.command[1:])
+    return all(len(ledgers.named(name)) <= 1 for name in names if "@" in name)
 
 
 def _sources(ledgers: Ledgers, findings: Findings, state: UpkeepState) -> list[_Source]:
