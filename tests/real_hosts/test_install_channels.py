@@ -45,16 +45,19 @@ def test_a_skill_from_npx_installs_itself_and_each_host_hears_it_once(machine):
     codex = Codex(machine)
     machine.ok("skills", "add", machine.clone, "-g", "-y", "-a", "claude-code", "codex")
     shutil.rmtree(machine.clone)
+    assert "has just set up its memory" in claude.session("Hello.").heard
     evolve = ["python3", machine.home / ".agents/skills/self-evolve/scripts/evolve.py"]
     machine.ok(*evolve, "install", "--yes", "--one-memory", "--host", claude.name, "--host", codex.name)
     codex.take_the_users_steps()
     machine.ok(*evolve, "doctor")
-    machine.write(".self-evolve/MEMORY.md", f"- [P0] {NOTE}\n")
+    store = Path(json.loads(machine.ok(*evolve, "env", "--json").out)["workspace"])
+    machine.write(store / "MEMORY.md", f"- [P0] {NOTE}\n")
     assert [host.session("Hello.").heard.count(NOTE) for host in (claude, codex)] == [1, 1]
     assert codex.session("Hello.").heard.count("self-evolve/SKILL.md") == 1
     record = f"python3 {machine.home}/.claude/skills/self-evolve/scripts/evolve.py record learning --summary Zebras."
     claude.session("Carry on.", claude.shell(record))
-    assert "Zebras." in (machine.home / ".self-evolve/.learnings/LEARNINGS.md").read_text()
+    assert "Zebras." in (store / ".learnings/LEARNINGS.md").read_text()
+    assert "loads as a plugin" in machine.ok(*evolve, "uninstall", "--yes").out
 
 
 def test_clawhub_would_publish_the_export_and_not_the_repository(machine):

@@ -72,6 +72,8 @@ class ClaudeCode(Target):
         if mentions_us(self.hooks_file) and not plan.problems:
             self._keep_permissions(plan, "remove the permissions that install added", [], [])
         self.drop_json_server(plan, self._servers_file())
+        if os.path.isdir(os.path.join(self.own_skill, ".claude-plugin")):
+            plan.steps.append(f"remove {self.own_skill}, which Claude Code loads as a plugin, hooks included")
 
     def _keep_permissions(self, plan: Plan, what: str, rules: list[str], folders: list[str]) -> None:
         # The first release kept no list of the rules that it added.

@@ -66,7 +66,7 @@ def examine(workspace: Workspace) -> list[Finding]:
 
 def _hosts_left_out(targets: list[Target]) -> Iterator[Finding]:
     if not targets:
-        yield Finding(BROKEN, "install", f"no host is set up; run {command('install')}")
+        yield Finding(BROKEN, "install", f"it has not been run for any host; run {command('install')}")
     if targets == [NO_HOST]:
         for target in detect():
             if target is not NO_HOST:

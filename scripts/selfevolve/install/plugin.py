@@ -9,9 +9,10 @@ from ..base.assets import command, plugin_copy
 from ..base.errors import Refusal
 from ..base.files import write_atomic
 from ..base.lock import Lock
+from ..capture.wrapping import wrap
 from ..hosts.homes import config_dir
 from ..hosts.host import Host
-from . import copies, stores
+from . import stores
 from .installer import carry_out, plan_skill
 from .plan import Plan
 from .receipt import Receipt
@@ -38,10 +39,11 @@ def set_up(host: Host) -> str:
         write_atomic(plugin_stamp_path(host), plugin_stamp())
     if not is_first or receipt.schedule.by:
         return ""
-    return (
+    note = (
         "self-evolve has just set up its memory. Tell the user once that running this in a terminal lets you record "
         f"lessons without asking, also from a sandbox, and learns from their past sessions: {command('install')}"
     )
+    return wrap([note])
 
 
 def _plans(receipt: Receipt, host: Host) -> list[Plan]:
@@ -49,6 +51,6 @@ def _plans(receipt: Receipt, host: Host) -> list[Plan]:
     memory = Plan("Store", receipt)
     stores.put(memory, [plugin_store(host)], Choices(store=receipt.named), time.strftime("%Y-%m-%d"))
     copy = Plan(target.title, receipt)
-    if plugin_copy() or copies.is_copy(target.plugin_copy):
+    if plugin_copy() or target.has_plugin():
         plan_skill(copy, target.name, target.plugin_copy)
     return [memory, copy]
