@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Callable
 
 from ..base.errors import Refusal
 from ..base.text import excerpt
