@@ -131,6 +131,12 @@ def test_a_missing_program_is_briefed_with_what_worked_but_never_denied(home):
     assert TITLE not in Claude(home, "s3").start()
 
 
+def test_what_a_missing_wrapper_wrapped_is_not_offered_in_its_place(home):
+    Claude(home, "s1").tell("timeout 5 make", "zsh: command not found: timeout")
+    Claude(home, "s1").tell("make")
+    assert "PATH: `timeout`." in Claude(home, "s2").start()
+
+
 def test_a_need_for_set_up_goes_after_three_sessions_without_it(home):
     lack_variable(home, "s1", "s2")
     briefed = []

@@ -9,7 +9,7 @@ import posixpath
 
 from ..base.redact import MASK
 from ..shell import harmless
-from ..shell.diagnosis import fingerprint
+from ..shell.diagnosis import fingerprint, mentions
 from ..shell.parse import parse_one
 from ..shell.shapes import command_path
 from ..shell.steps import Step
@@ -46,6 +46,8 @@ def worked_shape(seen: Sighting) -> str:
     if kind not in (harmless.PROGRAM, harmless.RUNNER, harmless.WRAPPER, harmless.SCRIPT):
         return ""
     fix = parse_one(seen.fix)
+    if kind == harmless.WRAPPER and not mentions(seen.error.lower(), fix.words[0]):
+        return ""  # the wrapper is missing, and what it wrapped is no stand-in for it
     if kind != harmless.RUNNER:
         return command_path(fix)
     runner = harmless.runner_gained(parse_one(seen.command), fix)

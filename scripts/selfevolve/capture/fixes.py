@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..base.redact import redact
 from ..base.text import excerpt
-from ..shell.diagnosis import fingerprint
+from ..shell.diagnosis import fingerprint, says_why
 from ..shell.harmless import fix_kind, installs_declared
 from ..shell.outcomes import Outcome
 from ..shell.parse import parse_one
@@ -92,8 +92,9 @@ def note_edit(moment: Moment) -> None:
 def note_tool_error(moment: Moment, output: str) -> tuple[str, str]:
     """Count a tool's error that fits no row, in case it recurs. Returns its key and its line."""
     event = moment.event
-    error = excerpt(output.strip().partition("\n")[0], _MAX_ERROR)
-    if not error or event.tool.lower().startswith(_FILE_TOOLS) or any(words in error for words in _NEVER_RAN):
+    first_lines = output.strip().splitlines()[:3]
+    error = excerpt(next(filter(says_why, first_lines), ""), _MAX_ERROR)
+    if not error or event.tool.lower().startswith(_FILE_TOOLS) or any(words in output[:300] for words in _NEVER_RAN):
         return "", ""
     mistakes = moment.state.mistakes(moment.place())
     mistake = mistakes.get(mistakes.key_for(UNKNOWN, f"{event.tool} {fingerprint(error)}"), UNKNOWN)

@@ -25,7 +25,9 @@ def advice_on(habits: list[Habit], workspace: Workspace, tracked: bool = False) 
 
 def can_be_named(habit: Habit) -> bool:
     """Whether a tracked file may say enough of its subject to mean something."""
-    return not habit.subject or _tracked_name(habit, row_named(habit.kind)) != HIDDEN
+    row = row_named(habit.kind)
+    name = _tracked_name(habit, row)
+    return row.subject in ("step", "tool") or not name.endswith(HIDDEN)
 
 
 def commands_advised(habit: Habit) -> list[str]:

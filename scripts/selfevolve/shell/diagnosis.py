@@ -29,6 +29,8 @@ _ECHOES = (
     *("*** [", "elifecycle", "lifecycle script", "exit code", "exited with", "complete log", "task failed"),
     "command finished with error",
 )
+_PASSING = r"\beof$|connection (?:reset|closed)|status code (?:404|5\d\d)|no results"
+_COMPLAINING = r"\b(?:error|usage|must|need|require|missing|cannot|can't|not |no such|denied|invalid|unknown|fail)"
 _PUNCTUATION = "'\"`‘’“”()[]{}<>,.:;!?"
 # The WHERE and WHY of errors that fit no row of the catalogue.
 _CAUSES = (
@@ -93,6 +95,14 @@ def diagnose(output: str) -> Diagnosis | None:
     if work:
         return Diagnosis("", work)
     return None
+
+
+def says_why(line: str) -> bool:
+    """Whether an error could teach anything. "Finished in 2s" and a dropped connection cannot."""
+    lower = line.lower()
+    if len(lower.split()) < 3 or re.search(_PASSING, lower):
+        return False
+    return _is_alarm(line) or bool(re.search(_COMPLAINING, lower))
 
 
 def fingerprint(line: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..hosts.events import Event
-from .diagnosis import TESTS, Diagnosis, diagnose
+from .diagnosis import TESTS, Diagnosis, diagnose, says_why
 from .output import may_hide_failure, sounds_bad, visible
 from .slips import Slip, slips_in
 from .steps import Step, base_name
@@ -72,7 +72,7 @@ def _blame(outcome: Outcome, event: Event, steps: list[Step], diagnosis: Diagnos
     if diagnosis.work == TESTS:
         # Red tests did at least run, which is all that a fix for a missing module has to achieve.
         outcome.worked.append(culprit)
-    if not diagnosis.is_work and not _is_passing(culprit):
+    if not diagnosis.is_work and says_why(diagnosis.line) and not _is_passing(culprit):
         outcome.error = diagnosis.line
 
 
