@@ -111,6 +111,15 @@ def test_an_edited_rule_is_kept_when_withdrawn_and_returns_only_with_its_advice(
     assert ("the on-call" in home.ok("promote", "mcp.token")) == stands
 
 
+def test_an_edit_that_the_owner_took_back_does_not_return(home):
+    home.record(*proven())
+    for old, new in (("a batch.", "a big batch."), ("a big batch.", "a batch.")):
+        home.ok("promote", "mcp.token")
+        edit_rule(home, old, new)
+        home.ok("update", "mcp.token", "--status", "resolved")
+    assert "big" not in home.ok("promote", "mcp.token")
+
+
 @pytest.fixture
 def opposed_rules(home):
     tell(home, "a", TABS, key="tabs")

@@ -105,7 +105,10 @@ def _with_edits(ledgers: Ledgers, entry: Entry) -> str:
     """The entry's text with whatever the owner wrote into its rule, which is about to leave its block."""
     text = ledgers.text(entry)
     kept = [unescape_line(value) for value in Layout(text).values("edited_rule")]
-    for rule in _edited_lines(ledgers, entry):
+    rules = _edited_lines(ledgers, entry)
+    if not rules and any(words.endswith(_advice_mark(entry)) for words in kept):
+        rules = _lines_of(ledgers, entry)  # the owner has taken an earlier edit back
+    for rule in rules:
         words = words_of(rule) + _advice_mark(entry)
         if words not in kept[-1:]:
             text = add_field(text, "edited_rule", words)
