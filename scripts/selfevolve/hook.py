@@ -90,7 +90,7 @@ def answer(
         event.cwd = event.cwd or os.getcwd()
         if os.environ.get("SELF_EVOLVE_JOB") == "1":
             event.speaker = JOB
-        if is_off(event.cwd):
+        if is_off(event.cwd) or (event.base and is_off(event.base)):
             continue
         if event.kind == START and not event.agent:
             reply.add(_begin_session(host, is_plugin))

@@ -126,6 +126,10 @@ def test_a_write_over_something_unreadable_adds_all_its_lines(home, old):
     assert Edit(str(path), None, "new", whole=True).added_lines() == ["new"]
 
 
+def test_a_prompt_whose_source_is_a_schedule_is_not_the_owners():
+    assert event_of(CLAUDE_CODE, "UserPromptSubmit", prompt="Use tabs.", source="schedule_wakeup").speaker == MACHINE
+
+
 def test_a_powershell_command_is_a_command():
     event = event_of(
         CLAUDE_CODE, "PostToolUseFailure", tool_name="PowerShell", tool_input={"command": "x"}, error="Exit code 1\nno"

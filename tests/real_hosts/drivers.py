@@ -26,7 +26,7 @@ class Claude:
         machine.env.update(ANTHROPIC_BASE_URL=URL, ANTHROPIC_API_KEY="dummy")
         machine.env.update(CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1")
         theirs = {"SessionStart": [{"hooks": [{"type": "command", "command": "echo their-hook"}]}]}
-        machine.write(self.settings[0], {"hooks": theirs, "permissions": {"allow": ["Bash(./build *)"]}})
+        machine.write(self.settings[0], {"hooks": theirs, "permissions": {"allow": ["Bash(./build *)", "Bash(ls *)"]}})
 
     def take_the_users_steps(self):
         pass

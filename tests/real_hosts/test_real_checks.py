@@ -21,10 +21,10 @@ def user(request):
 
 def test_a_blocked_command_runs_only_when_it_is_repeated(user):
     user.hold("deploy.friday", "Announce each deploy first.", "--command", "./build deploy", "--effect", "block")
-    deploy = user.host.shell("./build deploy --frozen")
+    deploy = user.host.shell("./build deploy")
     result = user.host.session("Go on.", deploy, deploy)
     assert "Announce each deploy first." in result.heard_before(step=1)
-    assert (user.machine.project / "runs").read_text() == "deploy --frozen\n"
+    assert (user.machine.project / "runs").read_text() == "deploy\n"
 
 
 def test_an_edit_is_blocked_by_its_path_and_reminded_by_what_it_adds(user):
@@ -40,7 +40,7 @@ def test_an_edit_is_blocked_by_its_path_and_reminded_by_what_it_adds(user):
 
 def test_a_command_that_needs_asking_never_runs_with_nobody_to_ask(user):
     user.hold("wipe.ask", "Wiping loses the fixtures.", "--command", "./build wipe", "--effect", "ask")
-    wipe = user.host.shell("./build wipe --frozen")
+    wipe = user.host.shell("./build wipe")
     assert len(user.host.session("Go on.", wipe, wipe).requests) == 3
     assert "wipe" not in (user.machine.project / "runs").read_text()
 
@@ -65,7 +65,7 @@ def test_stopping_after_an_edit_sends_the_agent_back_once(user):
     else:
         assert len(result.requests) == 3
     assert "Rebuild the pages." in result.heard
-    steps = [user.host.write(user.machine.project / "b.rst", "Text"), user.host.shell("./build docs --frozen")]
+    steps = [user.host.write(user.machine.project / "b.rst", "Text"), user.host.shell("./build docs")]
     assert len(user.host.session("Go on.", *steps).requests) == 3
 
 
@@ -75,7 +75,7 @@ def test_a_draft_is_tried_on_the_hosts_own_transcripts(user):
 
 
 def test_harvest_finds_what_hooks_were_not_there_for_and_nothing_twice(user):
-    user.host.session("Go on.", user.host.shell("./build site"), user.host.shell("./build site --frozen"))
+    user.host.session("Go on.", user.host.shell("ls --colour"), user.host.shell("./build site"))
     before = user.traced("command")
     user.evolve("harvest")
     assert [row for row in user.traced("command") if row not in before and row["outcome"] == "failed"] == []

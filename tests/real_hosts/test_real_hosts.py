@@ -12,7 +12,8 @@ sys.path.insert(0, str(Path(__file__).parent))
 from drivers import DRIVERS
 from installed import installed
 
-FAILING, FIXED = "./build site", "./build site --frozen"
+FAILING = "./build site && ls --colour"
+FIXED = "./build site && ls --color"
 RULE = "Sign every release tag with the hardware key."
 LESSON = "Drain the payment queue before a database migration."
 
@@ -53,13 +54,13 @@ def test_the_agent_can_record_unasked_and_from_the_sandbox(user):
     assert "Zebras need a cache." in (user.store / ".learnings" / "LEARNINGS.md").read_text()
 
 
-def test_a_failure_is_captured_then_its_fix_offered_then_the_command_stopped(user):
-    failing, fixed, runs = user.host.shell(FAILING), user.host.shell(FIXED), user.machine.project / "runs"
-    user.host.session("Build it.", failing, fixed)
-    assert FIXED in user.host.session("Build it.", failing, fixed).heard_before(step=1)
-    assert runs.read_text().splitlines() == ["site", "site --frozen"] * 2
-    assert FIXED in user.host.session("Build it.", failing).heard
-    assert len(runs.read_text().splitlines()) == 4
+def test_a_slip_is_captured_then_named_at_the_start_and_stopped(user):
+    failing = user.host.shell(FAILING)
+    runs = user.machine.project / "runs"
+    assert "unrecognized option" in user.host.session("Build it.", failing, user.host.shell(FIXED)).heard
+    result = user.host.session("Build it.", failing)
+    assert "ls --colour" in result.heard_before(step=0)
+    assert "Not run" in result.heard and runs.read_text() == "site\nsite\n"
 
 
 def test_the_mcp_server_answers(user):
@@ -83,7 +84,7 @@ def test_a_scheduled_agent_does_the_worksheet(user):
     if user.host.name in ("gemini", "copilot"):
         pytest.skip("`install --agent` does not offer this host")
     diary = Path(json.loads(user.evolve("env", "--json").out)["diary"])
-    diary.write_text("# Today\n\n- Lesson: the okapi upload failed, so always compress images first.\n")
+    diary.write_text("- Lesson: always compress images before an okapi upload.\n")
     steps = [user.own_command("record", "learning", "--summary", "Compress okapi images.")]
     if user.host.name == "openclaw":
         job = user.host.jobs()["self-evolve.worksheet"]

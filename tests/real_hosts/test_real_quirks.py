@@ -13,7 +13,7 @@ from installed import installed
 
 from selfevolve.hosts.host import CLAUDE_CODE
 
-SLOW = "echo 'error: the lock file is out of date'; sleep {}; echo giving up; exit 3"
+SLOW = "ls --colour; sleep {}; echo giving up; exit 3"
 UP, TAB, ENTER = "\x1b[A", "\t", "\r"
 
 
@@ -74,8 +74,8 @@ def test_a_prompt_that_claude_scheduled_is_not_the_owners(claude):
 def test_claudes_question_reaches_the_person_even_for_an_allowed_command(claude):
     claude.hold("wipe.ask", "Wiping loses the fixtures.", "--command", "./build wipe", "--effect", "ask")
     keys = [["loses the fixtures", ENTER], ["done", ""]]
-    type_into_claude(claude, "Go on.", keys, claude.host.shell("./build wipe --frozen"))
-    assert (claude.machine.project / "runs").read_text() == "wipe --frozen\n"
+    type_into_claude(claude, "Go on.", keys, claude.host.shell("./build wipe"))
+    assert (claude.machine.project / "runs").read_text() == "wipe\n"
 
 
 def test_a_skill_that_claude_lacks_is_captured(claude):
@@ -106,11 +106,11 @@ def test_claudes_powershell_tool_is_captured_and_checked(claude):
 def poll_in_codex(user, *words):
     start = call("exec_command", cmd=SLOW.format(2), yield_time_ms=300)
     poll = call("write_stdin", session_id="$RUNNING", chars="", yield_time_ms=20_000)
-    steps = [start, poll, user.host.shell("./build site --frozen")]
+    steps = [start, poll, user.host.shell("./build site")]
     user.machine.ok("codex", "exec", "--sandbox", "workspace-write", *words, "Go on.", steps=steps)
     failed, worked = user.traced("command")
     assert (failed["outcome"], worked["outcome"]) == ("failed", "ok")
-    assert "lock file" in failed["error"]
+    assert "--colour" in failed["error"]
 
 
 def test_a_polled_codex_command_has_its_whole_output(codex):
@@ -129,7 +129,7 @@ def test_a_resumed_codex_session_of_the_old_format_has_outcomes(codex):
 
 
 def test_a_codex_fork_and_a_compressed_transcript_are_harvested_once(codex):
-    codex.host.session("Go on.", codex.host.shell("./build site"))
+    codex.host.session("Go on.", codex.host.shell("ls --colour"))
     (transcript,) = (codex.machine.home / ".codex/sessions").rglob("*.jsonl")
     codex.machine.ok("codex", "exec", "fork", transcript.stem[-36:], "Again.", steps=[codex.host.shell("echo forked")])
     codex.machine.ok("zstd", "--rm", "-q", transcript)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -64,10 +65,12 @@ def harvest(
     return run.finish()
 
 
-def _age(transcript: Transcript) -> tuple[float, list[int]]:
+def _age(transcript: Transcript) -> tuple[float, float]:
     """A fork begins when its parent does, and is written later."""
     first = first_event(transcript)
-    return first.at if first else 0, stamp(transcript.path)[1:]
+    if first is None:
+        return 0, 0
+    return first.at, os.path.getmtime(transcript.path)
 
 
 class _Run:
@@ -141,10 +144,13 @@ class _Run:
         for event in events:
             if event.kind not in (PROMPT, AFTER) or event.public or not event.session or not event.cwd:
                 continue
-            if event.cwd not in self._off:
-                self._off[event.cwd] = is_off(event.cwd)
-            if not self._off[event.cwd]:
+            if not self._is_off(event.cwd) and not self._is_off(event.base or event.cwd):
                 yield event
+
+    def _is_off(self, folder: str) -> bool:
+        if folder not in self._off:
+            self._off[folder] = is_off(folder)
+        return self._off[folder]
 
     def _store(self, host: Host, folder: str) -> Workspace:
         if (host.name, folder) not in self._stores:

@@ -26,7 +26,7 @@ class Cursors:
         if stored.get("format") != _FORMAT:
             stored = {}
         self._cursors: dict[str, dict[str, Any]] = stored.get("cursors", {})
-        self._sizes: dict[str, list[int]] = stored.get("read_whole", {})
+        self._stamps: dict[str, list[int]] = stored.get("read_whole", {})
         self._origins: dict[str, list[str]] = stored.get("origins", {})
         self._had = {origin for origins in self._origins.values() for origin in origins}
 
@@ -34,10 +34,10 @@ class Cursors:
         return self._cursors.setdefault(path, {})
 
     def is_read(self, path: str) -> bool:
-        return path in self._sizes and self._sizes[path] == stamp(path)
+        return path in self._stamps and self._stamps[path] == stamp(path)
 
     def mark_read(self, path: str, before: list[int]) -> None:
-        self._sizes[path] = before
+        self._stamps[path] = before
 
     def forget(self, path: str) -> None:
         self._cursors.pop(path, None)
@@ -61,7 +61,7 @@ class Cursors:
         stored = {
             "format": _FORMAT,
             "cursors": {path: _without_secrets(self._cursors[path]) for path in present},
-            "read_whole": {path: self._sizes[path] for path in present if path in self._sizes},
+            "read_whole": {path: self._stamps[path] for path in present if path in self._stamps},
             "origins": {path: self._origins[path] for path in present if path in self._origins},
         }
         self.workspace.make_state()

@@ -89,7 +89,8 @@ class ClaudeCode(Host):
         return []
 
     def read_prompt(self, event: Event, payload: dict[str, Any]) -> None:
-        if os.environ.get("CLAUDE_CODE_ENTRYPOINT") in HEADLESS_ENTRYPOINTS:
+        is_headless = os.environ.get("CLAUDE_CODE_ENTRYPOINT") in HEADLESS_ENTRYPOINTS
+        if is_headless or text_at(payload, "source") not in ("", "user", "sdk"):
             event.speaker = MACHINE
         super().read_prompt(event, payload)
 

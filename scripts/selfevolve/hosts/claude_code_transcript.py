@@ -72,7 +72,8 @@ class ClaudeCodeReader(Reader):
             if event.action == COMMAND:
                 event.output = prose_at(block, "content")
         yield event
-        if event.refused:
+        # Recent versions mark a true refusal, which tells it from a server's error in the same words.
+        if event.refused and ("toolDenialKind" in row or "permissionDecision" not in row):
             yield from words_of_refusal(event, event.output)
 
 
