@@ -284,3 +284,8 @@ def test_exact_copies_get_no_command_that_would_be_refused(home):
     home.write(ERRORS, ledger(copy, copy.replace("2027-03-08", "2027-03-09")))
     assert items(home) == []
     assert home.json("weekly")["weekly"]["errors"]["repeated"] == 1
+
+
+def test_labelled_lessons_under_one_short_title_are_each_offered(home):
+    commands = offered(home, "## Shop\n- Lesson: crop the photos first.\n- Lesson: ask before posting prices.\n")
+    assert [command[3] for command in commands] == ["Shop: crop the photos first.", "Shop: ask before posting prices."]

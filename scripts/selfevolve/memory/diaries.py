@@ -12,7 +12,7 @@ from ..base.errors import Refusal
 from ..base.files import decode, read_document, require_writable
 from ..base.text import clean, one_line
 from ..search.passages import passages_in
-from ..search.stated import stated_lessons
+from ..search.stated import Stated, stated_lessons
 from ..store.notes import Notes
 from ..store.transaction import Transaction
 from ..store.workspace import MEMORY, Workspace
@@ -71,8 +71,7 @@ def _notes(file: DatedFile, data: bytes) -> list[Note]:
     found: dict[int, Note] = {}  # by first line
     taken: set[int] = set()
     for lesson in stated_lessons(parsed, "diary"):
-        title = titles[lesson.start]
-        found[lesson.start] = Note(file.name, file.day, title, _plain(lesson.summary), True, _plain(lesson.action))
+        found[lesson.start] = _lesson_note(file, titles[lesson.start], lesson)
         taken.update(range(lesson.start, lesson.end))
     for passage in passages_in(parsed):
         lines = range(passage.start, passage.end)
@@ -83,6 +82,14 @@ def _notes(file: DatedFile, data: bytes) -> list[Note]:
             found[passage.start] = Note(file.name, file.day, titles[passage.start], text)
             taken.update(lines)
     return [found[line] for line in sorted(found)]
+
+
+def _lesson_note(file: DatedFile, title: str, lesson: Stated) -> Note:
+    text = _CLOCK.sub("", _plain(lesson.summary))
+    action = _plain(lesson.action)
+    if action and text in title:  # a title alone says too little, and is shared by the lessons below it
+        text = f"{text}: {action}"
+    return Note(file.name, file.day, title, text, is_lesson=True, action=action)
 
 
 def _titles(parsed: Notes) -> list[str]:

@@ -53,7 +53,7 @@ _EXPLAINED = re.compile(
 
 def diary_items(ledgers: Ledgers, notes: list[Note]) -> Iterator[Item]:
     """Newest first."""
-    telling = {note.text: note for note in notes if _is_telling(note)}
+    telling = {(note.text, note.action): note for note in notes if _is_telling(note)}
     newest = sorted(telling.values(), key=lambda note: note.day, reverse=True)
     for note in newest[:_NOTES_CHECKED]:
         entry = entry_like(ledgers, note)
@@ -111,7 +111,7 @@ def _stated_lesson(workspace: Workspace, note: Note) -> Item:
     if action:
         options += ["--action", _argument(action)]
     command = _record(note, "learning", *options)
-    return Item("diary", note.text, workspace.say("Keep this lesson from the diary?"), command)
+    return Item("diary", note.text + note.action, workspace.say("Keep this lesson from the diary?"), command)
 
 
 def _slip(workspace: Workspace, note: Note) -> Item:
