@@ -259,3 +259,7 @@ def test_habits_reads_the_transcripts_on_disk_and_writes_nothing(home):
     found = home.json("habits")
     assert [(row["kind"], row["sessions"]) for row in found["habits"]] == [("bsd-option", 3)]
     assert "cat -A" in found["briefing"][1] and set(home.dir.rglob("*")) == before
+
+
+def test_habits_refuses_a_file_that_is_no_transcript(home):
+    assert "no tool calls" in home.refused("habits", home.write("notes.jsonl", "[1, 2]\n"))

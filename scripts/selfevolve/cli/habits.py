@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from ..base.errors import Refusal
 from ..capture.survey import survey_disk
 from ..store.workspace import Workspace
 from .reply import Reply
@@ -15,4 +16,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, workspace: Workspace) -> Reply:
     survey = survey_disk(workspace, args.paths)
+    if args.paths and not survey.sessions:
+        raise Refusal(f"{args.paths[0]} holds no tool calls in any host's format; name a transcript or its folder")
     return Reply(survey.as_json(), survey.lines())
