@@ -169,6 +169,8 @@ def test_a_stated_lesson_is_recorded_by_the_command_as_printed(home, diary):
         ("The upload broke because the folder had moved.", "error"),
         ("图片顺序乱了，原因是文件名没有补零。", "error"),
         ("The owner corrected me: apprentices start at five.", "learning"),
+        ("User said never to use tables in a chat.", "learning"),
+        ("用户要求以后回复都用中文。", "learning"),
     ],
 )
 def test_a_slip_is_offered_with_the_title_above_it(home, line, kind):
@@ -289,3 +291,9 @@ def test_exact_copies_get_no_command_that_would_be_refused(home):
 def test_labelled_lessons_under_one_short_title_are_each_offered(home):
     commands = offered(home, "## Shop\n- Lesson: crop the photos first.\n- Lesson: ask before posting prices.\n")
     assert [command[3] for command in commands] == ["Shop: crop the photos first.", "Shop: ask before posting prices."]
+
+
+def test_a_bare_mistake_is_not_recorded_as_its_own_advice(home):
+    (command,) = offered(home, "## Mistakes\n- Sent the mail to the whole list\n")
+    assert command[1] == "error"
+    assert "placeholder" in home.refused(*command)

@@ -33,7 +33,10 @@ _NOT_A_STATEMENT = re.compile(
 _CORRECTION = re.compile(
     r"\b(?:corrected me|(?:owner|user) (?:corrected|pointed out|complained))"
     r"|(?:主人|用户|老板)(?:指出|纠正|批评)|被纠正"
+    r"|\b(?:owner|user) (?:prefers|hates|dislikes|(?:said|told me|wants)\b.{0,30}\b(?:never|always|not to|from now on))"
+    r"|(?:主人|用户|老板)(?:要求|说|强调|希望).{0,20}(?:以后|不要|必须|一律|每次)"
 )
+_MISTAKES_TITLE = re.compile(r"\bmistakes?\b|went wrong|错误|失误|犯错")
 _SLIP = re.compile(
     r"\b(?:forgot|by mistake|my mistake|mistakenly|wrongly|accidentally|turn(?:s|ed) out|worked around)\b"
     r"|\b(?:root cause|workaround)(?: ?[:(]| was\b| is\b)"
@@ -61,9 +64,9 @@ def diary_items(ledgers: Ledgers, notes: list[Note]) -> Iterator[Item]:
             continue
         if entry and entry.key:
             yield _seen_again(ledgers.workspace, note, entry)
-        elif note.is_lesson or _LESSON_IN_LINE.search(note.text):
+        elif _gives_advice(note):
             yield _stated_lesson(ledgers.workspace, note)
-        elif _is_instructive(note):
+        elif note.is_lesson or _is_instructive(note):
             yield _slip(ledgers.workspace, note)
 
 
@@ -91,6 +94,13 @@ def _is_telling(note: Note) -> bool:
         return False
     text = _NOT_A_FAILURE.sub("", note.text.lower())
     return any(cue.search(text) for cue in (_FAILURE, _SLIP, _CORRECTION))
+
+
+def _gives_advice(note: Note) -> bool:
+    """A bare line under "Mistakes" says what went wrong, and must not be delivered as if it were advice."""
+    if note.action or _LESSON_IN_LINE.search(note.text):
+        return True
+    return note.is_lesson and not _MISTAKES_TITLE.search(note.title.lower())
 
 
 def _is_instructive(note: Note) -> bool:
