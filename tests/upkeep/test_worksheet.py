@@ -271,7 +271,7 @@ def test_the_days_replies_come_in_one_batch_without_the_chores(home):
 
 def test_an_unknown_error_that_recurs_is_asked_about_and_stays_out_of_the_command(home):
     for session in "ab":
-        Claude(home, session).tell("deployctl push --lease 424242", "deployctl: the region lease is held by run 17")
+        Claude(home, session).tell("deployctl push --lease 424242", "error: the region lease is held")
     (item,) = items(home, "failure", cwd=home.project())
     assert "lease is held" in item["text"]
     answer(home, item, cwd=home.project())
