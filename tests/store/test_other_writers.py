@@ -162,8 +162,8 @@ class TestAHandleOpenedEarlier:
             handle.write(b"- one\n")
             transact(home.workspace(), "test", lambda transaction: transaction.write("MEMORY.md", "- all new"))
             handle.write(b"- two\n")
-            journal.settle(home.workspace())
-            journal.settle(home.workspace())
+            for _ in range(2):
+                transact(home.workspace(), "test", lambda transaction: None, dry_run=True)
         assert home.read("MEMORY.md") == "- all new\n- two\n"
         assert b"- one" in journal.changes_of(home.workspace(), 2)[0].hunks[0].old
 
@@ -240,6 +240,30 @@ def test_old_files_keep_to_their_caps_and_a_large_one_pushes_out_no_other(home, 
         transact(home.workspace(), "test", lambda transaction, text=text: transaction.write("MEMORY.md", text))
     assert sorted(path.read_bytes() for path in old_files(home)) == [b"1\n", b"2\n", b"3\n"]
     assert len(list(home.store.rglob("*.base"))) == 3
+
+
+def test_a_file_that_was_moved_away_is_dropped_before_one_that_was_replaced(home, monkeypatch):
+    monkeypatch.setattr(displaced, "MAX_FILES", 1)
+    start_afresh(home)
+    transact(home.workspace(), "test", expire)
+    transact(home.workspace(), "test", lambda transaction: transaction.write(DIARY, None))
+    transact(home.workspace(), "test", lambda transaction: transaction.write(ARCHIVE, None))
+    assert [path.read_bytes() for path in old_files(home)] == [OLD.encode()]
+
+
+def test_old_files_are_pruned_after_a_change_that_also_appends(home, monkeypatch):
+    monkeypatch.setattr(displaced, "MAX_FILES", 0)
+    start_afresh(home)
+    transact(home.workspace(), "test", expire)
+    assert old_files(home) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows replaces no open file")
+def test_a_write_made_while_other_files_are_put_in_place_arrives_with_the_same_command(home, monkeypatch):
+    with open(start_afresh(home), "ab", buffering=0) as handle:
+        monkeypatch.setattr(journal, "_prune", lambda workspace: handle.write(b"- theirs\n"))
+        transact(home.workspace(), "test", expire)
+    assert home.read("MEMORY.md") == NEW + "- theirs\n"
 
 
 def test_adding_to_a_file_neither_reads_nor_replaces_it(home, monkeypatch):

@@ -92,6 +92,7 @@ def test_a_file_changed_meanwhile_is_read_again_unless_it_only_grew(home, old, o
     def plan(transaction):
         seen.append(transaction.read("MEMORY.md"))
         transaction.write("MEMORY.md", ours)
+        transaction.write("undisturbed.md", "ours\n")
         if len(seen) == 1:
             file.unlink() if theirs is None else file.write_bytes(theirs)
 
@@ -130,11 +131,13 @@ def test_reads_see_the_writes_before_them(home, workspace):
             b"",
             "",
         )
+        assert transaction.span("new.md", 0, 9) == b""
+        transaction.append("new.md", "first\n")
         transaction.extend("other.md", b"four")
         assert (transaction.span("other.md", 1, 3), transaction.read("other.md")) == (b"ou", b"four")
 
     transact(workspace, "test", plan)
-    assert home.markdown() == {"MEMORY.md": b"1\r\n2!?\r\nthree\r\n", "other.md": b"four"}
+    assert home.markdown() == {"MEMORY.md": b"1\r\n2!?\r\nthree\r\n", "new.md": b"first\n", "other.md": b"four"}
     undo(workspace)
     assert home.markdown() == {"MEMORY.md": b"one\r\ntwo"}
 
@@ -179,6 +182,7 @@ def test_text_on_the_move_arrives_before_it_leaves_and_stays_private(home, works
         transaction.extend("left.md", b"two\n", like="MEMORY.md")
         transaction.write("also.md", "2\n", like="MEMORY.md")
         transaction.append("also.md", "\n")
+        transaction.extend("left.md", b"")
         return transaction.changed()
 
     assert transact(workspace, "test", plan) == ["left.md", "also.md", "MEMORY.md"]
@@ -199,6 +203,84 @@ def test_a_damaged_record_hides_no_other(home, workspace):
     home.write(".learnings/.state/journal/000001", "{cut sh")
     assert [change["reason"] for change in history(workspace)] == ["test", "(damaged record)"]
     assert journal.readable_changes(workspace, 1) is None
+
+
+def test_a_record_that_names_a_path_for_the_old_file_is_refused(home, workspace):
+    home.write(".learnings/.state/journal/pending", '{}\n[["MEMORY.md", 1, 2, [], "../../x"]]\n')
+    with pytest.raises(Refusal, match="damaged"):
+        journal.settle(workspace)
+
+
+def test_a_record_can_be_rewritten(home, workspace):
+    transact(workspace, "test", lambda transaction: transaction.append("MEMORY.md", "line\n"))
+    journal.rewrite(workspace, 1, {"reason": "other"}, [])
+    assert (journal.header(workspace, 1)["reason"], journal.changes_of(workspace, 1)) == ("other", [])
+
+
+def test_a_file_is_removed_and_brought_back(home, workspace):
+    home.write("MEMORY.md", "one\n")
+    transact(workspace, "test", lambda transaction: transaction.write("MEMORY.md", None))
+    assert home.markdown() == {}
+    undo(workspace)
+    assert home.markdown() == {"MEMORY.md": b"one\n"}
+
+
+def test_the_context_of_a_short_file_is_all_of_it(home, workspace):
+    home.write("MEMORY.md", "one\n")
+    transact(workspace, "test", lambda transaction: transaction.extend("MEMORY.md", b"two\n"))
+    assert journal.changes_of(workspace, 1)[0].hunks[0].before == b"one\n"
+
+
+@pytest.mark.parametrize("text", ["one\ntwo\n", "two\n"])
+def test_a_changed_file_is_dated_so_that_the_next_edit_shows(home, workspace, text):
+    memory = home.write("MEMORY.md", "one\n")
+    dated = []
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr("selfevolve.store.file_change.backdate", lambda path: dated.append(os.stat(path).st_ino))
+        transact(workspace, "test", lambda transaction: transaction.write("MEMORY.md", text))
+    assert dated == [memory.stat().st_ino]
+
+
+def test_a_file_that_another_program_has_shut_is_refused_before_the_commit(home, workspace, monkeypatch):
+    home.write("MEMORY.md", "one\n")
+
+    def shut(path, mode):
+        raise PermissionError(errno.EACCES, "Sharing violation", path)
+
+    monkeypatch.setattr("selfevolve.store.file_change.open", shut, raising=False)
+    with pytest.raises(PermissionError):
+        transact(workspace, "test", lambda transaction: transaction.write("MEMORY.md", "two\n"))
+    journal.settle(workspace)
+    assert home.read("MEMORY.md") == "one\n"
+
+
+@pytest.mark.parametrize("theirs", [b"one\ntheirs\n", b"o"])
+def test_taking_back_a_failed_append_spares_what_another_program_wrote(home, workspace, monkeypatch, theirs):
+    memory = home.write("MEMORY.md", "one\n")
+
+    def fail(path, data):
+        memory.write_bytes(theirs)
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr("selfevolve.store.file_change.append_synced", fail)
+    with pytest.raises(OSError, match="No space left"):
+        transact(workspace, "test", lambda transaction: transaction.append("MEMORY.md", "two\n"))
+    assert memory.read_bytes() == theirs
+
+
+def test_the_folders_of_new_and_replaced_files_are_flushed(home, workspace, monkeypatch):
+    home.write("replaced/a.md", "one\n")
+    home.write("appended/a.md", "one\n")
+    flushed = []
+    monkeypatch.setattr("selfevolve.store.file_change.sync_folder", flushed.append)
+
+    def plan(transaction):
+        transaction.write("replaced/a.md", "two\n")
+        transaction.append("appended/a.md", "two\n")
+        transaction.append("new/a.md", "two\n")
+
+    transact(workspace, "test", plan)
+    assert sorted(map(os.path.basename, flushed)) == ["new", "replaced"]
 
 
 @pytest.mark.parametrize("memory", [None, "# Memory\n"])
@@ -225,6 +307,7 @@ def test_a_full_disk_changes_nothing_now_or_later(home, workspace, monkeypatch, 
     with pytest.raises(OSError, match="No space left"):
         transact(workspace, "test", plan)
     assert not list(home.store.rglob("*.staged")) and not list(home.store.rglob("*.base"))
+    assert not list(home.store.rglob("journal/*"))
     journal.settle(workspace)
     assert home.markdown() == before and journal.numbers(workspace) == []
 
