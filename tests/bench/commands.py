@@ -10,6 +10,16 @@ import tempfile
 
 from stores import LESSON, ratios, user_with
 
+BANNED = {"command": "tool7 reset"}
+
+
+def add_checks(home, prose):
+    """Two hundred: half on commands, half on edits."""
+    on_commands = [{"on": "command", "command": [f"tool{n} reset"], "effect": "block"} for n in range(100)]
+    on_edits = [{"on": "edit", "path": [f"gen{n}/**"], "adds": f"banned{n}"} for n in range(100)]
+    checks = enumerate(on_commands + on_edits)
+    home.record(*({"summary": prose(8), "action": prose(8), "key": f"check.n{n}", "check": c} for n, c in checks))
+
 
 def jobs(home, prose):
     """Each returns something true only if the command did its job."""
@@ -28,6 +38,11 @@ def jobs(home, prose):
     def sight():
         return home.ok("record", "learning", "--summary", "Again.", "--key", "topic.9", "--task", f"t{next(serial)}")
 
+    def edit(event):
+        change = {"file_path": str(project / "src/a.py"), "old_string": prose(40), "new_string": prose(60)}
+        return hook(event, tool_name="Edit", tool_input=change, tool_use_id=f"t{next(serial)}")
+
+    add_checks(home, prose)
     return {
         "verify KEY": lambda: "confidence" in home.run("vfm_verify.py", "topic.7").stdout,
         "evict --dry-run": lambda: "verdict" in home.ok("eviction_score.py", "--dry-run", "--json"),
@@ -37,10 +52,21 @@ def jobs(home, prose):
         "recall": lambda: "postgres" in home.ok("recall", ask()),
         "hook: prompt": lambda: LESSON in hook("UserPromptSubmit", prompt=ask(), session_id=f"p{next(serial)}"),
         "hook: before a command": lambda: command("PreToolUse", "git status"),
+        "hook: a command that is blocked": lambda: (
+            "deny" in hook("PreToolUse", tool_name="Bash", tool_input=BANNED, session_id=f"b{next(serial)}")
+        ),
+        "hook: before an edit": lambda: edit("PreToolUse"),
+        "hook: after an edit": lambda: edit("PostToolUse"),
+        "hook: stop": lambda: hook("Stop", last_assistant_message="Done."),
         "hook: after a success": lambda: command("PostToolUse", "ls", tool_response={"stdout": prose(200)}),
         "hook: after a failure": lambda: command("PostToolUseFailure", "make", error="Exit code 2\nmake: *** No rule"),
         "hook: session start": lambda: hook("SessionStart", source="startup"),
         "show": lambda: LESSON in home.ok("show", "db.bloat"),
+        "remember": lambda: home.ok("remember", prose(8), "--dry-run"),
+        "check list": lambda: "tool" in home.ok("check", "list"),
+        "check add": lambda: home.ok("check", "add", "check.n0", "--command", f"tool0 go{next(serial)}"),
+        "import": lambda: home.ok("import", cwd=project),
+        "daily --dry-run": lambda: home.ok("daily", "--dry-run"),
         "list": lambda: home.ok("list"),
         "status": lambda: home.ok(),
         "verify --all": lambda: home.ok("vfm_verify.py", "--all"),

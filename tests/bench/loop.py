@@ -57,6 +57,10 @@ def measure(folder, args):
     with subprocess.Popen(command, env=home.env, cwd=home.dir, text=True, **pipes) as server:
         jobs = {
             "before_run": lambda: LESSON in loop.before_run(f"{ask} {prose(8)}").prompt,
+            "before_action": lambda: loop.before_action("task", command="git status && make test").allowed,
+            "MCP try_check": lambda: (
+                "sessions" in call(server, "try_check", check={"on": "command", "command": "make"})
+            ),
             "MCP recall": lambda: LESSON in call(server, "recall", query=f"postgres bulk delete {prose(2)}"),
             "after_run at 100 episodes": lambda: few.after_run(episode(prose, 0)).patterns,
             f"after_run at {args.episodes:,} episodes": lambda: loop.after_run(episode(prose, 0)).patterns,

@@ -13,7 +13,8 @@ from ..base.private import without_private
 from ..base.text import clean, excerpt
 from ..entries.report import scope_named
 from ..entries.values import check_values
-from ..shell.diagnosis import diagnose, visible
+from ..shell.diagnosis import diagnose
+from ..shell.output import visible
 from ..shell.parse import parse
 from ..shell.steps import Step as ShellStep
 from ..store.workspace import GLOBAL, Workspace
