@@ -60,7 +60,7 @@ def test_one_memory_leaves_openclaw_its_workspace(user):
 def test_a_person_who_takes_the_offers_ends_with_their_habits_and_the_next_step(user):
     with_past_sessions(user)
     done = at_a_terminal(user, "\ny\n\n")
-    assert "one memory for Claude Code and Codex" in done.stderr and "3 past sessions" in done.stderr
+    assert "one memory for Claude Code and Codex" in done.stderr and "3 transcripts" in done.stderr
     assert "keeps getting wrong, in 3 sessions" in done.stdout and done.stdout.endswith("evolve.py import\n")
     assert not (user.dir / ".claude/memory").exists()
     start = {"hook_event_name": "SessionStart", "session_id": "new", "cwd": str(user.home.project())}

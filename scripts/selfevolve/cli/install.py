@@ -111,7 +111,9 @@ def _with_first_steps(reply: Reply, args: Namespace, workspace: Workspace, targe
     if is_asked:
         write("\n".join(lines))
         lines.clear()
-        wants_harvest = agrees(f"Learn from your {counted(len(paths), 'past session')} now?", by_default=True)
+        wants_harvest = agrees(
+            f"Learn from your past sessions ({counted(len(paths), 'transcript')}) now?", by_default=True
+        )
     if paths and wants_harvest:
         learned = harvest.run(Namespace(paths=paths, host=None, dry_run=False), workspace)
         data["harvest"] = learned.data
