@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from ..base.digest import digest
-from .output import visible as visible
 from .steps import unquote
 
 TESTS = "tests"  # red ones
