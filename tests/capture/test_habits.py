@@ -106,6 +106,14 @@ def test_a_command_of_the_same_shape_is_denied_once(home):
     assert not agent.tell("cat -A list.txt", BSD_CAT).denial
 
 
+def test_a_checks_reminder_is_not_lost_with_a_denied_command(home):
+    slip_with_cat(home, "s1")
+    check = {"on": "command", "command": ["git commit"]}
+    home.record({"summary": "Commits lacked a ticket.", "action": "Name the ticket.", "check": check})
+    denial = Claude(home, "s2").tell("cat -A a && git commit -m x").denial
+    assert "cat -vet" in denial and "Name the ticket." in denial
+
+
 def test_a_habit_goes_when_its_command_works_and_is_slower_to_deny_again(home):
     slip_with_cat(home, "s1")
     agent = Claude(home, "s2")

@@ -53,7 +53,9 @@ def _hold_checks(workspace: Workspace, event: Event, shown: list[str], lines: Li
 
     ruling = hold(workspace, event, shown)
     lines.faults += ruling.faults
-    if ruling.effect == "remind":
+    if ruling.effect == "remind" and any(lines.denial):
+        lines.denial.append(ruling.text)  # a host gives no context with a denial, and a reminder comes only once
+    elif ruling.effect == "remind":
         lines.context.append(ruling.text)
     elif ruling.effect == "ask":
         lines.question.append(ruling.text)
