@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from selfevolve.base import files, swap
-from selfevolve.store import displaced, journal
+from selfevolve.store import displaced, file_change, journal
 from selfevolve.store.transaction import transact
 
 OLD = "# Memory\n- first\n- expired\n- last\n"
@@ -293,6 +293,45 @@ def test_an_append_that_a_power_cut_tore_is_completed(home, monkeypatch):
         assert killed_at(home.workspace(), expire, 0)
     journal.settle(home.workspace())
     assert (home.read("MEMORY.md"), home.read(ARCHIVE)) == (NEW, "- earlier\n- expired\n")
+
+
+def die(*_):
+    os._exit(7)
+
+
+@needs_fork
+@pytest.mark.parametrize("dies_in", ["append_synced", "finish"])
+@pytest.mark.parametrize(
+    ("head", "old", "tail"),
+    [
+        ("# A much longer title\n", "- earlier\n", ""),
+        ("", "- earlier\n", "- theirs\n"),
+        ("", "- expired\n- earlier\n", "- theirs\n"),
+        ("", "- expired\n- earlier\n", ""),
+    ],
+)
+def test_an_append_lands_once_although_its_file_was_edited_after_a_kill(home, monkeypatch, dies_in, head, tail, old):
+    start_afresh(home)
+    home.write(ARCHIVE, old)
+    with monkeypatch.context() as patched:
+        patched.setattr(file_change, dies_in, die)
+        assert killed_at(home.workspace(), expire, 0)
+    home.write(ARCHIVE, head + home.read(ARCHIVE) + tail)
+    journal.settle(home.workspace())
+    assert sorted(home.read(ARCHIVE).splitlines()) == sorted(f"{head}{old}{tail}- expired\n".splitlines())
+
+
+@needs_fork
+def test_files_that_were_deleted_after_a_kill_do_not_stop_the_change(home, monkeypatch):
+    memory = start_afresh(home)
+    with monkeypatch.context() as patched:
+        patched.setattr(file_change, "append_synced", die)
+        assert killed_at(home.workspace(), expire_and_move, 0)
+    for path in (memory, home.store / DIARY, home.store / ARCHIVE):
+        path.unlink()
+    journal.settle(home.workspace())
+    assert home.markdown() == {"MEMORY.md": NEW.encode(), ARCHIVE: b"- expired\n", MOVED: b"A day.\n"}
+    assert not strays(home) and [path.read_bytes() for path in old_files(home)] == []
 
 
 def test_our_lines_do_not_run_on_from_a_line_that_another_program_has_begun(home):
