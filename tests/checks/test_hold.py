@@ -3,6 +3,8 @@ import threading
 
 import pytest
 
+from agents import BAD, Claude
+from agents import teach as slip_twice
 from checking import ADVICE, KEY, Agent, teach
 from selfevolve.checks.asking import banned, before_action, before_finish, call_event
 
@@ -275,3 +277,9 @@ def test_asking_whether_a_command_is_banned_uses_up_nothing(home):
 def test_no_spelling_of_a_command_slips_past_the_quick_first_look(home, pattern, line, shell):
     teach(home, {"on": "command", "command": pattern})
     assert Agent(home).run(line, shell) == "remind"
+
+
+def test_a_reminder_is_not_lost_when_the_guard_denies_the_same_line(home):
+    teach(home, {"on": "command", "command": "git commit"})
+    slip_twice(home)
+    assert ADVICE in Claude(home, "s3").tell(f"{BAD} && git commit").denial
