@@ -6,9 +6,9 @@ from selfevolve.capture.captured import absorb
 from selfevolve.entries.ledgers import edit_ledgers, read_ledgers
 from selfevolve.upkeep.rules import reopen_failing, rule_items, rule_records
 
-BAD = "python3 glaze.py"
-GOOD = "uv run python3 glaze.py"
-ERROR = "glaze: fatal: the kiln library is too old for this table"
+BAD = "pytest tests/glaze"
+GOOD = "uv run pytest tests/glaze"
+ERROR = "error: the kiln plugin cannot be loaded from here"
 LINT_FIRST = {"on": "command", "command": "git commit", "unless_ran": "make lint", "effect": "block"}
 
 
@@ -162,7 +162,7 @@ def captured_rule(home):
         Claude(home, session).tell(BAD, ERROR)
         Claude(home, session).tell(GOOD)
     (entry,) = edit_ledgers(home.workspace(), "test", absorb).added
-    home.ok("update", entry.id, "--action", "Run the glaze script through uv.", cwd=home.project())
+    home.ok("update", entry.id, "--action", "Run the tests through uv.", cwd=home.project())
     home.ok("promote", entry.key, "--user-asked", cwd=home.project())
     home.on("2027-03-11")
 
