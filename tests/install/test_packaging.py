@@ -80,7 +80,7 @@ def bundles(builder):
 def works_outside_the_checkout(home, *evolve):
     call(home, *evolve, "env", "--init")
     call(home, *evolve, "record", "error", "--summary", "npm install fails here", "--key", "deps.pnpm")
-    assert "Diaries read" in call(home, *evolve, "daily")
+    assert "1 new" in call(home, *evolve, "daily")
     assert "promot" in call(home, *evolve, "demo").lower()
     (home.dir / ".claude").mkdir()
     call(home, *evolve, "install", "--host", "claude-code", "--yes")
