@@ -108,7 +108,7 @@ def test_neither_a_moved_clone_nor_a_deleted_script_blocks_a_session(user):
 
 
 def test_sessions_left_no_litter_in_the_project(user):
-    own = {".learnings", "MEMORY.md", "memory"} if user.store == user.machine.project else set()
+    own = {".learnings", ".gitattributes", "MEMORY.md", "memory"} if user.store == user.machine.project else set()
     assert {path.name for path in user.machine.project.iterdir()} == {".git", "build", "runs", *own}
 
 

@@ -115,6 +115,7 @@ def poll_in_codex(user, *words):
 
 def test_a_polled_codex_command_has_its_whole_output(codex):
     poll_in_codex(codex)
+    assert prompts(codex) == [], "a headless prompt is nobody's"
 
 
 def test_a_resumed_codex_session_of_the_old_format_has_outcomes(codex):
