@@ -54,6 +54,10 @@ def usual_share(term: str) -> float:
     return _RARE
 
 
+def is_ordinary(term: str) -> bool:
+    return usual_share(term) not in (_RARE, _PAIR)
+
+
 def says_something(term: str) -> bool:
     return usual_share(term) < _CHARACTER
 

@@ -12,7 +12,7 @@ from ..store.entry import Entry
 from .database import among
 from .feedback import MOST_FAVOUR, favour
 from .index import Index
-from .lexicon import Synonyms, says_something, synonyms_of, usual_share
+from .lexicon import Synonyms, is_ordinary, says_something, synonyms_of, usual_share
 from .matching import Condition, best_rows, frequencies, in_scope, summed, totals
 from .requests import CURIOSITY, HELP, TASK, is_long, purpose_of, requests_in
 from .tokens import terms
@@ -33,9 +33,10 @@ PRIOR = 60  # how many lessons the word lists count for, against the store's own
 FLOOR = 0.6  # a word this unsurprising is no evidence
 DECAY = 0.9  # each further shared word counts less, so that many weak ones do not outweigh a telling one
 UNCOVERED = 0.8  # evidence is multiplied by this plus the share of the occasion that the request covers
+ORDINARY = 0.75  # if only ordinary words and synonyms are shared, and they are under half of the occasion
 LONE = 0.5  # in a request with hardly a word of computer or office work, one shared word may have another sense
 
-BAR = 3.6
+BAR = 3.35
 PER_LESSONS = 0.45
 USUAL_WORDS = 8
 PER_WORDS = 0.5
@@ -86,6 +87,7 @@ class _Scale:
                 count = sum(min(counts[term] for term in phrase) for phrase in present)
                 weight = SYNONYM * _weight(count, total, group.usual_share())
                 self.synonyms.append((Synonyms(group.asked, present), weight))
+        self.unusual = {term for term in known if not is_ordinary(term)}
         self.is_about_work = len(request.synonyms) > 1
         self.bar = request.doubt * (BAR + PER_LESSONS * math.log(1 + total / 15))
 
@@ -103,7 +105,10 @@ class _Scale:
         evidence = sum(value * DECAY**rank for rank, value in enumerate(sorted(shared, reverse=True)))
         if evidence * (UNCOVERED + 1) * MOST_FAVOUR < self.bar:
             return 0  # as for most candidates, which are spared the rest
-        evidence *= UNCOVERED + reading.covered_by(used)
+        covered = reading.covered_by(used)
+        evidence *= UNCOVERED + covered
+        if covered < 1 / 2 and not any(reading.held.get(term, 0) > ACTION for term in self.unusual):
+            evidence *= ORDINARY
         if not self.is_about_work and sum(value > _LEAST for value in shared) < 2:
             evidence *= LONE
         return evidence / self.bar
@@ -185,7 +190,8 @@ def _readings(fields: str, sought: set[str]) -> list[_Reading]:
     readings = [_Reading(held, [occasion])]
     for example in examples.splitlines():
         with_example = {term: max(EXAMPLE, held.get(term, 0)) for term in sought.intersection(example.split())}
-        if with_example:
+        # One word of an example is only a topic, unless the lesson's own fields share another.
+        if with_example and len({**held, **with_example}) >= min(2, len(example.split())):
             readings.append(_Reading({**held, **with_example}, [occasion, example]))
     return readings
 
