@@ -242,6 +242,33 @@ def test_old_files_keep_to_their_caps_and_a_large_one_pushes_out_no_other(home, 
     assert len(list(home.store.rglob("*.base"))) == 3
 
 
+def test_old_files_share_their_room(home, monkeypatch):
+    monkeypatch.setattr(displaced, "MAX_BYTES", 4)
+    home.write("MEMORY.md", "0\n")
+    for text in ("1\n", "2\n", "3\n"):
+        transact(home.workspace(), "test", lambda transaction, text=text: transaction.write("MEMORY.md", text))
+    assert sorted(path.read_bytes() for path in old_files(home)) == [b"1\n", b"2\n"]
+
+
+def test_blanking_rescues_late_writes_first_and_spares_a_file_with_another_name(home):
+    os.link(start_afresh(home), home.dir / "backup")
+    transact(home.workspace(), "test", expire)
+    append(home.dir / "backup")
+    displaced.blank_all(home.workspace())
+    assert home.read("MEMORY.md") == NEW + "- theirs\n"
+    assert (home.dir / "backup").read_text() == OLD + "- theirs\n"
+    assert [path.name for path in home.store.rglob("displaced/*")] == ["seal"]
+
+
+def test_an_old_file_that_has_lost_its_base_is_passed_over(home):
+    start_afresh(home)
+    transact(home.workspace(), "test", expire)
+    append(*old_files(home))
+    next(home.store.rglob("*.base")).unlink()
+    journal.settle(home.workspace())
+    assert home.read("MEMORY.md") == NEW
+
+
 def test_a_file_that_was_moved_away_is_dropped_before_one_that_was_replaced(home, monkeypatch):
     monkeypatch.setattr(displaced, "MAX_FILES", 1)
     start_afresh(home)
@@ -334,12 +361,13 @@ def test_files_that_were_deleted_after_a_kill_do_not_stop_the_change(home, monke
     assert not strays(home) and [path.read_bytes() for path in old_files(home)] == []
 
 
-def test_our_lines_do_not_run_on_from_a_line_that_another_program_has_begun(home):
+@pytest.mark.parametrize("theirs", [b"- theirs", b"- theirs\n"])
+def test_our_lines_do_not_run_on_from_a_line_that_another_program_has_begun(home, theirs):
     memory = start_afresh(home)
 
     def plan(transaction):
         transaction.append("MEMORY.md", "- ours\n")
-        memory.write_bytes(OLD.encode() + b"- theirs")
+        memory.write_bytes(OLD.encode() + theirs)
 
     transact(home.workspace(), "test", plan)
     assert home.read("MEMORY.md") == OLD + "- theirs\n- ours\n"
