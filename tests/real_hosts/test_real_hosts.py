@@ -65,7 +65,8 @@ def test_a_slip_is_captured_then_named_at_the_start_and_stopped(user):
 
 def test_the_mcp_server_answers(user):
     user.record("fonts.subset", "Quokka fonts are huge.", "Subset the typeface to Latin glyphs.")
-    result = user.host.session("Carry on.", user.host.mcp("recall", query="quokka fonts"))
+    pause = user.host.shell("sleep 5")  # Codex begins the turn before its servers are up
+    result = user.host.session("Carry on.", pause, user.host.mcp("recall", query="quokka fonts"))
     assert "Latin glyphs" in result.heard and "Latin glyphs" not in result.heard_before(step=0)
 
 
