@@ -200,6 +200,27 @@ class TestAHandleOpenedEarlier:
         journal.settle(home.workspace())
         assert home.read("MEMORY.md") == NEW.replace("# Memory", "# Mine")
 
+    def test_a_write_made_while_a_save_is_carried_over_is_kept_too(self, home, monkeypatch):
+        memory = start_afresh(home)
+        with open(memory, "r+b") as handle:
+            transact(home.workspace(), "test", expire)
+            handle.write(b"# MEMORY")
+
+        def append_and_swap(staged, target, real=swap.swap):
+            append(target)
+            real(staged, target)
+
+        monkeypatch.setattr(swap, "swap", append_and_swap)
+        journal.settle(home.workspace())
+        assert home.read("MEMORY.md") == NEW.replace("Memory", "MEMORY") + "- theirs\n"
+
+    def test_a_line_that_it_had_begun_is_continued(self, home):
+        with open(home.write("MEMORY.md", OLD + "- be"), "ab") as handle:
+            transact(home.workspace(), "test", expire)
+            handle.write(b"gun\n")
+        journal.settle(home.workspace())
+        assert home.read("MEMORY.md") == NEW + "- begun\n"
+
     def test_a_file_that_was_moved_away_is_started_again(self, home):
         start_afresh(home)
         with open(home.store / DIARY, "ab") as handle:
@@ -240,6 +261,18 @@ def test_old_files_keep_to_their_caps_and_a_large_one_pushes_out_no_other(home, 
         transact(home.workspace(), "test", lambda transaction, text=text: transaction.write("MEMORY.md", text))
     assert sorted(path.read_bytes() for path in old_files(home)) == [b"1\n", b"2\n", b"3\n"]
     assert len(list(home.store.rglob("*.base"))) == 3
+
+
+def test_an_old_file_on_another_file_system_is_not_left_lying(home, monkeypatch):
+    def replace(source, target, real=os.replace):
+        if source.endswith(".staged") and "displaced" in target:
+            raise OSError(18, "Invalid cross-device link")
+        real(source, target)
+
+    start_afresh(home)
+    monkeypatch.setattr(os, "replace", replace)
+    transact(home.workspace(), "test", expire)
+    assert home.read("MEMORY.md") == NEW and not strays(home)
 
 
 def test_old_files_share_their_room(home, monkeypatch):
