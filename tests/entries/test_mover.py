@@ -40,7 +40,9 @@ def test_an_arrival_follows_a_last_entry_that_was_edited_or_has_left(home):
     assert "---\n\n## [LRN-2027" in home.read(LEARNINGS)
     last = home.entries()[-1]["id"]
     home.record({"summary": "Fourth.", "supersedes": last})
-    assert "\n\n\n" not in home.read(LEARNINGS) and len(home.entries()) == 3
+    assert "\n\n\n" not in home.read(LEARNINGS)
+    assert home.read(LEARNINGS).count("# Learnings") == 1
+    assert len(home.entries()) == 3
     home.write(LEARNINGS, ledger(entry(1, fields=["Pattern-Key: one"]).rstrip()))
     home.record({"summary": "Lesson number 1.", "key": "one"}, {"summary": "Fifth."})
     assert "---\n\n## [LRN-2027" in home.read(LEARNINGS)
@@ -80,13 +82,26 @@ def test_an_entry_without_an_id_is_not_swallowed_by_the_one_above(home, arrival,
     home.ok("evict")
     assert [row["summary"] for row in home.entries("--archived")] == ["Old.", *moved]
     assert home.read(DORMANT).count("---") == 1
+    assert "\n\n\n" not in home.read(DORMANT)
 
 
 @pytest.mark.parametrize("held", ["# Old\n\n<!-- open\n\n" + entry(7), entry(7) + "<!-- open\n"])
 def test_an_arrival_that_would_be_hidden_is_refused(home, held):
     home.write(DORMANT, held)
-    home.write(LEARNINGS, ledger(entry(1, idle=99, summary="An arrow --> here.")))
+    home.write(LEARNINGS, ledger(entry(1, idle=99, summary="An arrow --> here."), entry(2, idle=99)))
     assert "unclosed" in home.refused("evict")
+
+
+def test_a_line_that_a_top_level_entry_would_take_in_is_not_moved(home):
+    home.write(DORMANT, "# [L001] top\nText.\n")
+    home.write(LEARNINGS, ledger("- [2020-01-01] One line.\n"))
+    assert DORMANT in home.refused("evict")
+
+
+def test_a_ledger_that_opens_with_a_blank_line_keeps_its_line_ends(home):
+    home.write(LEARNINGS, ("\n" + ledger(entry(1))).replace("\n", "\r\n"))
+    home.record({"summary": "New."})
+    assert home.read(LEARNINGS).count("\n") == home.read(LEARNINGS).count("\r\n")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="no file modes")
