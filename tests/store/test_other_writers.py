@@ -223,11 +223,13 @@ class TestAHandleOpenedEarlier:
 
     def test_a_file_that_was_moved_away_is_started_again(self, home):
         start_afresh(home)
+        (home.store / DIARY).chmod(0o600)
         with open(home.store / DIARY, "ab") as handle:
             transact(home.workspace(), "test", expire_and_move)
             handle.write(b"Later.\n")
         journal.settle(home.workspace())
         assert (home.read(MOVED), home.read(DIARY)) == ("A day.\n", "Later.\n")
+        assert (home.store / DIARY).stat().st_mode & 0o777 == 0o600
 
     def test_it_is_still_followed_after_forget(self, home):
         memory = start_afresh(home)
