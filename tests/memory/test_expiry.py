@@ -38,6 +38,18 @@ def after_expiry(text):
         "* * *\n- Ann.\n",
         "【联系人】\n- 小安\n",
         "二、联系人\n- 小安\n",
+        "> ## Contacts\n> Ann.\n",
+        "- ## Contacts\n- Ann.\n",
+        "＃＃ 联系人\n- 小安\n",
+        "\u200b## Contacts\n- Ann.\n",
+        "<b>Contacts</b>\n- Ann.\n",
+        "Our contacts.\n==\n- Ann.\n",
+        "- Ann is back. [P1][2027-01-09]\n",
+        "- `[P1][2027-01-09]` Ann is back.\n",
+        "- [P1] Ann is back.\n",
+        "- 2027-03-09: Ann is back.\n",
+        "### 2027-03-09\n- Ann is back.\n",
+        "<!-- notes:start -->\n- Ann.\n<!-- notes:end -->\n",
     ],
 )
 @pytest.mark.parametrize("gap", ["", "\n"])
@@ -83,3 +95,24 @@ def test_a_line_lives_through_its_last_day(tag, stays):
 )
 def test_dates_without_a_year(text, day):
     assert day_written(text, TODAY) == day
+
+
+@pytest.mark.parametrize("title", ["Standing rules:", "📌 IMPORTANT", "**Rules:** (keep)", "@rules.md"])
+def test_a_short_line_that_opens_a_paragraph_may_be_a_title(title):
+    assert after_expiry(f"{TRIP}\n{title}\n- Ann.\n") == f"{title}\n- Ann.\n"
+
+
+def test_a_list_under_a_p0_lead_in_stays():
+    assert after_expiry("## [P2][2027-01-01] Trip\nP0 rules:\n\n- Aisle.\n") == "P0 rules:\n\n- Aisle.\n"
+
+
+@pytest.mark.parametrize(
+    "goes", ["Hotels:\n- Ritz.\n", "- Gate 4. [P2][2027-01-09]\n", "- 2027-01-02: flew.\n\nIt was fine.\n"]
+)
+def test_what_is_surely_an_expired_headings_own_goes(goes):
+    assert after_expiry(f"## [P2][2027-01-01] Trip\n{goes}") == ""
+
+
+def test_only_the_paragraph_and_the_bullet_that_mention_p0_stay():
+    text = f"{TRIP}\nOld news.\n\nThis is P0.\n### Hotel\n- Ritz.\n- [P0] Aisle.\n"
+    assert after_expiry(text) == "This is P0.\n- [P0] Aisle.\n"

@@ -216,3 +216,11 @@ def test_compaction_is_not_offered_for_a_file_that_the_host_loads_whole(home):
     assert home.json("janitor", "--stats")["needs_compacting"]
     home.env["OPENCLAW_SHELL"] = "exec"
     assert "--compact" not in home.ok("janitor", "--stats")
+
+
+def test_compacting_keeps_a_line_of_the_owners_that_names_the_index(home):
+    own = "- [P0] Read memory/archive/memory-index.md before any migration.\n"
+    logs = "".join(f"## Log 2026-01-{day:02}\n" + "- Did a thing.\n" * 12 for day in range(1, 20))
+    home.write("MEMORY.md", own + logs)
+    home.ok("memory-janitor.py", "--compact", "--max-lines", "60")
+    assert home.read("MEMORY.md").startswith(own)

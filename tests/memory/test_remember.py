@@ -43,3 +43,17 @@ def test_merged_lines_move_to_the_archive_and_undo_brings_them_back(home):
 def test_the_text_stays_one_line_of_text_without_secrets(home):
     line = remember(home.workspace(), "Login\n## Rules\n<!-- password=hunter2secret").line
     assert line == "- [P1][2027-03-10] Login ## Rules &lt;!-- password=[REDACTED]"
+
+
+def test_saying_an_untagged_line_again_does_not_make_it_expire(home):
+    home.write("MEMORY.md", "## User\n- Tea.\n## [P2][2027-03-01] Trip\n- Gate 4.\n")
+    remember(home.workspace(), "Tea.")
+    remember(home.workspace(), "Gate 4.")
+    assert home.read("MEMORY.md") == "## User\n- Tea.\n## [P2][2027-03-01] Trip\n- [P1][2027-03-10] Gate 4.\n"
+
+
+def test_a_replaced_line_does_not_take_a_p0_child_along_unasked(home):
+    home.write("MEMORY.md", "- Staging is on port 1.\n  - [P0] Never restart it.\n")
+    with pytest.raises(Refusal, match="line 2 of MEMORY.md is P0"):
+        remember(home.workspace(), "Staging is on port 2.", replaces=["port 1"])
+    assert len(remember(home.workspace(), "", replaces=["port 1", "restart"]).retired) == 2

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from ..base.files import encode
+from ..base.messages import LANGUAGES, translate
 from ..base.text import excerpt
 from ..store.escape import escape_line
 from ..store.notes import Block, Notes, without
@@ -22,6 +23,7 @@ _FILL = 0.85  # of the budget, so that the next few lines do not take the file o
 _MOST_FILES = 20
 _SECOND_CHANCES = 40
 _MORE = "more"
+_POINTER = "Older sections are listed in {index}, and `recall` finds them."
 _POINTER_LIST = "Moved to the archive"  # a section that lists moved parts one by one; the index takes it in
 
 
@@ -39,10 +41,12 @@ class _Layouts:
         self.notes = notes
         self.labels = find_labels(notes)
         self.index = f"{workspace.archive}/{INDEX}"
-        self.pointer = workspace.say("Older sections are listed in {index}, and `recall` finds them.", index=self.index)
+        self.pointer = workspace.say(_POINTER, index=self.index)
         lists = (block for block in notes.root.walk() if block.title == _POINTER_LIST)
         self.listed = [line for section in lists for line in _pointer_lines(notes, section)]
-        self.fixed = {number for number, line in enumerate(notes.lines) if self.index in line}
+        # Our pointer is written afresh. A line that the owner wrote or reworded about the index is theirs.
+        pointers = {translate(language, _POINTER, index=self.index) for language in LANGUAGES}
+        self.fixed = {number for number, line in enumerate(notes.lines) if line.strip() in pointers}
 
     def remaining(self, units: list[Unit]) -> list[str]:
         leaving = set(self.listed).union(self.fixed, *leaving_lines(self.notes, units).values())

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 
-from ..base.dates import days_between
+from ..base.dates import days_between, find_day
 from ..base.markdown import is_rule
 from ..base.settings import Settings
 from ..store.notes import Block, Notes
 
 _MENTIONS_P0 = r"(?i)(?<![a-z0-9])P0(?![a-z0-9])"
+_LIFETIME_TAG = r"(?i)[\[【]P(?P<level>[12])[\]】][*_`\s]{0,6}(?:[\[【](?P<day>[^\]】]{6,30})[\]】])?"
+_HEADING_IN_A_LIST = r"[-*+] +#{1,6} "
+_SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "|")
+_MAX_TITLE = 60
 # Ways to start a section that give it no level, so that it may as well follow the expired one as belong to it.
 _OTHER_HEADING = (
-    r"(?i)#|<(?:h[1-6]|hr|details|section)\b"
+    r"(?i)[>\s\u200b\ufeff]*[#＃]|<(?:h[1-6]|hr|details|section|b|strong)\b"
     r"|\W{0,4}(?:\*\*|__)[^*_]+(?:\*\*|__)\W{0,2}$"
     r"|【[^】]+】\W?$"
     r"|[一二三四五六七八九十]+、"
@@ -31,8 +35,12 @@ class Expired:
 def has_expired(block: Block, today: str, settings: Settings) -> bool:
     if not block.day or block.priority == "P0":
         return False
+    return _is_over(block.priority, block.day, today, settings)
+
+
+def _is_over(priority: str, day: str, today: str, settings: Settings) -> bool:
     lifetimes = {"P1": settings.p1_days, "P2": settings.p2_days}
-    return days_between(block.day, today) > lifetimes[block.priority]
+    return days_between(day, today) > lifetimes[priority]
 
 
 def find_expired(notes: Notes, today: str, settings: Settings) -> list[Expired]:
@@ -77,9 +85,24 @@ class _Expiry:
                 return number
             if any(map(self._may_start_a_section, _own_blocks(child))):
                 return number
+            # What opens the section is its own, unless it heads a list of what is there for good.
+            if self._reads_as_a_title(child) and (number or self._outlives(child)):
+                return number
         return len(section.children)
 
+    def _reads_as_a_title(self, block: Block) -> bool:
+        """A short line that opens a paragraph and is no sentence, whatever its markup."""
+        if block.kind != "text" or block.priority:
+            return False
+        line = self.notes.lines[block.start].strip()
+        if len(line) > _MAX_TITLE or line.endswith(_SENTENCE_ENDS):
+            return False
+        before = self.notes.lines[block.start - 1]
+        return not before.strip() or before.startswith("#")
+
     def _may_start_a_section(self, block: Block) -> bool:
+        if block.kind == "bullet":
+            return bool(re.match(_HEADING_IN_A_LIST, self.notes.lines[block.start]))
         if block.kind != "text":
             return False
         if re.match(_OTHER_HEADING, self.notes.lines[block.start].strip()):
@@ -95,7 +118,17 @@ class _Expiry:
             return True
         if block.day:
             return not has_expired(block, self.today, self.settings)
-        return bool(re.search(_MENTIONS_P0, "".join(self.notes.lines[block.start : block.own_end])))
+        text = "".join(self.notes.lines[block.start : block.own_end])
+        return bool(re.search(_MENTIONS_P0, text)) or self._may_be_live(text)
+
+    def _may_be_live(self, text: str) -> bool:
+        """Whether it has a live or undated tag in an unusual place, or else names a recent or coming day."""
+        tag = re.search(_LIFETIME_TAG, text)
+        if tag:
+            day = find_day(tag["day"] or "")
+            return not day or not _is_over(f"P{tag['level']}", day, self.today, self.settings)
+        day = find_day(text)
+        return bool(day) and not _is_over("P2", day, self.today, self.settings)
 
 
 def _own_blocks(block: Block) -> list[Block]:

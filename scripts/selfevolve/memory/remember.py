@@ -68,11 +68,22 @@ def _retire(transaction: Transaction, parts: Sequence[str]) -> list[str]:
         return []
     notes = Notes(transaction.text(MEMORY))
     blocks = [_block_with(notes, part) for part in parts]
+    _refuse_to_take_along_p0(blocks)
     leaving = {line for block in blocks for line in block.lines}
     archive = archive_lines(transaction, notes, leaving)
     transaction.write(MEMORY, notes.bom + "".join(without(notes, leaving)))
     transaction.notes.append(f"{len(leaving)} replaced lines moved to {archive}")
     return [excerpt(notes.lines[block.start]) for block in blocks]
+
+
+def _refuse_to_take_along_p0(blocks: list[Block]) -> None:
+    for block in blocks:
+        for part in block.walk():
+            if part.priority == "P0" and part not in blocks:
+                raise Refusal(
+                    f"line {part.start + 1} of MEMORY.md is P0, and would go with line {block.start + 1}; "
+                    "name it in another --replaces, or move it first"
+                )
 
 
 def _block_with(notes: Notes, part: str) -> Block:
@@ -97,7 +108,7 @@ def _add(transaction: Transaction, fact: str, lifetime: str, title: str) -> str:
     if lines and not lines[-1].endswith("\n"):
         lines[-1] += ending
     same = _bullet_saying(notes, fact)
-    if same and same.priority == "P0":
+    if same and (same.priority == "P0" or (lifetime != "P0" and not _can_expire(notes, same))):
         return notes.lines[same.start].strip()
     if same:
         lines[same.start] = line + ending
@@ -107,6 +118,10 @@ def _add(transaction: Transaction, fact: str, lifetime: str, title: str) -> str:
     transaction.write(MEMORY, notes.bom + "".join(lines))
     transaction.notes.append("added a line to MEMORY.md")
     return line
+
+
+def _can_expire(notes: Notes, bullet: Block) -> bool:
+    return any(block.day and bullet.start in block.lines for block in notes.root.walk())
 
 
 def _tag(lifetime: str, today: str) -> str:
