@@ -9,8 +9,10 @@ import pytest
 
 from agents import Claude, Codex
 from selfevolve.capture.briefing import MAX_CHARS
+from selfevolve.capture.mistakes import Sighting
 from selfevolve.capture.records import habit_records
 from selfevolve.capture.retention import prune
+from selfevolve.capture.state import CaptureState
 
 BSD_CAT = "cat: illegal option -- A\nusage: cat [-belnstuv] [file ...]"
 NO_VARIABLE = "error: SHOP_URL is required"
@@ -271,3 +273,64 @@ def test_habits_reads_the_transcripts_on_disk_and_writes_nothing(home):
 
 def test_habits_refuses_a_file_that_is_no_transcript(home):
     assert "no tool calls" in home.refused("habits", home.write("notes.jsonl", "[1, 2]\n"))
+
+
+@pytest.mark.parametrize(
+    "worktree", ["worktrees/shop/x", ".codex/worktrees/1f3a/shop", "shop-worktrees/x", "shop/.claude/worktrees/x"]
+)
+def test_a_deleted_worktree_counts_for_its_project(home, worktree):
+    state = CaptureState(home.workspace(), dry_run=True)
+    shop = state.place(str(home.project("shop")))
+    state.habits(shop).count_session("2027-03-01")
+    assert state.place(str(home.dir / "gone" / worktree)).project == shop.project
+    assert state.place(str(home.dir / "gone/worktrees/mill/x")).project != shop.project
+
+
+def test_a_habit_without_an_entry_is_silenced_by_recording_its_key(home):
+    slip_with_cat(home, "s1")
+    (record,) = habit_records(home.workspace())
+    home.ok("record", "error", "--key", record.key, "--summary", "Not worth saying.", "--resolved")
+    agent = Claude(home, "s2")
+    assert TITLE not in agent.start() and not agent.tell("cat -A a").denial
+
+
+def test_the_failures_that_the_first_release_stored_become_habits_once(home):
+    with CaptureState(home.workspace()) as state:
+        mistake = state.mistakes(state.place(str(home.project()))).get("cmd.command-1", "command")
+        facts = {"day": "2027-03-01", "command": "python a.py", "error": "python: command not found"}
+        mistake.add("s1", Sighting.from_facts({**facts, "fix": "python3 a.py"}))
+    prune(home.workspace())
+    prune(home.workspace())
+    (record,) = habit_records(home.workspace())
+    assert record.before == (1, 1) and "`python` (`python3` works)" in Claude(home, "s2").start()
+
+
+def test_installing_what_was_missing_is_not_denied_and_ends_the_habit(home):
+    Claude(home, "s1").tell("cargo nextest run", "error: no such command: `nextest`")
+    Claude(home, "s1").tell("jq . a.json", "bash: jq: command not found")
+    agent = Claude(home, "s2")
+    assert not agent.tell("cargo install cargo-nextest && cargo nextest run").denial
+    agent.tell("brew install jq")
+    assert TITLE not in Claude(home, "s3").start()
+
+
+def test_an_option_that_a_script_may_have_gained_is_not_denied(home):
+    Claude(home, "s1").tell("python3 tally.py --sum", "tally.py: error: unrecognized arguments: --sum")
+    assert not Claude(home, "s2").tell("python3 tally.py --sum").denial
+
+
+def test_a_module_that_had_yet_to_be_written_is_no_habit(home):
+    agent = Claude(home, "s1")
+    agent.tell("pytest", "E   ModuleNotFoundError: No module named 'coupon'")
+    agent.edit()
+    agent.tell("pytest")
+    assert TITLE not in Claude(home, "s2").start()
+
+
+def test_a_habit_with_nothing_to_name_gets_no_entry_and_the_default_branch_is_named(home):
+    for session in ("s1", "s2"):
+        Claude(home, session).tell("make && cargo test", "error: Operation not permitted (os error 1)")
+        Claude(home, session).tell("git diff main", "fatal: ambiguous argument 'main': unknown revision or path")
+    home.ok("daily")
+    ledger = (home.store / ".learnings/ERRORS.md").read_text()
+    assert "the branch `main`" in ledger and "sandbox" not in ledger

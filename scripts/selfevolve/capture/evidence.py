@@ -8,7 +8,7 @@ from ..base.digest import digest
 from ..hosts.events import COMMAND, Event
 from ..shell.catalogue import is_known, row_named
 from ..shell.foresight import shaped_like
-from ..shell.invocation import folder_of
+from ..shell.invocation import folder_of, installs
 from ..shell.parse import every_step
 from ..shell.slips import Slip
 from ..shell.steps import Step
@@ -56,12 +56,17 @@ def _count_slip(moment: Moment, slip: Slip, slips_in_call: int) -> str:
     sighting.calls = [*sighting.calls, call][:_CALLS_KEPT]
     habit.calls += 1
     habit.characters += (len(event.text) + min(len(event.output), 30_000)) // slips_in_call
-    habit.folder = place.folder
+    note_circumstances(habit, slip, event.text, place.folder)
+    return habit.key
+
+
+def note_circumstances(habit: Habit, slip: Slip, line: str, folder: str) -> None:
+    """What it takes to tell later commands that bear on the habit."""
+    habit.folder = folder
     habit.cues = list(dict.fromkeys([*slip.cues, *habit.cues]))[:_CUES_KEPT]
-    habit.is_name |= not slip.is_typed_in(event.text)
+    habit.is_name |= not slip.is_typed_in(line)
     if slip.step and slip.row.passes:
         habit.commands = list(dict.fromkeys([digest(slip.step.key), *habit.commands]))[:_COMMANDS_KEPT]
-    return habit.key
 
 
 def _folder(event: Event, slip: Slip) -> str:
@@ -81,7 +86,7 @@ def clear_by_command(moment: Moment, steps: list[Step]) -> None:
                 continue
             if habit.commands:
                 _count_pass(moment, habits, habit, steps)
-            elif _worked_in_spite_of(moment, habit, steps):
+            elif _is_installed_by(habit, steps) or _worked_in_spite_of(moment, habit, steps):
                 _clear(moment, habits.by_key.get(habit.key, habit))
 
 
@@ -114,6 +119,13 @@ def _count_pass(moment: Moment, habits: Habits, watched: Habit, steps: list[Step
         habit.passes += 1
         if habit.passes >= _PASSES_TO_CLEAR:
             habit.clear(moment.event.at, moment.state.workspace.today)
+
+
+def _is_installed_by(habit: Habit, steps: list[Step]) -> bool:
+    """An agent that is told a program is missing will not try it, so nothing else would contradict the habit."""
+    if _subject_kind(habit) not in ("program", "subcommand"):
+        return False
+    return any(installs(step, habit.subject) for step in steps)
 
 
 def _worked_in_spite_of(moment: Moment, habit: Habit, steps: list[Step]) -> bool:

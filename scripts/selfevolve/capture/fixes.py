@@ -11,6 +11,7 @@ from ..shell.parse import parse_one
 from ..shell.shapes import shape_of
 from ..shell.steps import Step
 from .advice import Advice, hint_for, in_folder, worked_shape
+from .habits import Habit
 from .mistakes import UNKNOWN, Mistake, Sighting
 from .moment import Moment
 from .state import Place
@@ -27,6 +28,7 @@ _OPEN_SECONDS = 3600
 _MAX_SETUP = 3
 _UNIQUE_ID = 20  # characters; a host's real call ids are longer, and a forked session repeats them
 _BEYOND_EDITS = ("missing-program", "wrong-option", "wrong-subcommand", "other-package-manager")
+_MAY_BE_UNWRITTEN = ("python-module", "missing-package")
 # The host explains these tools' errors, and the agent's next call is nearly always right.
 _FILE_TOOLS = ("read", "grep", "glob", "ls", "task", "todo", "exitplan", "askuser", "process")
 _NEVER_RAN = ("Sibling tool call", "Cancelled: parallel", "interrupted", "doesn't want to", "Exit code", "(exit ")
@@ -237,12 +239,28 @@ def _end(moment: Moment, failure: Failure, step: Step) -> None:
         earlier = mistake.sightings.get(moment.session.task)
         if earlier:
             earlier.passed = True
+        if failure.edited and not failure.between and failure.cause in _MAY_BE_UNWRITTEN:
+            _withdraw_slip(moment, failure)
         return
     _sight(moment, mistake, seen, failure.step.key, step.key)
     cure = " && ".join(filter(None, [*seen.setup, seen.fix]))
     moment.note("fix", {"key": mistake.key, "failed": seen.command, "text": cure})
-    if failure.habit:
-        for habits in moment.state.habits_in_view(Place(failure.project, failure.scope)):
-            habit = habits.by_key.get(failure.habit)
-            if habit and habit.subject:
-                habit.worked = worked_shape(seen) or habit.worked
+    habit = _habit_of(moment, failure)
+    if habit and habit.subject:
+        habit.worked = worked_shape(seen) or habit.worked
+
+
+def _withdraw_slip(moment: Moment, failure: Failure) -> None:
+    """An edit alone has cured it, so it was a red test of code that had yet to be written."""
+    habit = _habit_of(moment, failure)
+    if habit and moment.session.task in habit.sightings:
+        habit.sightings[moment.session.task].cleared = True
+
+
+def _habit_of(moment: Moment, failure: Failure) -> Habit | None:
+    if not failure.habit:
+        return None
+    for habits in moment.state.habits_in_view(Place(failure.project, failure.scope)):
+        if failure.habit in habits.by_key:
+            return habits.by_key[failure.habit]
+    return None

@@ -43,14 +43,8 @@ def guard(moment: Moment) -> str:
     return f"Not run: {command}. {first.advice.text}\nTo run it anyway, repeat it."
 
 
-def is_banned(moment: Moment, command: str) -> bool:
-    from ..checks.asking import banned
-
-    return bool(command and banned(moment.state.workspace, command))
-
-
 def _is_allowed(moment: Moment, foretold: Foretold) -> bool:
-    return not any(is_banned(moment, command) for command in foretold.advice.commands)
+    return not any(moment.is_banned(command) for command in foretold.advice.commands)
 
 
 def _spend(moment: Moment, foretold: Foretold) -> bool:
@@ -111,17 +105,24 @@ def _steps_like(moment: Moment, habit: Habit) -> list[Step]:
 def _is_sure(moment: Moment, habits: Habits, habit: Habit, step: Step) -> bool:
     from ..shell.catalogue import row_named
     from ..shell.foresight import declares_script
+    from ..shell.invocation import installs, runs_script
 
     row = row_named(habit.kind)
     place = moment.place(step)
     if row.subject in _ONLY_BRIEFED or step.is_own:
         return False
+    if row.subject in ("option", "subcommand") and runs_script(step):
+        return False  # the script may have been given it since
+    if habit.subject and any(
+        installs(other, habit.subject) for other in every_step(moment.event.text, moment.event.shell)
+    ):
+        return False
     if habits not in moment.state.habits_in_view(place):
         return False  # the line has moved to another project
     if row.subject in ("script", "ignored") and place.folder != habit.folder:
         return False
-    if row.subject == "script" and declares_script(place.path, habit.subject):
-        return False
+    if row.subject == "script" and (" -" in habit.owner or declares_script(place.path, habit.subject)):
+        return False  # with an option such as `--filter`, the list of scripts is another folder's
     if row.subject == "ignored" and habit.subject in step.values and len(habit.live) < 2:
         return False  # one file that was meant to be added has probably been added since
     # After each false denial it takes one more session to be believed again.

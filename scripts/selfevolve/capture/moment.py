@@ -38,6 +38,12 @@ class Moment:
             return True
         return any(habit.concerns(line) for habits in self.state.habits_in_view(place) for habit in habits.watched)
 
+    def is_banned(self, command: str) -> bool:
+        """Whether one of the user's checks forbids it."""
+        from ..checks.asking import banned
+
+        return bool(command and banned(self.state.workspace, command))
+
     def count_session(self) -> None:
         """Once a task in each project that it works in. Rates and recency are measured in these, not by the clock."""
         if self.event.agent:

@@ -34,10 +34,9 @@ def habit_lines(moment: Moment) -> list[str]:
     if not any(habits.watched for habits in in_view):
         return []
     from .briefing import briefing
-    from .guard import is_banned
     from .overrides import overrides
 
-    return briefing(workspace, in_view, overrides(workspace), lambda line: is_banned(moment, line))
+    return briefing(workspace, in_view, overrides(workspace), moment.is_banned)
 
 
 def standing_request(workspace: Workspace) -> str:

@@ -58,10 +58,8 @@ def _hint(observed: Observed) -> str:
     hint = observed.hint
     if not hint or wrapped_length([hint.text]) > TURN_CHARS:
         return ""
-    from .guard import is_banned
-
     moment = observed.moment
-    if any(is_banned(moment, command) for command in hint.commands):
+    if any(moment.is_banned(command) for command in hint.commands):
         return ""
     if not moment.session.first_time("shown", f"hint {hint.key}"):
         return ""

@@ -42,9 +42,12 @@ class _Window:
 def prune(workspace: Workspace, patience: float = PATIENCE) -> None:
     if not os.path.isdir(workspace.state()):
         return
+    from .earlier_release import learn_habits
+
     window = _Window(workspace)
     with CaptureState(workspace, patience) as state:
         for mistakes in state.every_mistakes():
+            learn_habits(state, mistakes)
             for mistake in mistakes:
                 if not mistake.matters:
                     mistake.sightings = {task: seen for task, seen in mistake.sightings.items() if seen.day in window}

@@ -146,6 +146,12 @@ class CaptureState:
                 view = from_base
         root = view.project.checkout if view.project else view.project_root
         relative = os.path.relpath(path, root or path).replace("\\", "/")
+        if not view.project and not os.path.isdir(path):
+            from .worktrees import former_project
+
+            former = former_project(path, self.every_habits())
+            if former:
+                return Place(former.project, former.scope, relative, path)
         return Place(view.project_id, view.scope, relative, path)
 
     def _files(self, folder: str) -> list[str]:

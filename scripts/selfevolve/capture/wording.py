@@ -1,13 +1,13 @@
-"""A habit in our own words. Only its subject, a short plain token, comes from a tool's output."""
+"""A habit in our own words. Only its subject, a short plain token, comes from a tool's output.
+
+A session's start loads this, and seldom needs the shell's parser, so that is imported where it is used.
+"""
 
 from __future__ import annotations
 
 import re
 
 from ..shell.catalogue import Row, row_named
-from ..shell.harmless import installs_declared
-from ..shell.parse import parse_one
-from ..shell.shapes import HIDDEN, is_common, option_name
 from ..store.workspace import Workspace
 from .habits import Habit
 
@@ -19,15 +19,19 @@ _ADVISED = r"`((?:git|gh|perl|bash|python3|docker|sed|playwright|pwsh|find|grep)
 def advice_on(habits: list[Habit], workspace: Workspace, tracked: bool = False) -> str:
     """One line for habits of one kind. What is to be `tracked` names no argument of any command."""
     row = row_named(habits[0].kind)
-    items = dict.fromkeys(_item(habit, row, workspace, tracked) for habit in habits)
+    named = [habit for habit in habits if habit.subject] or habits
+    items = dict.fromkeys(_item(habit, row, workspace, tracked) for habit in named)
     return row.advice[workspace.language].replace("{subject}", ", ".join(items))
 
 
 def can_be_named(habit: Habit) -> bool:
     """Whether a tracked file may say enough of its subject to mean something."""
+    from ..shell.shapes import HIDDEN
+
     row = row_named(habit.kind)
-    name = _tracked_name(habit, row)
-    return row.subject in ("step", "tool") or not name.endswith(HIDDEN)
+    if row.subject in ("step", "tool"):
+        return bool(habit.subject)
+    return not _tracked_name(habit, row).endswith(HIDDEN)
 
 
 def commands_advised(habit: Habit) -> list[str]:
@@ -45,9 +49,16 @@ def _item(habit: Habit, row: Row, workspace: Workspace, tracked: bool) -> str:
     instead = _instead(habit, row)
     if not instead:
         return name
-    if installs_declared(parse_one(instead)):
+    if instead == habit.worked and _is_install(instead):
         return workspace.say("{name} (cured by `{instead}`)", name=name, instead=instead)
     return workspace.say("{name} (`{instead}` works)", name=name, instead=instead)
+
+
+def _is_install(command: str) -> bool:
+    from ..shell.harmless import installs_declared
+    from ..shell.parse import parse_one
+
+    return installs_declared(parse_one(command))
 
 
 def _name(habit: Habit) -> str:
@@ -59,6 +70,8 @@ def _instead(habit: Habit, row: Row) -> str:
 
 
 def _tracked_name(habit: Habit, row: Row) -> str:
+    from ..shell.shapes import HIDDEN, is_common, option_name
+
     words = _name(habit).split()
     if not words:
         return ""

@@ -26,6 +26,8 @@ def shaped_like(line: str, shell: str, kind: str, owner: str, subject: str) -> l
     steps = every_step(line, shell)
     if row.guard and (shell != POSIX or any(step.family == "sh" for step in steps)):
         return []  # what is true of this shell says nothing of another
+    if row.guard and not re.search(row.when, line[:_MAX_SOURCE]):
+        return []
     return [step for step in steps if not is_elsewhere(step) and _has_shape(step, row, owner, subject)]
 
 

@@ -14,6 +14,7 @@ _REMOTE_PROGRAMS = ("ssh", "wsl", "vagrant", "multipass", "limactl", "orb", "adb
 _REMOTE_VERBS = ("run", "exec", "logs", "build", "buildx")
 _FOLDER_OPTIONS = ("-C", "--prefix", "--cwd", "--dir", "--directory")
 _MOST_SUBCOMMANDS = 2
+_OWNER = r"[\w.-]+(?: (?:--filter|-F|--workspace) [\w@/.-]{1,40})?(?: [a-z][a-z:-]*){0,2}"
 
 
 def invocation(step: Step) -> str:
@@ -22,12 +23,19 @@ def invocation(step: Step) -> str:
     if step.family == "docker-compose" and words == ["compose"]:
         words = ["docker", "compose"]
     if step.family == "git":
-        return f"git {step.verb}".strip()
+        return f"git {_git_verb(step)}".strip()
     if step.family in _INTERPRETERS:
         words += [base_name(word) for word in step.arguments[:1] if re.fullmatch(r"[\w./\\-]+\.\w+", unquote(word))]
     elif step.family not in _NO_SUBCOMMANDS:
         words += _subcommands(step)
     return " ".join(words)
+
+
+def _git_verb(step: Step) -> str:
+    """As it was typed. A step's verb names the job, which for `checkout -b` is `branch`."""
+    if step.verb == "branch":
+        return next((value for value in step.values if value in ("branch", "checkout", "switch")), step.verb)
+    return step.verb
 
 
 def _subcommands(step: Step) -> list[str]:
@@ -45,8 +53,8 @@ def option_given(step: Step, named: str) -> str:
     """The step's option that an error names, perhaps without its dashes; '' if the step has none such."""
     bare = named.lstrip("-")
     values = step.values
-    if step.family == "git" and step.verb in values:
-        values = values[values.index(step.verb) :]  # those before it are git's own
+    if step.family == "git" and _git_verb(step) in values:
+        values = values[values.index(_git_verb(step)) :]  # those before it are git's own
     for value in values:
         if value == "--" and step.family != "npm":
             break
@@ -64,7 +72,7 @@ def option_given(step: Step, named: str) -> str:
 
 
 def owner_of_word(step: Step, word: str) -> str:
-    """The words from a program up to this one, as `npm run` is of `lint`. '' if an option comes between."""
+    """The words from a program up to this one, as `npm run` is of `lint`. '' if most options come between."""
     words = [unquote(each) for each in step.words]
     if word not in words[1:]:
         return ""
@@ -73,7 +81,7 @@ def owner_of_word(step: Step, word: str) -> str:
     if not starts:
         return ""
     owner = " ".join([base_name(words[starts[-1]]), *words[starts[-1] + 1 : at]])
-    if re.fullmatch(r"[\w.-]+(?: [a-z][a-z:-]*){0,2}", owner):
+    if re.fullmatch(_OWNER, owner):
         return owner
     return ""
 
@@ -113,4 +121,17 @@ def is_elsewhere(step: Step) -> bool:
         return True
     if step.family in ("docker", "docker-compose", "kubectl"):
         return step.verb in _REMOTE_VERBS
-    return step.head == "gh run" or (step.head == "gh api" and "/logs" in step.source)
+    if step.head == "gh run":
+        return any(option.startswith("--log") for option in step.options)
+    return step.head == "gh api" and "/logs" in step.source
+
+
+def runs_script(step: Step) -> bool:
+    return step.family in _INTERPRETERS
+
+
+def installs(step: Step, name: str) -> bool:
+    """Whether it installs a package that is called after this program, as `cargo-nextest` is after `nextest`."""
+    if {"install", "add"}.isdisjoint(step.values[:3]) or step.head == "git add":
+        return False
+    return any(name in (value, *re.split(r"[/@=-]", value)) for value in step.values)

@@ -32,6 +32,7 @@ _SYSTEM_PROGRAMS = frozenset(
 class Slip:
     def __init__(self, match: Match, step: Step | None = None, owner: str = "", subject: str = "") -> None:
         self.row = match.row
+        self.pattern = match.pattern
         self.line = match.line
         self.step = step  # the one that made it, if that can be told
         self.owner = owner  # the command or tool that the subject belongs to, as `gh pr diff` is of `--stat`
@@ -59,6 +60,8 @@ class Slip:
         """Whether the error only repeats an argument of the line. What follows the `;` in a password is one too."""
         if self.subject not in line:
             return False
+        if self.row.subject == "name" and self.subject in re.split(r"[=|:()}]", self.pattern)[1:]:
+            return False  # it is one of the few that the row itself lists
         name = re.escape(self.subject)
         if self.row.subject == "program":
             return not re.search(rf"(?:^|\s){name}(?:\s|$)", line)
