@@ -93,3 +93,46 @@ def test_an_example_brings_its_lesson_but_words_from_several_do_not_add_up(home)
     home.record({**REDIS, "key": "r.k", "apply_when": "scanning a large Redis instance", "examples": examples})
     assert keys(home, "Please purge stale carts") == ["r.k"]
     assert keys(home, "count the carts in this list") == []
+
+
+TIMEOUT = "Give the backup timer a timeout of 30 seconds."
+NO_TIMEOUT = "Never give the backup timer a timeout; keep the default."
+ABOUT_TIMERS = "Add a timer with a timeout to the backup job."
+
+
+def written_by_hand(home, older, newer, fields=()):
+    first = entry(1, idle=9, summary="The backup job's timer had no timeout.", action=older, fields=fields)
+    second = entry(2, idle=2, summary="The backup job's timer had a short timeout.", action=newer)
+    home.write(LEARNINGS, ledger(first, second))
+
+
+def advice(home, **more):
+    return {found.action for found in relevant_lessons(home.workspace(), ABOUT_TIMERS, **more)}
+
+
+def test_older_advice_is_not_shown_beside_its_opposite_nor_after_it(home):
+    written_by_hand(home, TIMEOUT, NO_TIMEOUT)
+    (shown,) = relevant_lessons(home.workspace(), ABOUT_TIMERS)
+    assert shown.action == NO_TIMEOUT
+    assert advice(home, skip=[shown.tag]) == set()
+
+
+@pytest.mark.parametrize("field", ["See Also: LRN-20260101-002", "Source: user_feedback"])
+def test_older_advice_stays_if_it_was_judged_or_is_the_owners(home, field):
+    written_by_hand(home, TIMEOUT, NO_TIMEOUT, [field])
+    assert advice(home) == {TIMEOUT, NO_TIMEOUT}
+
+
+def test_the_same_holds_in_chinese(home):
+    older = entry(1, idle=9, summary="备份的定时器没有超时。", action="给备份的定时器加 60 秒超时。")
+    newer = entry(2, idle=2, summary="备份的定时器超时太短。", action="备份的定时器不要设超时。")
+    home.write(LEARNINGS, ledger(older, newer))
+    assert [found.id for found in relevant_lessons(home.workspace(), "给备份加个定时器，超时设长一点")] == [
+        "LRN-20260101-002"
+    ]
+
+
+def test_a_narrower_ban_leaves_the_older_advice(home):
+    narrower = "Never give the backup timer a timeout without logging how long the job took."
+    written_by_hand(home, TIMEOUT, narrower)
+    assert advice(home) == {TIMEOUT, narrower}

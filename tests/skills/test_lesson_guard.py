@@ -1,6 +1,6 @@
 import pytest
 
-from selfevolve.entries.opposition import opposed
+from selfevolve.search.opposition import opposed
 from selfevolve.skills.lesson_guard import Candidate, Limits, objection, squeeze
 
 GOOD = "Run pnpm install in this workspace."

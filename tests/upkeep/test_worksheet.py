@@ -228,6 +228,16 @@ def test_opposite_rules_are_put_to_the_agent(home, which, status):
     assert {row["pattern_key"]: row["status"] for row in home.entries("--archived")}["tabs"] == status
 
 
+def test_lessons_that_were_written_by_hand_can_both_be_let_stand(home):
+    summary = "The backup timer had the wrong timeout."
+    older = entry(1, idle=5, summary=summary, action="Give the timer a timeout.", fields=["See Also: ERR-7"])
+    home.write(LEARNINGS, ledger(older, entry(2, summary=summary, action="Never give the timer a timeout.")))
+    (item,) = items(home, "opposite")
+    answer(home, item, "otherwise")
+    assert items(home, "opposite") == []
+    assert "See Also: ERR-7, LRN-20260101-002" in home.read(LEARNINGS)
+
+
 @pytest.mark.parametrize("as_entries", [True, False])
 def test_the_owner_hears_of_rules_that_sessions_have_no_room_for(home, as_entries):
     rules = [f"Shelf {number} gets {'a coat of kiln wash and ' * 8}a rest." for number in range(15)]

@@ -15,6 +15,7 @@ from .index import Index
 from .lexicon import Synonyms, is_ordinary, says_something, synonyms_of, usual_share
 from .matching import Condition, best_rows, frequencies, in_scope, summed, totals
 from .requests import CURIOSITY, HELP, TASK, is_long, purpose_of, requests_in
+from .sources import ENTRIES
 from .tokens import terms
 
 TYPE_CHECKING = False
@@ -230,5 +231,20 @@ def _chosen(matches: list[_Match], skip: Collection[str]) -> list[_Match]:
         if match.margin >= max(1, RUNNER_UP * matches[0].margin):
             entry = match.entry
             lessons.setdefault(entry.key.lower() or f"{entry.summary} {entry.action}", []).append(match)
-    fresh = [same for same in lessons.values() if not any(match.entry.tag in skip for match in same)]
-    return [max(same, key=lambda match: (bool(match.entry.action), match.entry.last_seen)) for same in fresh]
+    speakers = []
+    shown = []
+    for same in lessons.values():
+        speaker = max(same, key=lambda match: (bool(match.entry.action), match.entry.last_seen))
+        speakers.append(speaker)
+        if any(match.entry.tag in skip for match in same):
+            shown.append(speaker)
+    return [match for match in speakers if match not in shown and not _is_outdated(match, speakers)]
+
+
+def _is_outdated(match: _Match, matches: list[_Match]) -> bool:
+    newer = [other for other in matches if other.index is match.index and other.entry.last_seen > match.entry.last_seen]
+    if not newer or match.index.group != ENTRIES:
+        return False
+    from .outdated import outdates
+
+    return any(outdates(match.index, other.entry, match.entry) for other in newer)

@@ -9,7 +9,7 @@ from ..base.digest import checksum, digest
 from ..base.files import TICK_NS, names_in
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, Workspace
 
-VERSION = 17  # raise it when the schema, the parsers or the terms change
+VERSION = 18  # raise it when the schema, the parsers or the terms change
 
 # The groups. The last two depend on the project in view, so each project has its own.
 ENTRIES = "entries"  # the ledgers and JSON lessons

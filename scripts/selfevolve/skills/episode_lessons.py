@@ -8,11 +8,11 @@ from ..base.errors import Refusal
 from ..base.text import one_line
 from ..entries.gate import lead_of
 from ..entries.ledgers import Ledgers
-from ..entries.opposition import opposed
 from ..entries.record import Recorded, record_in
 from ..entries.report import Report
 from ..entries.values import check_values, derive_key
 from ..entries.wording import same_advice
+from ..search.opposition import opposed
 from ..search.similar import nearest
 from ..store.entry import Entry
 from ..store.entry_writer import set_field

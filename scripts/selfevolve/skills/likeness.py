@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..entries.opposition import opposed
+from ..search.opposition import opposed
 from ..search.tokens import terms
 
 _SAME_WORDS = 0.6  # Dice's coefficient

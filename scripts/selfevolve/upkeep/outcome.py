@@ -13,7 +13,7 @@ from .item import Item
 class Week:
     narrative: str  # the one for the project at hand, if it has one
     errors: dict[str, int]  # repeated, new, fixed and relapsed; one error may count in several
-    slips: int  # times that a session fell into a known habit
+    slips: int  # times that a session made a slip of a known kind
     reopened: list[Entry] = field(default_factory=list)
     archived: list[Entry] = field(default_factory=list)
     diaries_moved: list[str] = field(default_factory=list)

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from ..base.redact import redact
 from ..base.text import words
 from ..entries.ledgers import Ledgers
-from ..entries.opposition import opposed
 from ..entries.values import derive_key
+from ..search.opposition import opposed
 from ..search.similar import alike_pairs
 from ..store.entry import CAPTURED, Entry
 from ..store.entry_reader import read_entry
-from ..store.entry_writer import set_field
+from ..store.entry_writer import joined_lists, set_field
+from ..store.escape import unescape_line
+from ..store.layout import Layout
 from .item import Item, quote, reference
 
 _RECENT = 200  # entries that are compared; pairs grow with the square, and older ones have had their turn
@@ -170,7 +172,9 @@ def opposite_item(ledgers: Ledgers, older: Entry, newer: Entry) -> Item:
         earlier=quote(older.action),
     )
     command = ("update", reference(ledgers, older), "--status", "deprecated")
-    return Item("opposite", newer.tag + older.tag, text, command, older.scope)
+    see_also = joined_lists(unescape_line(Layout(ledgers.text(older)).value("see_also")), newer.name)
+    both_stand = ("update", reference(ledgers, older), "--see-also", see_also)
+    return Item("opposite", newer.tag + older.tag, text, command, older.scope, both_stand)
 
 
 def _shared_key(ledgers: Ledgers, group: list[Entry]) -> str:

@@ -125,7 +125,7 @@ def _figures(day: Day, week: Week) -> Iterator[str]:
             "Errors this week: {repeated} repeated, {new} new, {fixed} fixed, {relapsed} relapsed.", **week.errors
         )
     if week.slips:
-        yield say("Slips into a known habit this week: {count}.", count=week.slips)
+        yield say("Slips this week: {count}.", count=week.slips)
 
 
 def _rules(entries: list[Entry], shows: Shows) -> str:
