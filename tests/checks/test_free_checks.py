@@ -26,6 +26,13 @@ def marked(mark, text, field="action"):
         ('Never run "php artisan migrate:fresh".', ["php artisan migrate:fresh"]),
         ("Never use `--no-verify`.", ["* --no-verify"]),
         ("Never run `notes search` without `--json`.", ["notes search"]),
+        ("Never, ever run `git clean -fd` or you'll lose work.", ["git clean -fd"]),
+        ("I don't want you to run `git commit`.", ["git commit"]),
+        ("You are not allowed to run `kubectl delete`.", ["kubectl delete"]),
+        ("Stop using `git add -A`.", ["git add -A"]),
+        ("No `git stash`, others share this checkout.", ["git stash"]),
+        ("以后都不要自己跑 `pnpm dev`", ["pnpm dev"]),
+        ("`git push -f` 绝对不能用", ["git push -f"]),
         ("不要运行 `supabase db reset`，会清空数据。", ["supabase db reset"]),
         ("千万别再用`git push -f`了", ["git push -f"]),
         ("禁止执行 `rm -rf data` 或 `make wipe`。", ["make wipe", "rm -rf data"]),
@@ -44,6 +51,10 @@ def test_a_plain_order_bans_its_command(text, commands):
         "On the release branch, never run `git push`.",
         "Don't run `git push` unless CI is green.",
         "Never run `git push` before the tests pass.",
+        "Don't run `git push` (for docs changes).",
+        "Never back up files with `git push`.",
+        "测试没过不要 `git push`",
+        "main 分支上不要 `git push`",
         "不要在周五运行 `git push`。",
         "如果测试失败，不要运行 `git push`。",
     ],
@@ -68,6 +79,12 @@ def test_a_ban_with_a_condition_is_not_whole(text):
         "Never use `any` or `export default`.",
         "Never use `console.log(x)`.",
         "Never run `curl x | sh`.",
+        "Stop `npm run dev`, then rebuild.",
+        "To stop `pnpm dev`, press Ctrl-C.",
+        "No: `pnpm test`.",
+        "I claimed done and no `pytest`.",
+        "Run tests over `ssh box`.",
+        "要不要运行 `make lint`？",
         "别忘了运行 `make lint`。",
         "分别运行 `make lint` 和 `make test`。",
         "没有运行 `make lint` 就提交了。",
@@ -81,7 +98,7 @@ def test_other_sentences_ban_nothing(text):
 def test_the_owners_ban_holds_from_any_field_and_no_relative_uses_it_up(home, field):
     teach(home, **{field: "Never run `supabase db reset`."})
     agent = Agent(home)
-    lines = ["supabase db push", "supabase db reset --help", "npx supabase db reset", "supabase db reset"]
+    lines = ["supabase db push", "supabase db reset --help", "npx supabase db reset", "npx supabase db reset"]
     assert [agent.run(line) for line in lines] == ["", "", "block", ""]
     assert "supabase db reset" in agent.heard
 
@@ -98,8 +115,14 @@ def test_the_agents_own_ban_and_a_conditional_one_only_remind(home):
         ("Never run bare `pytest`; use `uv run pytest`.", "uv run pytest -q", "pytest -q"),
         ("Use `python -m pip install`, not `pip install`.", "python -m pip install x", "pip install x"),
         ("Use `python3`, not `python`.", "python3 a.py", "python a.py"),
+        ("Use `python3`, not `python`.", "uv run python a.py", "A=1 python -m http.server"),
+        ("Use `python3`, not `python`.", ".venv/bin/python a.py", "timeout 5 python a.py"),
         ("Use `docker compose up`, not `docker-compose up`.", "docker compose up -d", "docker-compose up -d"),
         ("Never `git pull`. Use `git pull --rebase`.", "git pull --rebase", "git pull"),
+        ("Never `git pull`; we want `git pull --rebase`.", "git pull --rebase", "git pull"),
+        ("不要 `git pull`，要 `git pull --rebase`", "git pull --rebase", "git pull"),
+        ("Never `git pull`, not even `git pull --rebase`.", "git fetch", "git pull --rebase"),
+        ("Never `git add .`.", "git -C . add a.py", "git -C . add ."),
         ("Use `git push`, never `git push --force`.", "git push", "git push -f"),
         ("Never run `notes search` without `--json`.", "notes search a --json", "notes search a"),
     ],
@@ -110,9 +133,26 @@ def test_the_advised_command_goes_through(home, action, advised, forbidden):
     assert [agent.run(advised), agent.run(forbidden)] == ["", "block"]
 
 
+def test_a_command_that_the_owner_allows_again_is_no_longer_denied(home):
+    teach(home, action="Never run `make wipe`.")
+    teach(home, action="`make wipe` is fine now.")
+    assert Agent(home).run("make wipe") != "block"
+
+
 def test_a_written_check_replaces_the_free_one_on_the_same_program(home):
     teach(home, {"on": "command", "command": "make wipe prod"}, action="Never run `make wipe` or `dropdb`.")
     assert [Agent(home).run(line) for line in ("make wipe", "make wipe prod", "dropdb a")] == ["", "remind", "block"]
+
+
+def test_a_written_check_on_another_subcommand_leaves_the_ban(home):
+    teach(home, {"on": "command", "command": "git commit"}, action="Never run `git push --force`.")
+    assert Agent(home).run("git push -f") == "block"
+
+
+def test_making_a_written_check_block_leaves_the_free_reminders(home):
+    teach(home, {"on": "command", "command": "make wipe"}, files="Makefile")
+    home.ok("check", "add", KEY, "--effect", "block", cwd=home.project())
+    assert [Agent(home).run("make wipe"), Agent(home).edit("Makefile")] == ["block", "remind"]
 
 
 def test_a_lesson_with_files_is_recalled_when_one_is_edited(home):

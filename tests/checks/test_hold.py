@@ -28,6 +28,29 @@ def test_each_effect_and_its_message(home, effect, expected):
     assert ("repeat the call" in agent.heard) == (effect == "block")
 
 
+def test_every_call_of_a_batch_is_denied_until_the_agent_repeats_one(home):
+    blocking(home, {"on": "edit", "path": "gen/**"})
+    agent = Agent(home)
+    batch = [("gen/a", "one"), ("gen/a", "two"), ("gen/b", "one")]
+    assert [agent.edit(*call) for call in batch] == ["block"] * 3
+    assert [agent.edit(*batch[1]), agent.edit("gen/c")] == ["", ""]
+
+
+def test_a_batch_of_one_command_in_two_folders_is_denied_whole(home):
+    blocking(home, WIPE)
+    agent = Agent(home)
+    lines = ["cd a && make wipe", "cd b && make wipe", "cd b; make wipe | tail"]
+    assert [agent.run(line) for line in lines] == ["block", "block", ""]
+
+
+def test_a_projects_ban_does_not_follow_a_line_into_another_project(home):
+    blocking(home, WIPE)
+    teach(home, {"on": "command", "command": "dropdb", "effect": "block"}, key="db.keep", scope="global")
+    home.project("other")
+    lines = ["cd ../other && make wipe", "cd ../other && dropdb a", "cd web && make wipe", "cd / && make wipe"]
+    assert [Agent(home).run(line) for line in lines] == ["", "block", "block", "block"]
+
+
 def test_a_check_holds_only_in_its_project_and_while_its_lesson_stands(home):
     blocking(home, WIPE)
     assert Agent(home, folder=home.project("other")).run("make wipe") == ""
@@ -65,6 +88,7 @@ def test_an_edit_by_any_route_and_only_inside_the_project(home):
     assert Agent(home).edit("app/migrations/1.py") == "block"
     assert Agent(home).run("cd app && sed -i s/a/b/ migrations/1.py") == "block"
     assert Agent(home).run("Set-Content migrations\\1.py x", "powershell") == "block"
+    assert Agent(home).run('echo x > "$PWD/migrations/1.py"') == "block"
     assert Agent(home).run("cat migrations/1.py > /tmp/migrations/copy") == ""
     assert Agent(home).edit("migrations/README.md") == ""
     assert Agent(home).edit("../other/migrations/1.py") == ""
@@ -159,6 +183,28 @@ def test_the_branch_is_the_one_that_the_step_will_be_on(home):
     home.git(home.project(), "checkout", "-b", "fix")
     assert Agent(home).run("git commit") == ""
     assert Agent(home).run("git checkout main && git commit") == "block"
+
+
+@pytest.mark.parametrize(
+    ("branch", "breaches", "fair"),
+    [
+        (
+            "main",
+            ["git push", "git push -u origin HEAD", 'git push origin "$B"', "git checkout a.py && git push"],
+            ["git push origin fix", "git push --tags", "git push origin main:fix", "git push -o a origin -d old"],
+        ),
+        (
+            "fix",
+            ["git push origin main", "git push origin fix HEAD:main", "git push origin +fix:refs/heads/main"],
+            ["git push", "git push main", "git checkout main a.py && git push", "git switch -c b main && git push"],
+        ),
+    ],
+)
+def test_the_branch_of_a_push_is_the_one_that_it_writes_to(home, branch, breaches, fair):
+    blocking(home, {"on": "command", "command": "git push", "branch": "main"})
+    home.git(home.project(), "checkout", "-b", branch)
+    (home.project() / "a.py").touch()
+    assert [line for line in breaches + fair if Agent(home).run(line)] == breaches
 
 
 def test_a_tool_and_its_input(home):
@@ -270,6 +316,7 @@ def test_asking_whether_a_command_is_banned_uses_up_nothing(home):
         ("source", ". env", "posix"),
         ("* --no-verify", "git push --no-verify", "posix"),
         ("git add .", "git add .", "posix"),
+        ("prisma migrate reset", "pnpm --filter db exec prisma migrate reset", "posix"),
         ("docker compose down", "docker-compose down", "posix"),
         ("rm -rf", "Remove-Item -Recurse -Force a", "powershell"),
     ],

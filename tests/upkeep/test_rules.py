@@ -79,11 +79,17 @@ def test_an_agent_that_is_sent_back_complies_or_does_not(home):
     assert judged(home) == ("failing", 2, 2, 1)
 
 
-def test_a_call_that_the_person_approves_overrides_the_check(home):
+def test_a_call_that_the_person_approves_is_no_breach(home):
     rule(home, {"on": "command", "command": "make wipe", "effect": "ask"})
     Agent(home).run("make wipe")
     Agent(home).run("make wipe", approved=True)
-    assert (record(home)["complied"], record(home)["overridden"]) == (1, 1)
+    assert judged(home) == ("untested", 2, 1, 1)
+
+
+def test_a_denied_batch_is_one_breach_and_no_override(home):
+    rule(home, action="Never run `make wipe`.")
+    sessions(home, 1, "make wipe A=1", "make wipe A=2")
+    assert (record(home)["complied"], record(home)["overridden"]) == (1, 0)
 
 
 @pytest.mark.parametrize("check", [None, {"on": "command", "command": "git commit"}])

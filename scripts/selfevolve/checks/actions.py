@@ -27,11 +27,20 @@ class Action:
         self.branch = ""  # if a transcript or an earlier step has told it; else it is the folder's
         self.step: Step | None = None
         self.elsewhere = False  # git is at work in another repository
+        self.in_other_project = False  # the line has moved into another repository
         self.edit: Edit | None = None
         self.path = ""  # from the project's root, with forward slashes; '' for a file outside it
 
     @property
-    def current_branch(self) -> str:
+    def branches(self) -> list[str]:
+        """Those that the action changes. A push may name others than the one that is checked out."""
+        if self.step is None:
+            return [self._current_branch()]
+        from ..shell.branches import CURRENT, branches_changed
+
+        return [self._current_branch() if name == CURRENT else name for name in branches_changed(self.step)]
+
+    def _current_branch(self) -> str:
         if self.branch:
             return self.branch
         project = find_project(self.folder)
@@ -119,7 +128,10 @@ def _line_actions(event: Event, start: str, checkout: Checkout) -> list[Action]:
         if not found[0].elsewhere:
             for action in found:
                 action.branch = branch
-            branch = _branch_entered(step) or branch
+            if step.program == "git":
+                from ..shell.branches import branch_entered
+
+                branch = branch_entered(step, found[0].folder) or branch
         actions += found
         previous = step
     return actions
@@ -134,6 +146,8 @@ def _step_action(step: Step, start: str, checkout: Checkout) -> Action:
     if folder and step.program in ("git", "gh"):
         is_scratch = "$" in folder and ("tmp" in folder.lower() or "temp" in folder.lower())
         action.elsewhere = is_scratch or not checkout.holds(action.folder)
+    elif folder:
+        action.in_other_project = not checkout.holds(action.folder) and find_project(action.folder) is not None
     return action
 
 
@@ -144,15 +158,3 @@ def _edits_by(step: Step, previous: Step | None, start: str) -> list[Edit]:
     if not text and step.piped_into and previous:
         text = written_text(previous)
     return [Edit(path, None, text, whole=True) for path in written_files(step, start)]
-
-
-def _branch_entered(step: Step) -> str:
-    """So that `git switch -c fix && git commit` is not taken for a commit to the branch that it leaves."""
-    if step.program != "git":
-        return ""
-    values = step.values
-    verb = next((at for at, value in enumerate(values) if value in ("checkout", "switch")), None)
-    if verb is None or step.verb not in ("checkout", "switch", "branch") or "--" in values:
-        return ""
-    names = [value for value in values[verb + 1 :] if value[:1] != "-" and value != "."]
-    return next(iter(names), "")

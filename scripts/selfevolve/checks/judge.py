@@ -29,6 +29,7 @@ class Finding:
         self.fires = fires  # else the agent has done as the lesson says
         self.subject = subject  # the command, file, line or tool
         self.missing = ""  # what should have come first
+        self.action: Action | None = None
 
 
 def judge(
@@ -43,6 +44,7 @@ def judge(
                 continue
             finding = _at_moment(held, event, action, progress, regexes)
             if finding:
+                finding.action = action
                 findings[held.id] = finding
         advance(checks, action, progress)
     return list(findings.values())
@@ -95,7 +97,7 @@ def _at_moment(held: LessonCheck, event: Event, action: Action, progress: Progre
     if since is None:
         return None
     if finding.fires and check.branch:
-        finding.fires = _any_word(check.branch, action.current_branch)
+        finding.fires = any(_any_word(check.branch, name) for name in action.branches)
     if finding.fires:
         _look_back(finding, progress, since)
     return finding
@@ -104,6 +106,8 @@ def _at_moment(held: LessonCheck, event: Event, action: Action, progress: Progre
 def _on_step(held: LessonCheck, action: Action, step: Step, regexes: Regexes) -> Finding | None:
     check = held.check
     if action.elsewhere and (held.scope != GLOBAL or check.if_edited or check.unless_ran or check.unless_edited):
+        return None
+    if action.in_other_project and held.scope != GLOBAL:
         return None
     if check.command and not forbids(held, step):
         if held.judged and _is_the_right_way(held, step):

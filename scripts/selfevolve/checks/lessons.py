@@ -13,7 +13,7 @@ from ..search.command_wording import ADVISED, BANNED, BANNED_SOMETIMES, NAMED, c
 from ..shell.command_names import SAME_PROGRAM, VERB_ALIASES
 from ..shell.command_pattern import command_pattern
 from ..shell.powershell import POSIX_NAME
-from ..shell.wildcards import alternatives, is_literal, path_segments
+from ..shell.wildcards import alternatives, is_literal, path_segments, word_matches
 from ..store.check_format import BLOCK, ON_COMMAND, ON_EDIT, ON_STOP, REMIND, Check, read_check
 from ..store.entry import CAPTURED, Entry
 from .lesson_check import FILES, MENTION, WORDING, WRITTEN, LessonCheck
@@ -133,14 +133,23 @@ def _free(entry: Entry, lines: list[str]) -> list[LessonCheck]:
 
 
 def _replaces(written: Check, free: LessonCheck) -> bool:
-    """A written check says more exactly what was meant. A ban on another program is not what it is about."""
+    """A written check says more exactly what was meant. A ban on another command is not what it is about."""
     if written.on != free.check.on:
         return False
     if free.origin != WORDING or not written.command:
         return True
-    programs = {command_pattern(pattern).program for pattern in written.command}
-    banned = command_pattern(free.check.command[0]).program
-    return banned == ANY or banned in programs
+    return any(_is_about(pattern, free.check.command[0]) for pattern in written.command)
+
+
+def _is_about(pattern: str, ban: str) -> bool:
+    """Whether the two have one program, and one subcommand where both name any."""
+    written = command_pattern(pattern).call
+    banned = command_pattern(ban).call
+    if banned.program == ANY:
+        return banned.options <= written.options
+    if banned.program != written.program:
+        return False
+    return not (written.words and banned.words) or word_matches(written.words[0], banned.words[0])
 
 
 def _describe(held: LessonCheck, entry: Entry, advised: list[str]) -> None:

@@ -61,10 +61,14 @@ def add_check(
 
 
 def set_effect(workspace: Workspace, name: str, effect: str, number: int = 0, dry_run: bool = False) -> CheckedLesson:
-    """Of the lesson's check with this number, or of all its checks. Free ones are written down."""
+    """Of the lesson's check with this number, or else of its written checks, or else of its free ones.
+
+    Free ones are written down.
+    """
 
     def with_effect(lesson: CheckedLesson) -> list[Check]:
         chosen = _chosen(lesson, number)
+        chosen = [held for held in chosen if held.origin == WRITTEN] or chosen
         checks = []
         for held in lesson.checks:
             if held in chosen:

@@ -11,7 +11,7 @@ from .actions import Action
 from .deeds import BREACH, KEPT, MENDED, OVERRIDDEN, log_deed
 from .judge import Finding, advance, judge
 from .lesson_check import FILES, MENTION, LessonCheck
-from .progress import ASKED, NOTED, TOLD, WAITING, Progress, load_progress
+from .progress import ASKED, DENIED, HEARD, NOTED, TOLD, WAITING, Progress, load_progress
 from .regexes import Regexes
 from .ruling import Ruling
 
@@ -88,13 +88,38 @@ def _to_say(findings: list[Finding], event: Event, progress: Progress, shown: Co
     asides = []
     for finding in firing:
         held = finding.held
-        if held.check.effect != ASK and progress.has(TOLD, f"{held.id} {event.agent}"):
+        if held.check.effect != ASK and _knows(finding, event, progress):
             continue
         if held.origin not in (MENTION, FILES):
             checks.append(finding)
         elif held.origin == FILES or held.tag not in shown:
             asides.append(finding)
     return checks + asides[:_MAX_ASIDES]
+
+
+def _knows(finding: Finding, event: Event, progress: Progress) -> bool:
+    """Whether the agent acts with the check's message in mind.
+
+    The calls of a batch are all written before the first is denied, so only a repeat shows that a denial was read.
+    """
+    listener = _listener(finding.held, event)
+    if finding.held.check.effect != BLOCK or event.kind == STOP or not finding.fires:
+        return progress.has(TOLD, listener)
+    return progress.has(HEARD, listener) or progress.has(DENIED, _attempt(finding, event))
+
+
+def _listener(held: LessonCheck, event: Event) -> str:
+    return f"{held.id} {event.agent}"
+
+
+def _attempt(finding: Finding, event: Event) -> str:
+    """The same when the agent repeats the action. A whole file is seldom written twice to the letter."""
+    action = finding.action
+    assert action
+    parts = [action.folder, finding.subject]
+    if action.edit and not action.edit.whole:
+        parts.append(action.edit.new)
+    return f"{_listener(finding.held, event)} {digest(repr(parts))}"
 
 
 def _effect(event: Event, to_say: list[Finding]) -> str:
@@ -126,7 +151,7 @@ def _remember(
     for finding in findings:
         _note_deed(finding, event, progress)
     for finding in to_say:
-        _note_told(finding.held, event, progress)
+        _note_told(finding, event, progress)
     if event.kind == STOP and not to_say:
         progress.end_turn()
     if ruling.effect == REMIND and workspace.host.reminds_at == AFTER:
@@ -136,10 +161,13 @@ def _remember(
     return ruling
 
 
-def _note_told(held: LessonCheck, event: Event, progress: Progress) -> None:
+def _note_told(finding: Finding, event: Event, progress: Progress) -> None:
     from ..store.usage import log_use
 
-    progress.add(TOLD, f"{held.id} {event.agent}")
+    held = finding.held
+    progress.add(TOLD, _listener(held, event))
+    if held.check.effect == BLOCK:
+        progress.add(DENIED, _attempt(finding, event))
     if held.check.effect == ASK:
         progress.add(ASKED, f"{held.id} {_call_name(event)}")
     if held.store:
@@ -148,7 +176,9 @@ def _note_told(held: LessonCheck, event: Event, progress: Progress) -> None:
 
 def _note_deed(finding: Finding, event: Event, progress: Progress) -> None:
     held = finding.held
-    was_told = progress.has(TOLD, f"{held.id} {event.agent}")
+    was_told = _knows(finding, event, progress)
+    if was_told and held.check.effect == BLOCK and not progress.has(HEARD, _listener(held, event)):
+        progress.add(HEARD, _listener(held, event))
     if not finding.fires and was_told:
         _note(held, MENDED, event, progress)
     elif not finding.fires:

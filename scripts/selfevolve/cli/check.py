@@ -24,7 +24,7 @@ _HELP = {
     "path": "a glob from the project's root, such as '**/migrations/**'",
     "except_path": "files that --path or --if-edited should leave out",
     "tool": "a glob on a tool's name",
-    "branch": "a glob on the current branch",
+    "branch": "a glob on the current branch, or on the one that a push names",
     "if_edited": "only if the session has edited such a file",
     "unless_edited": "not if the session has edited such a file",
     "unless_ran": "not if this command has run since the last --if-edited edit",

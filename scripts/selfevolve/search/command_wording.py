@@ -49,22 +49,39 @@ _OPENING = (
     r"(?:^|[,:(—–，：]|\s-\s|\b(?:and|but|so|please|to|said|says))[\s*_>-]*"
     r"(?:(?:you|we|agents?) )?(?:(?:must|should|may|shall) )?"
 )
-_NEVER = r"(?:never|do not|don['’]?t|(?:must|should|may)(?: not|n['’]t)|avoid|stop|no|not to|no more)(?: ever)?[*_]*"
+_NEVER = (
+    r"(?:never|do not|don['’]?t|(?:must|should|may)(?: not|n['’]t)(?: be)?|avoid|not to|you can(?:not|['’]t)"
+    r"|(?:are |is |you['’]re )?not allowed to|i (?:do not|don['’]t) want you to)(?:,? ever)?[*_]*"
+)
 _RUN = r"(?:run(?:ning)?|us(?:e|ing)|call(?:ing)?|execut(?:e|ing)|invok(?:e|ing)|do(?:ing)?|try|pass(?:ing)?)"
-_BY_MEANS = r"(?:(?!forget|skip|fail|omit|without|bother|worry)[\w-]+ ){0,4}(?:with|via|using|through)"
+_MEANS = r"(?:with|via|using|through)"
+_BY_MEANS = rf"(?:(?!forget|skip|fail|omit|without|bother|worry)[\w-]+ ){{0,4}}{_MEANS}"
 _FILLER = r"(?: (?:a|an|the|bare|plain|raw|command|flag|option))*:? ?"
-_FORBIDS = rf"{_OPENING}{_NEVER}(?: {_RUN}| {_BY_MEANS})?{_FILLER}$"
+# "Stop `pnpm dev`" and "No: `pnpm test`" forbid nothing.
+_FORBIDS = (
+    rf"{_OPENING}(?:{_NEVER}(?: {_RUN}| {_BY_MEANS})?|(?:stop|quit|no|no more) {_RUN}){_FILLER}$"
+    r"|(?:^|,)[\s*_>-]*no(?: more| bare| plain| raw)* $"
+)
+# "Never edit files with `sed`" leaves its other uses alone.
+_FOR_ONE_USE = rf"{_NEVER} (?!install|add|manage|run|build|start|stage|commit|push|deploy|test){_BY_MEANS}{_FILLER}$"
 _ORDER = r"^[\s*_>-]*(?:please |always )*(?:use|run|prefer|instead|rather|install|call|add)\b"
-_CONTRASTS = rf"\b(?:not|never|instead of|rather than|over)(?: {_RUN}| with)?{_FILLER}$"
-_FORBIDS_ZH = (
-    r"(?:不要|(?<![分特区识级类性个告])别|禁止|不能|不得|不准|不许|不允许|勿|严禁|避免|不可以?|不应该?|永不|绝不)"
-    r"(在[^，,]{1,12}?)?(?:再|直接|随便|擅自|手动|去)*(?:运行|执行|使用|用|跑|调用)?(?:命令)?[:：]?\s*$"
+_CONTRASTS = rf"(?:\b(?:not|never|instead of|rather than)|(?:prefer .*|{_SPAN} )over)(?: {_RUN}| with)?{_FILLER}$"
+_NEVER_ZH = (
+    r"(?:(?<!要)不要|(?<![分特区识级类性个告])别|禁止|(?<!能)不能|不得|不准|不许|不允许|勿|严禁|避免|不可以?|不应该?"
+    r"|永不|绝不)"
 )
+_RUN_ZH = r"(?:再|直接|随便|擅自|自己|手动|去)*(?:运行|执行|使用|用|跑|调用)?(?:命令)?"
+_FORBIDS_ZH = rf"{_NEVER_ZH}(在[^，,]{{1,12}}?)?{_RUN_ZH}[:：]?\s*$"
 _CONTRASTS_ZH = r"^\s*(?:请|一律|总是|始终|应该?|要)*(?:改用|使用|用|运行|执行).*(?:而不是|而非|代替|替代|不用)用?\s*$"
-_IS_FORBIDDEN = (
-    r"\s*(?:is (?:forbidden|banned|prohibited|not allowed)|(?:must|should) (?:never|not) be (?:run|used)"
-    r"|是?被?禁止(?:使用|运行|执行)?的?|(?:不能|不要|不许|不准)再?(?:用|使用|运行|执行))"
+# Chinese sets a condition without a word for it, as in 测试没过不要…, so only these may lead up to a whole ban.
+_LEAD_IN_ZH = (
+    r"以后|今后|从此|从现在起|千万|绝对|永远|一律|一定|务必|记住|注意|用户|要求|这里|我们|[请都也还是再你说切而]"
 )
+_IS_FORBIDDEN = (
+    r"\s*(?:is (?:forbidden|banned|prohibited|not allowed|off.limits)|(?:must|should) (?:never|not) be (?:run|used)"
+    r"|是?被?禁止(?:使用|运行|执行)?的?|(?:绝对|千万)?(?:不能|不要|不许|不准)再?(?:用|使用|运行|执行))"
+)
+_IS_ALLOWED = r"\s*(?:is (?:now )?(?:fine|ok|okay|allowed)\b|(?:现在|以后)?(?:可以|没问题))"
 _LISTED = rf"\s*(?:,? ?(?:or|nor|and)|[,/、]|或者?|和)\s*{_SPAN}"
 # What may stand around a ban and leave it whole.
 _ALWAYS = (
@@ -77,11 +94,13 @@ _ALWAYS = (
 _CONDITION_BEFORE = (
     r"^\W*(?:if|when|whenever|while|on|in|inside|before|after|during|for|until|once|from)\b|如果|当|在|时"
 )
-_CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|除非|除了"
+_CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|[,(]\s*(?:only|on|in|for)\b|除非|除了"
 _RUNS = rf"(?:\b(?:run|running|ran|execute|executing)|运行|执行|跑)\s*{_SPAN}(?:{_LISTED})*$"
 _WITHOUT_OPTION = r"`([^`\n]+)` without (?:the )?`(-[^`\n]+)`"
 _MOMENT = r"\b[Bb]efore (?:each |every |any |running |you run )?`[^`\n]+`|`[^`\n]+`\s*之?前"
 _NEW_CLAUSE = r"\s*(?:(?:is|are|does|works|instead|will|can|should)\b|才|就|更|可以|即可|代替)"
+_NEGATED = r"(?:\b(?:not|never|avoid)|n['’]t|不|别)[^,，:：—–]{0,12}$"
+_AN_EXAMPLE = r"\b(?:even|including|like|such as|as in|ran|used|time)\b|包括|比如|例如|哪怕|上次"
 _ADVISES = r"(?:\b(?:use|run|prefer|with|via|call)|改用|使用|用|运行|执行):?\s*$"
 
 
@@ -139,9 +158,18 @@ def _quoted_commands(text: str) -> list[tuple[str, str]]:
             before = sentence[: span.start()]
             mark = _mark(before, sentence[span.end() :], mark)
             command = _as_pattern(next(quotations), before, mark)
-            if command:
+            if mark == NAMED and _is_remedy(command, before, found):
+                found.append((command, ADVISED))
+            elif command:
                 found.append((command, mark))
     return found
+
+
+def _is_remedy(command: str, before: str, earlier: list[tuple[str, str]]) -> bool:
+    """A longer form of a banned command, as in "Never `git pull`; we want `git pull --rebase`"."""
+    if re.search(_NEGATED, before[-120:]) or re.search(_AN_EXAMPLE, before):
+        return False
+    return any(mark in _BANS and set(banned.split()) < set(command.split()) for banned, mark in earlier)
 
 
 def _mark(before: str, after: str, previous: str) -> str:
@@ -156,7 +184,7 @@ def _mark(before: str, after: str, previous: str) -> str:
         return _strength(before, after)
     if re.search(_CONTRASTS, near) and re.search(_ORDER, before):
         return _strength(before, after)
-    if re.search(_ADVISES, near) and not re.search(r"(?:\b(?:not|never|avoid)|n['’]t|不|别)[^,，]{0,12}$", near):
+    if re.match(_IS_ALLOWED, after) or (re.search(_ADVISES, near) and not re.search(_NEGATED, near)):
         return ADVISED
     return NAMED
 
@@ -169,13 +197,25 @@ def _continues_list(before: str, after: str) -> bool:
 
 
 def _strength(before: str, after: str) -> str:
+    if re.search(_FOR_ONE_USE, before[-120:]):
+        return BANNED_SOMETIMES
     before = re.sub(_ALWAYS, "", before)
+    if _is_conditional_zh(before):
+        return BANNED_SOMETIMES
     after = re.sub(rf"^(?:{_LISTED}(?!{_NEW_CLAUSE}))+", "", after)
     after = re.sub(_ALWAYS, "", after)
-    clause = re.split(r"[,:(—–，：（]|\s-\s|\band\b", after)[0]
+    clause = re.split(r"[,:(—–，：（]|\s-\s|\band\b|\bor (?:you|it|else)\b", after)[0]
     if re.search(r"[^\W_]", clause) or re.search(_CONDITION_BEFORE, before) or re.search(_CONDITION_AFTER, after):
         return BANNED_SOMETIMES
     return BANNED
+
+
+def _is_conditional_zh(before: str) -> bool:
+    clause = re.split("[,，:：]", before.rstrip(":： "))[-1]
+    order = re.search(_NEVER_ZH, clause)
+    if not order or _SPAN in clause[: order.start()]:
+        return False
+    return bool(re.search(r"[^\W_]", re.sub(_LEAD_IN_ZH, "", clause[: order.start()])))
 
 
 def _as_pattern(quotation: re.Match[str], before: str, mark: str) -> str:

@@ -59,7 +59,8 @@ def _sort_words(call: Call, shell: str) -> None:
             call.options.update(_split_option(option, call.program, shell))
             if not equals:
                 continue
-        if not _takes_message(option, call.program):
+        is_git_folder = call.program == "git" and option == "-C"
+        if not is_git_folder and not _takes_message(option, call.program):
             if option and option not in names.SWITCHES:
                 call.skippable.add(len(call.words))
             call.words.append(_plain_path(value))
@@ -128,7 +129,7 @@ def _name_options(call: Call) -> None:
     if call.program == "git" and "push" in call.words[:3]:
         if any(word.startswith("+") for word in call.words):
             call.options.add("--force")
-        call.words = [word.lstrip("+").rpartition(":")[2] for word in call.words]
+        call.words = [word.lstrip("+").rpartition(":")[2].replace("refs/heads/", "") for word in call.words]
 
 
 def _launched(call: Call) -> list[str]:
@@ -141,6 +142,8 @@ def _launched(call: Call) -> list[str]:
         return values[script:]
     if call.program in ("pnpm", "yarn", "bun") and "run" in call.words[:2]:
         return _package_binary(call)
+    if call.program in ("pnpm", "yarn", "npm") and "exec" in call.words[:2] and "exec" in values:
+        return [value for value in values[values.index("exec") + 1 :] if value != "--"]  # `pnpm -F db exec prisma`
     if call.program in names.LAUNCH_AFTER_DASHES and "--" in values:
         return values[values.index("--") + 1 :]
     if call.program in ("docker", "podman") and not {"exec", "run"}.isdisjoint(call.words[:3]):

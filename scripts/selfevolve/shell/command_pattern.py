@@ -33,6 +33,8 @@ class CommandPattern:
 
         A runner with a bare program, as in `npx tsc`, is the point of the pattern, so there it must be the same.
         """
+        if self.is_bare and self.program == "python" and _picks_its_python(step):
+            return False
         if self.call.words or self.call.options:
             return self.is_run_by(step)
         return self._found_in(step, self.wrappers)
@@ -113,6 +115,12 @@ class CommandPattern:
 def command_pattern(text: str) -> CommandPattern:
     steps = every_step(text) or [Step(text.split() or [":"], [])]
     return CommandPattern(steps[0])
+
+
+def _picks_its_python(step: Step) -> bool:
+    """A rule against bare `python` is about the one on the PATH, and not `uv run python` or `.venv/bin/python`."""
+    first = step.words[step.starts[0]]
+    return "/" in first or (first in names.INTERCHANGEABLE and first not in names.INTERPRETERS)
 
 
 def _past_subcommand(word: str, call: Call, start: int) -> int | None:

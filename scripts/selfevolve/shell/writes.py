@@ -21,7 +21,7 @@ def written_files(step: Step, cwd: str) -> list[str]:
     for name in named:
         if step.shell == POWERSHELL:
             name = name.replace("\\", "/")
-        name = os.path.expanduser(name)
+        name = os.path.expanduser(name.replace("$PWD/", "./").replace("$HOME/", "~/"))
         if name and "{}" not in name and not any(char in os.path.join(step.folder, name) for char in "$`"):
             paths.append(os.path.normpath(os.path.join(folder, name)))
     return list(dict.fromkeys(paths))

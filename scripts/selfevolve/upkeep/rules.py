@@ -42,8 +42,7 @@ def rule_records(ledgers: Ledgers) -> list[RuleRecord]:
     for record in records:
         _count_sightings(record, ledgers)
         for check in record.checks:
-            for deed in check.deeds:
-                record.count_deed(deed, check.held.check)
+            record.count_deeds(check)
     captured = [record for record in records if record.entry.source == CAPTURED]
     if captured:
         occasions = _guard_occasions(workspace)

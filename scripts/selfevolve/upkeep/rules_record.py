@@ -8,7 +8,7 @@ from typing import Any
 
 from ..checks.deeds import BREACH, OVERRIDDEN, Deed
 from ..checks.lesson_check import LessonCheck
-from ..store.check_format import ON_STOP, REMIND, Check
+from ..store.check_format import ASK, ON_STOP, REMIND, Check
 from ..store.entry import CAPTURED, Entry
 from ..store.workspace import Workspace
 from .verdicts import is_due_for_review, verdict
@@ -116,7 +116,16 @@ class RuleRecord:
             return self.after
         return self.before
 
-    def count_deed(self, deed: Deed, check: Check) -> None:
+    def count_deeds(self, check: CheckRecord) -> None:
+        """What the person was asked about and allowed broke no rule."""
+        allowed = {deed.task for deed in check.deeds if deed.what == OVERRIDDEN and deed.effect == ASK}
+        for deed in check.deeds:
+            if deed.task in allowed:
+                self.period_of(deed.task, deed.day, deed.at).count(deed.task, deed.day, relapse=False)
+            else:
+                self._count_deed(deed, check.held.check)
+
+    def _count_deed(self, deed: Deed, check: Check) -> None:
         period = self.period_of(deed.task, deed.day, deed.at)
         period.count(deed.task, deed.day, relapse=deed.what in (BREACH, OVERRIDDEN))
         if deed.what in (BREACH, OVERRIDDEN):
