@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..hosts.events import AFTER, BEFORE, COMMAND, PROMPT, STOP, Event
 from ..store.workspace import Workspace
-from .listing import load_listing
+from .listing import Listing, load_listing
 from .ruling import Ruling
 from .triggers import HISTORY, event_triggers, file_triggers, may_write
 
@@ -26,10 +26,7 @@ def hold(workspace: Workspace, event: Event, shown: Collection[str] = ()) -> Rul
             _end_turn(workspace, event)
         return Ruling()
     triggers = event_triggers(event)
-    watches_files = keeps_history and event.kind == AFTER
-    if event.action == COMMAND and "edit" in listing.triggers:
-        watches_files = True
-    if triggers.isdisjoint(listing.triggers) and not (watches_files and may_write(event)):
+    if triggers.isdisjoint(listing.triggers) and not (_watches_files(listing, event) and may_write(event)):
         return Ruling()
     from .actions import actions_of, checkout_of
 
@@ -43,6 +40,13 @@ def hold(workspace: Workspace, event: Event, shown: Collection[str] = ()) -> Rul
     from .respond import respond
 
     return respond(workspace, event, actions, checks, shown)
+
+
+def _watches_files(listing: Listing, event: Event) -> bool:
+    """Whether a file that the event writes could matter, although none of its words is a trigger."""
+    if event.kind == AFTER and HISTORY in listing.triggers:
+        return True
+    return event.action == COMMAND and "edit" in listing.triggers
 
 
 def _end_turn(workspace: Workspace, event: Event) -> None:

@@ -151,7 +151,7 @@ def _quoted_commands(text: str) -> list[tuple[str, str]]:
     text = re.sub(_WITHOUT_OPTION, r"`\1`; use `\1 \2`", text.replace(_SPAN, " "))
     quotations = re.finditer(_QUOTED, text)
     plain = re.sub(_QUOTED, _SPAN, text).replace("**", "").lower()
-    found = []
+    found: list[tuple[str, str]] = []
     for sentence in re.split(_SENTENCE_END, plain):
         mark = ""
         for span in re.finditer(_SPAN, sentence):
@@ -255,18 +255,23 @@ def _is_program(word: str) -> bool:
 
 
 def _command_at(words: list[str], at: int) -> str:
-    command = [words[at].rpartition("/")[2].lower()]
-    rest = [*words[at + 1 : at + 9], "", "", ""]
-    if command[0] in _WITH_VERBS:
-        if not rest[0][:1].isalpha():
+    program = words[at].rpartition("/")[2].lower()
+    command = [program]
+    following = iter(words[at + 1 : at + 9])
+    word = next(following, "")
+    if program in _WITH_VERBS:
+        if not word[:1].isalpha():
             return ""
-        command.append(rest.pop(0))
-        if command[1] in _GROUPS and rest[0][:1].isalpha() and rest[0] not in _TROUBLE:
-            command.append(rest.pop(0))
-    while len(rest[0]) > 1 and rest[0][0] == "-":
-        command.append(rest.pop(0).partition("=")[0])
+        command.append(word)
+        word = next(following, "")
+        if command[-1] in _GROUPS and word[:1].isalpha() and word not in _TROUBLE:
+            command.append(word)
+            word = next(following, "")
+    while word.startswith("-") and word != "-":
+        command.append(word.partition("=")[0])
+        word = next(following, "")
     # A program's bare name may be only the topic, as in "an older pytest".
-    is_run = rest[0] in _TROUBLE or (at > 0 and words[at - 1].lower() in ("run", "running", "ran"))
-    if len(command) > 1 or is_run or command[0].endswith(".sh"):
+    is_run = word in _TROUBLE or (at > 0 and words[at - 1].lower() in ("run", "running", "ran"))
+    if len(command) > 1 or is_run or program.endswith(".sh"):
         return " ".join(command)
     return ""

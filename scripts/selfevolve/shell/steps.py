@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from . import command_names as names
-from .words import POSIX, POWERSHELL, is_assignment, parts_of, value_of
+from .words import POSIX, POWERSHELL, is_assignment, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,11 +79,6 @@ class Step:
         exported = [word for text in self.prelude if text.startswith("export ") for word in text.split()]
         assignments = filter(is_assignment, exported + self.launch[:-1])
         return {word.partition("=")[0]: value_of(word.partition("=")[2], self.shell) for word in assignments}
-
-    @property
-    def bare_globs(self) -> list[str]:
-        """The words after the program that hold an unquoted `*`, `?` or `[`."""
-        return [word for word in self.words[self.starts[-1] + 1 :] if _has_bare_glob(word, self.shell)]
 
     @cached_property
     def shape(self) -> str:
@@ -174,13 +169,6 @@ def program_name(word: str, shell: str) -> str:
 def _is_option(word: str) -> bool:
     """As is the `CC=gcc` of `make CC=gcc`."""
     return word[0] == "-" or ("=" in word and word.partition("=")[0].isupper())
-
-
-def _has_bare_glob(word: str, shell: str) -> bool:
-    if "$(" in word or "${" in word:
-        return False
-    bare = "".join(text for text, protection in parts_of(word, shell) if not protection)
-    return any(char in bare.replace("$?", "").replace("$*", "") for char in "*?[")
 
 
 def _verb_place(words: list[str]) -> int | None:

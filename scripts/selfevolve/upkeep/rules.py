@@ -43,13 +43,7 @@ def rule_records(ledgers: Ledgers) -> list[RuleRecord]:
         _count_sightings(record, ledgers)
         for check in record.checks:
             record.count_deeds(check)
-    captured = [record for record in records if record.entry.source == CAPTURED]
-    if captured:
-        occasions = _guard_occasions(workspace)
-        released = released_keys(workspace)
-        for record in captured:
-            _count_guarded(record, occasions)
-            record.works_again = record.is_promoted and record.entry.key.lower() in released
+    _count_captured([record for record in records if record.entry.source == CAPTURED], workspace)
     return records
 
 
@@ -152,10 +146,10 @@ def _count_sightings(record: RuleRecord, ledgers: Ledgers) -> None:
             # Days that stood for tasks become Seen lines only with the first sighting after them.
             if other is entry and (sighting.task != sighting.day or entry.promoted_after):
                 at = math.inf
-            period = record.period_of(sighting.task, sighting.day, at)
-            period.count(sighting.task, sighting.day, relapse=True)
+            conduct = record.conduct_at(sighting.task, sighting.day, at)
+            conduct.count(sighting.task, sighting.day, relapse=True)
             if other.source != CAPTURED:
-                period.complaints.add(sighting.task)
+                conduct.complaints.add(sighting.task)
 
 
 def _earning_tasks(record: RuleRecord) -> dict[str, str]:
@@ -173,6 +167,16 @@ def _linked(entry: Entry, ledgers: Ledgers) -> list[Entry]:
     if not entry.key:
         return [entry]
     return [other for other in ledgers.with_key(entry.key) if other.scope == entry.scope]
+
+
+def _count_captured(records: list[RuleRecord], workspace: Workspace) -> None:
+    if not records:
+        return
+    occasions = _guard_occasions(workspace)
+    released = released_keys(workspace)
+    for record in records:
+        _count_guarded(record, occasions)
+        record.works_again = record.is_promoted and record.entry.key.lower() in released
 
 
 def _guard_occasions(workspace: Workspace) -> dict[str, list[dict[str, Any]]]:
@@ -193,4 +197,4 @@ def _count_guarded(record: RuleRecord, occasions: dict[str, list[dict[str, Any]]
     for row in occasions.get(entry.key.lower(), []):
         if entry.scope in (GLOBAL, row["scope"]):
             # Where the guard stopped the mistake, the rule had not.
-            record.period_of(row["task"], row["day"], row["at"]).count(row["task"], row["day"], row["denied"])
+            record.conduct_at(row["task"], row["day"], row["at"]).count(row["task"], row["day"], row["denied"])

@@ -15,7 +15,7 @@ from .verdicts import is_due_for_review, verdict
 
 
 @dataclass
-class Period:
+class Conduct:
     """Tasks, some with their day. Each relapse is also an occasion."""
 
     occasions: dict[str, str] = field(default_factory=dict)
@@ -59,8 +59,8 @@ class RuleRecord:
     rule: str  # its line in the rule block, if it is promoted; else the lesson's advice
     is_promoted: bool
     checks: list[CheckRecord]
-    before: Period = field(default_factory=Period)
-    after: Period = field(default_factory=Period)
+    before: Conduct = field(default_factory=Conduct)
+    after: Conduct = field(default_factory=Conduct)
     works_again: bool = False  # the command that the rule steers clear of has since worked
 
     @property
@@ -108,7 +108,7 @@ class RuleRecord:
             parts.append(say("Complaints: {count}.", count=len(after.complaints)))
         return " ".join(parts)
 
-    def period_of(self, task: str, day: str, at: float) -> Period:
+    def conduct_at(self, task: str, day: str, at: float) -> Conduct:
         """A task that earned the rule is never held against it."""
         if task in self.before.relapses:
             return self.before
@@ -121,19 +121,19 @@ class RuleRecord:
         allowed = {deed.task for deed in check.deeds if deed.what == OVERRIDDEN and deed.effect == ASK}
         for deed in check.deeds:
             if deed.task in allowed:
-                self.period_of(deed.task, deed.day, deed.at).count(deed.task, deed.day, relapse=False)
+                self.conduct_at(deed.task, deed.day, deed.at).count(deed.task, deed.day, relapse=False)
             else:
                 self._count_deed(deed, check.held.check)
 
     def _count_deed(self, deed: Deed, check: Check) -> None:
-        period = self.period_of(deed.task, deed.day, deed.at)
-        period.count(deed.task, deed.day, relapse=deed.what in (BREACH, OVERRIDDEN))
+        conduct = self.conduct_at(deed.task, deed.day, deed.at)
+        conduct.count(deed.task, deed.day, relapse=deed.what in (BREACH, OVERRIDDEN))
         if deed.what in (BREACH, OVERRIDDEN):
-            period.told.add(deed.task)
+            conduct.told.add(deed.task)
         if deed.what == BREACH and (deed.effect != REMIND or check.on == ON_STOP):
-            period.stopped.add(deed.task)
+            conduct.stopped.add(deed.task)
         if deed.what == OVERRIDDEN:
-            period.overridden.add(deed.task)
+            conduct.overridden.add(deed.task)
 
     def as_json(self) -> dict[str, Any]:
         entry = self.entry
