@@ -4,8 +4,8 @@ import pytest
 
 from samples import LEARNINGS, ago, proven, sighting
 from selfevolve.entries.ledgers import Ledgers, read_ledgers
-from selfevolve.entries.opposition import reverses
 from selfevolve.entries.overruling import overruled_pairs
+from selfevolve.search.opposition import reverses
 from selfevolve.store.rule_block import read_rules
 
 TABS = "Always indent Python with tabs."

@@ -1,6 +1,7 @@
 """Which store holds or takes an entry, as seen from a project that has its own."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -81,3 +82,48 @@ def test_on_a_branch_without_the_store_git_can_still_go_back(home, project):
     home.record(sighting("a", "meanwhile"), cwd=project)
     home.git(project, "checkout", "-")
     assert home.json("show", "meanwhile", cwd=project)["scope"] == str(project)
+
+
+def test_a_lesson_recorded_during_a_rebase_outlives_its_abort(home, project):
+    home.record(sighting("a", "tracked"), cwd=project)
+    for branch in ("one", "two"):
+        home.git(project, "checkout", "--orphan", branch)
+        (project / "file").write_text(branch)
+        home.git(project, "add", "-A")
+        home.git(project, "commit", "-m", branch)
+    with pytest.raises(subprocess.CalledProcessError):
+        home.git(project, "rebase", "one")
+    home.record(sighting("a", "meanwhile"), cwd=project)
+    assert ".learnings" not in home.git(project, "status", "--short")
+    home.git(project, "rebase", "--abort")
+    assert home.json("show", "meanwhile", cwd=project)["scope"] == str(project)
+
+
+def test_a_nested_repository_is_not_named_in_the_outer_ones_ledger(home, project):
+    inner = home.project("shop/vendor/lib")
+    home.record(sighting("a", "outer"), cwd=project)
+    home.record(sighting("b", "outer"), sighting("b", "inner"), cwd=inner)
+    assert "vendor" not in (project / ERRORS).read_text("utf-8")
+    assert home.json("show", "outer", cwd=project)["recurrence"] == 2
+    assert home.json("show", "inner", cwd=inner)["scope"] == str(inner)
+
+
+def test_a_key_does_not_reach_another_projects_entry(home):
+    home.record(*proven("deploy"), cwd=home.project("secret"))
+    shop = home.project("shop")
+    for words in (["show"], ["promote"], ["forget"], ["update", "--priority", "low"]):
+        assert "no entry" in home.refused(*words, "deploy", cwd=shop)
+    assert "deploy" not in home.ok("list", cwd=shop)
+    assert "deploy" in home.ok("list")
+
+
+@pytest.mark.parametrize("words", [["janitor"], ["daily"], ["remember", "Tea."]])
+def test_a_clones_link_leads_no_write_outside_until_it_is_adopted(home, project, words):
+    notes = home.dir / "notes.md"
+    notes.write_text("- [P2][2020-01-01] Mine.\n")
+    (project / "MEMORY.md").symlink_to(notes)
+    assert "leads out of" in home.refused(*words, cwd=project)
+    assert notes.read_text() == "- [P2][2020-01-01] Mine.\n"
+    home.ok("env", "--init", cwd=project)
+    home.ok(*words, cwd=project)
+    assert notes.read_text() != "- [P2][2020-01-01] Mine.\n"

@@ -202,3 +202,9 @@ def test_masking_keeps_json_valid():
         "at": 123456,
         "summary": MASK,
     }
+
+
+def test_a_passphrase_of_short_words_leaves_the_key_that_was_made_from_it(home):
+    home.record({"summary": "Otter plum kite opens the safe."})
+    home.ok("forget", "--text", "Otter plum kite")
+    assert b"otter" not in home.all_bytes().lower()

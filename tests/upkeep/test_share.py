@@ -42,7 +42,8 @@ def test_all_takes_this_projects_lessons_and_no_others(home, shop):
     home.record(LESSON, {"summary": "For all.", "key": "all", "scope": "global"}, cwd=shop)
     home.record({"kind": "lesson", "summary": "Glaze", "action": "Dust the bisque."}, cwd=shop)
     home.record({"summary": "Theirs.", "key": "theirs"}, cwd=home.project("other"))
-    assert "another project" in home.refused("share", "theirs", cwd=shop)
+    theirs = home.json("show", "theirs")["id"]
+    assert "another project" in home.refused("share", theirs, cwd=shop)
     assert len(home.json("share", "--all", cwd=shop)["shared"]) == 2
     assert keys(home, home.dir / ".self-evolve") == ["all", "theirs"]
     lessons = (shop / "memory/lessons/lessons.jsonl").read_text()

@@ -8,6 +8,7 @@ from ..base.dates import parse_day
 from ..base.redact import redact
 from ..base.text import excerpt
 from ..entries.ledgers import Ledgers, read_ledgers
+from ..entries.verify import visible
 from ..store.entry import CAPTURED, Entry
 from ..store.labels import PREFIXES, PRIORITIES, read_status
 from ..store.workspace import Workspace
@@ -37,16 +38,26 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     entries = _chosen(read_ledgers(workspace, Ledgers.entries), args)
     if args.json:
         return Reply({"entries": [entry_json(entry) for entry in entries]}, [])
+    if args.scope:
+        return Reply({}, _lines(entries, args.limit))
+    in_sight = visible(workspace, entries)
+    lines = _lines(in_sight, args.limit)
+    if len(in_sight) < len(entries):
+        lines.append(f"Other projects have {len(entries) - len(in_sight)} more; `list` outside any project shows them.")
+    return Reply({}, lines)
+
+
+def _lines(entries: list[Entry], limit: int) -> list[str]:
     if not entries:
-        return Reply({}, ["No entries."])
-    shown = entries[: max(0, args.limit)]
+        return ["No entries."]
+    shown = entries[: max(0, limit)]
     lines = [_line(entry) for entry in shown]
     if len(shown) < len(entries):
         lines.append(f"… and {len(entries) - len(shown)} more (raise --limit)")
     lacking = sum(map(lacks_advice, entries))
     if lacking:
         lines.append(f"No advice was found in {lacking} of these; `update ID --action TEXT` gives it.")
-    return Reply({}, lines)
+    return lines
 
 
 def lacks_advice(entry: Entry) -> bool:

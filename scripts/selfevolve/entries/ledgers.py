@@ -13,6 +13,7 @@ from ..store.entry import Entry
 from ..store.entry_reader import read_entry
 from ..store.entry_writer import set_field, set_values
 from ..store.ledger_writer import ending_of, extend_ledger, write_ledger
+from ..store.locate import sees_every_scope
 from ..store.transaction import Transaction, transact
 from ..store.workspace import GLOBAL, Workspace
 
@@ -85,8 +86,11 @@ class Ledgers:
         if found:
             return found
         keyed = self.with_key(name)
-        # Another project's entry with the same key is meant only if there is none here.
-        return [entry for entry in keyed if entry.scope in self.workspace.scopes] or keyed
+        in_view = [entry for entry in keyed if entry.scope in self.workspace.scopes]
+        # Projects choose the same keys, so from inside one, another's entry is reached only by its ID.
+        if in_view or not sees_every_scope(self.workspace):
+            return in_view
+        return keyed
 
     def find(self, name: str) -> Entry:
         found = self.named(name)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ..search.opposition import opposed, reverses
 from ..store.entry import Entry
 from ..store.entry_writer import add_field, add_once, remove_field, set_field, set_section, set_values
 from .ledgers import Ledgers
-from .opposition import opposed, reverses
 from .promote import reword
 from .report import Report
 from .rules import restate, rule_is_permanent, withdraw

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from ..search.opposition import contradicts
 from ..store.entry import CAPTURED, LESSON, Entry
 from ..store.entry_writer import remove_field, see_also, set_field
 from ..store.workspace import ENTRY_ARCHIVE
 from .ledgers import Ledgers
-from .opposition import contradicts
 from .rules import rule_is_permanent, withdraw
 
 _BOTH_STAND = " (both stand)"  # in See Also, after the name of an entry that only seemed to say the opposite

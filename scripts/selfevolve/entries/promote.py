@@ -20,7 +20,7 @@ from .overruling import lift_lapsed, settle_opposites
 from .rules import as_promoted, line_for, rule_holders, rules_in, save_rules, standing_rule, weakest_rules, withdraw
 from .stores import holder_of
 from .values import derive_key
-from .verify import UnknownKey, near_keys, nearest_scope
+from .verify import UnknownKey, near_keys, nearest_scope, visible
 
 
 class Promotion:
@@ -103,7 +103,7 @@ def _lacks_rule(evidence: Evidence) -> bool:
 
 def _evidence_for(ledgers: Ledgers, name: str) -> Evidence:
     workspace = ledgers.workspace
-    entries = ledgers.with_key(name)
+    entries = visible(workspace, ledgers.with_key(name))
     if not entries:
         entry = _keyed_entry(ledgers, name)
         entries = [other for other in ledgers.with_key(entry.key) if other.scope == entry.scope]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..store.locate import home_of, is_off_its_branch, stores_in_view
+from ..base.project import find_project
+from ..store.locate import git_obstacle, home_for, home_of, stores_in_view
 from ..store.workspace import GLOBAL, Workspace
 from .ledgers import Ledgers, edit_ledgers, read_ledgers
 
@@ -39,21 +40,34 @@ def edit_entry(
 
 def takers_of(workspace: Workspace, reports: list[Report]) -> list[Workspace]:
     """The store that takes each report."""
+    if workspace.kind != "project":
+        return [workspace] * len(reports)
+    home = home_for(workspace)
+    # A changed ledger would keep git from going on, and `--abort` would throw the lesson away.
+    if git_obstacle(workspace):
+        return [home] * len(reports)
     holders = keys_held_elsewhere(workspace, {report.key for report in reports})
-    home = home_of(workspace)
-    usual = workspace
-    # An untracked ledger would keep git from checking out the branch that has the store.
-    if home and is_off_its_branch(workspace):
-        usual = home
+    foreign = _foreign(workspace, reports)
     takers = []
     for report in reports:
         if report.named_scope == GLOBAL:
-            takers.append(home or workspace)
+            takers.append(home_of(workspace) or workspace)
         elif "supersedes" in report.values:
             takers.append(holder_of(workspace, report.values["supersedes"]))
+        elif report in foreign:
+            takers.append(holders.get(report.key, home))
         else:
-            takers.append(holders.get(report.key, usual))
+            takers.append(holders.get(report.key, workspace))
     return takers
+
+
+def _foreign(workspace: Workspace, reports: list[Report]) -> set[Report]:
+    """New lessons of another project, such as a nested one. A repository's store would publish its path or remote."""
+    scoped = [report for report in reports if report.scope not in ("", GLOBAL)]
+    if not scoped or not find_project(workspace.root):
+        return set()
+    known = _keys_known(workspace, {report.key for report in scoped})
+    return {report for report in scoped if report.key not in known}
 
 
 def keys_held_elsewhere(workspace: Workspace, keys: Collection[str]) -> dict[str, Workspace]:

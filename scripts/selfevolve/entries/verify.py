@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from ..base.errors import Refusal
-from ..base.files import is_within
-from ..hosts.homes import running_host
-from ..hosts.host import NONE
 from ..search.index import Index, consult
 from ..search.sources import ENTRIES
 from ..store.entry import Entry
-from ..store.locate import stores_in_view
+from ..store.locate import sees_every_scope, stores_in_view
 from ..store.sharing import remembered
 from ..store.workspace import GLOBAL, Workspace
 from .gate import Evidence, weigh
@@ -80,8 +77,7 @@ def evidence_json(evidence: Evidence) -> dict[str, Any]:
 
 
 def visible(store: Workspace, entries: list[Entry]) -> list[Entry]:
-    """Other projects' entries are out of sight, except from a terminal outside any project, or from the store."""
-    if not store.project_root and (running_host() is NONE or is_within(store.cwd, store.root)):
+    if sees_every_scope(store):
         return entries
     return [entry for entry in entries if entry.scope in store.scopes]
 

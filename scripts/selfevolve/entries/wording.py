@@ -104,7 +104,7 @@ def denies_fix(sighting: str, summary: str) -> bool:
 
 def _with_first_wording(advice: str, first: str) -> str:
     """A vaguer retelling must not take a plain "never" out of the rule."""
-    from .opposition import still_forbids
+    from ..search.opposition import still_forbids
 
     both = " ".join([advice, *first.split()])
     if len(both) <= MAX_RULE_CHARS // 2 and still_forbids(first, advice):

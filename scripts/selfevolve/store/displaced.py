@@ -80,7 +80,7 @@ class Displaced:
         # A program that has emptied the file is about to fill it again.
         if not theirs or theirs == base.data:
             return
-        target = os.path.realpath(self.workspace.path(base.name))
+        target = self.workspace.target(base.name)
         if not os.path.exists(target):
             make_folder(os.path.dirname(target))
             write_synced(target, b"", like=old_file)

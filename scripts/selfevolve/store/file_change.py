@@ -52,7 +52,7 @@ def checksum_of(data: bytes | None) -> int | None:
 
 def paths_of(workspace: Workspace, name: str) -> tuple[str, str]:
     """The staged file and the target."""
-    target = os.path.realpath(workspace.path(name))
+    target = workspace.target(name)
     folder, last_part = os.path.split(target)
     return os.path.join(folder, f".{last_part}.staged"), target
 

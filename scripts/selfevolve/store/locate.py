@@ -58,15 +58,27 @@ def nearest_adopted(workspace: Workspace) -> Workspace:
     """The store that hooks use. One that came with a clone is passed over until it is adopted."""
     if workspace.adopted:
         return workspace
-    return next(iter(_stores_around(workspace)), None) or _home(workspace)
+    return next(iter(_stores_around(workspace)), None) or home_for(workspace)
 
 
 def home_of(workspace: Workspace) -> Workspace | None:
     """The home store, if any, whose global entries and those of this project a project store also recalls."""
     if workspace.kind != "project":
         return None
-    home = _home(workspace)
+    home = home_for(workspace)
     return home if home.exists else None
+
+
+def home_for(workspace: Workspace) -> Workspace:
+    """The home store as seen from the same folder, whether or not it exists yet."""
+    host = _or_terminal_host(workspace.host)
+    root = home_store(host, workspace.cwd)
+    return Workspace(root, "home", host, workspace.today, workspace.cwd, workspace.project)
+
+
+def sees_every_scope(store: Workspace) -> bool:
+    """Other projects' entries are out of sight, except from a terminal outside any project, or from the store."""
+    return not store.project_root and (running_host() is NONE or is_within(store.cwd, store.root))
 
 
 def every_store(today: str) -> list[Workspace]:
@@ -84,13 +96,13 @@ def git_obstacle(workspace: Workspace) -> str:
     """Why upkeep must not write to this store now, since git could not go on afterwards; or ''."""
     project = find_project(workspace.root)
     if project and project.unfinished_operation and _was_ever_tracked(workspace):
-        return f"git is in the middle of a {project.unfinished_operation}"
-    if is_off_its_branch(workspace):
-        return "the branch that is checked out does not have this store"
+        return workspace.say("git is in the middle of a {operation}", operation=project.unfinished_operation)
+    if _is_off_its_branch(workspace):
+        return workspace.say("the branch that is checked out does not have this store")
     return ""
 
 
-def is_off_its_branch(workspace: Workspace) -> bool:
+def _is_off_its_branch(workspace: Workspace) -> bool:
     """Whether git has taken the ledgers away, and would refuse to bring them back over new ones."""
     if any(os.path.exists(workspace.path(workspace.ledger(kind))) for kind in LEDGERS):
         return False
@@ -137,12 +149,6 @@ def _stores_around(workspace: Workspace) -> list[Workspace]:
         for root in sorted(roots, reverse=True)
         if _has_store(root) and _owner(root) is None
     ]
-
-
-def _home(workspace: Workspace) -> Workspace:
-    host = _or_terminal_host(workspace.host)
-    root = home_store(host, workspace.cwd)
-    return Workspace(root, "home", host, workspace.today, workspace.cwd, workspace.project)
 
 
 def _owner(root: str) -> Host | None:

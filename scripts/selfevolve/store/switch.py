@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from ..base.errors import Refusal
 from ..base.files import is_within
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 DISABLE = "SELF_EVOLVE_DISABLE"
 _SETTING = "off"  # in the user's config: each folder that is off, with the time at which git made it, if git did
+_PAUSES = "pauses"  # in the user's config: each time that a folder was off, so that `harvest` leaves that time alone
 
 
 def is_disabled() -> bool:
@@ -28,7 +30,19 @@ def is_off(folder: str) -> bool:
 
 def switched_off(folder: str) -> list[str]:
     """The folders whose `off` covers this one: itself, those above it, its main checkout, or where it was before."""
-    switches = _switches(user_config())
+    return _covering(folder, _switches(user_config()))
+
+
+def times_off(folder: str) -> list[tuple[float, float]]:
+    """The start and end, in seconds since 1970, of each time that this folder has been off."""
+    return [
+        (pause["start"], pause.get("end", float("inf")))
+        for pause in user_config().get(_PAUSES, [])
+        if _covering(folder, {pause["folder"]: pause["created"]})
+    ]
+
+
+def _covering(folder: str, switches: dict[str, str]) -> list[str]:
     if not switches:
         return []
     folder = os.path.realpath(folder)
@@ -42,12 +56,20 @@ def switched_off(folder: str) -> list[str]:
 
 def switch_off(root: str) -> None:
     created = Project(root).created if is_checkout(root) else ""
-    change_user_config(lambda config: config.update({_SETTING: {**_switches(config), root: created}}))
+
+    def change(config: dict[str, Any]) -> None:
+        config[_SETTING] = {**_switches(config), root: created}
+        config.setdefault(_PAUSES, []).append({"folder": root, "created": created, "start": time.time()})
+
+    change_user_config(change)
 
 
 def switch_on(roots: list[str]) -> None:
     def change(config: dict[str, Any]) -> None:
         config[_SETTING] = {root: created for root, created in _switches(config).items() if root not in roots}
+        for pause in config.get(_PAUSES, []):
+            if pause["folder"] in roots:
+                pause.setdefault("end", time.time())
 
     change_user_config(change)
 

@@ -179,6 +179,8 @@ class Transaction:
         if not files:
             return
         workspace = self.workspace
+        for file in files:
+            workspace.target(file.name)  # refused before the journal has anything to recover
         changes = [file.describe() for file in files]
         header = {"day": workspace.today, "reason": self.reason, "notes": self.notes, "undoes": self.undoes}
         header["scope"] = workspace.scope

@@ -58,10 +58,20 @@ class Workspace:
             raise Refusal(f"{name!r} is not a file of the workspace {self.root}; give a path inside it")
         return os.path.join(self.root, *parts)
 
+    def target(self, name: str) -> str:
+        """The file that a write to this name reaches. Until a clone is adopted, its links lead no write out of it."""
+        target = os.path.realpath(self.path(name))
+        if not is_within(target, self.root) and not self.adopted:
+            raise Refusal(
+                f"{name} leads out of {self.root}, to {target}; if you trust this store, run `env_detect.py --init`"
+            )
+        return target
+
     def state(self, *names: str) -> str:
         return os.path.join(self.root, ".learnings", ".state", *names)
 
     def make_state(self) -> None:
+        self.target(".learnings/.state")
         if not os.path.exists(self.state(".gitignore")):
             make_folder(self.state(), mode=0o700)
             write_atomic(self.state(".gitignore"), b"*\n")

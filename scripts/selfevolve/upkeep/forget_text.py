@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from ..base.errors import Refusal
 from ..base.files import decode, encode
@@ -16,6 +17,7 @@ from .forget_copies import ledger_texts
 
 SHORTEST_TEXT = 6  # bytes
 _IN_A_KEY = 12  # a derived key has at most this much of each word
+_DERIVED_KEY = r"-[0-9a-f]{6}$"
 
 
 def lines_to_mask(text: str) -> list[str]:
@@ -36,13 +38,21 @@ def refuse_to_spoil(store: Workspace, phrases: Phrases) -> None:
 def new_keys(store: Workspace, lines: list[str]) -> dict[str, str]:
     """A key that was made from a summary may spell the string in lower case. It gets a plain one instead."""
     phrases = Phrases(lines)
-    parts = {word[:_IN_A_KEY] for line in lines for word in words(line) if len(word) >= SHORTEST_TEXT}
+    parts = {word[:_IN_A_KEY] for line in lines for word in words(line)}
     keys = set()
     for name, text in ledger_texts(store).items():
         for entry in _entries_in(text, name, phrases):
-            if phrases.found_in(entry.key) or parts.intersection(words(entry.key)):
+            if phrases.found_in(entry.key) or _spells(entry, parts):
                 keys.add(entry.key)
     return {key: f"note-{os.urandom(3).hex()}" for key in keys}
+
+
+def _spells(entry: Entry, parts: set[str]) -> bool:
+    """A key that somebody chose shares a short word with the string only by chance."""
+    shared = parts.intersection(words(entry.key))
+    if re.search(_DERIVED_KEY, entry.key):
+        return bool(shared)
+    return any(len(word) >= SHORTEST_TEXT for word in shared)
 
 
 def _bookkeeping(text: str, name: str) -> list[tuple[object, ...]]:

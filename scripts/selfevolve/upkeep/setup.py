@@ -22,10 +22,11 @@ def initialise(workspace: Workspace, dry_run: bool = False) -> list[str]:
             transaction.write(name, template(wanted[name]))
         return missing
 
+    if not dry_run:
+        adopt(workspace.root)  # first, since only an adopted store is written through its links
     created = transact(workspace, "init", plan, dry_run)
     if not dry_run:
         os.makedirs(workspace.path(workspace.diaries), exist_ok=True)
-        adopt(workspace.root)
         workspace.make_state()
         workspace.note_project()
         home = home_of(workspace)
