@@ -18,7 +18,7 @@ from .skills.briefing import Briefing, brief
 from .skills.feedback import give_feedback
 from .skills.finding import list_skills, load_skill
 from .skills.learning import record_episode
-from .skills.lesson_guard import Limits
+from .skills.screening import Limits
 from .skills.task_input import read_task
 from .store.check_format import make_check
 from .store.locate import locate

@@ -62,6 +62,7 @@ def test_a_person_who_takes_the_offers_ends_with_their_habits_and_the_next_step(
     done = at_a_terminal(user, "\ny\n\n")
     assert "one memory for Claude Code and Codex" in done.stderr and "3 transcripts" in done.stderr
     assert "keeps getting wrong, in 3 sessions" in done.stdout and done.stdout.endswith("evolve.py import\n")
+    assert f"{user.dir}/.claude/skills/self-evolve/scripts/evolve.py import" in done.stdout
     assert not (user.dir / ".claude/memory").exists()
     start = {"hook_event_name": "SessionStart", "session_id": "new", "cwd": str(user.home.project())}
     assert "zsh" in user.home.ok("hook", "--host", "claude-code", stdin=json.dumps(start))

@@ -229,6 +229,13 @@ def test_a_damaged_line_hides_nothing_and_is_kept(home):
     file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n\r\n") + wrong)
     assert run(home, release())["patterns"][0]["support"] == 2
     assert wrong in file.read_bytes() and len(home.json("stats")["problems"]) == 2
+    assert home.ok("episode", "--patterns").count("cannot be read") == 2
+
+
+def test_full_width_letters_give_the_same_label(home):
+    for domain in ("web", "ｗｅｂ"):
+        run(home, {"task": "Release the shop", "domain": domain, "status": "success"})
+    assert [episode.domain for episode in recorded(home)] == ["web", "web"]
 
 
 def test_two_branches_that_record_episodes_merge_in_git(home):

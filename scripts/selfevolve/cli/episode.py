@@ -41,9 +41,7 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.domain or args.type or args.status or args.since:
         raise Refusal("--domain, --type, --status and --since go with --list; an episode gives its own in the JSON")
     if args.patterns:
-        patterns = list_patterns(workspace)
-        lines = first(list(map(describe_pattern, patterns)), 30, "--json has all")
-        return Reply({"patterns": [pattern.as_json() for pattern in patterns]}, lines or ["No patterns yet."])
+        return _patterns(workspace)
     if args.forget:
         forget_episode(workspace, args.forget, args.dry_run)
         return Reply({"forgotten": args.forget}, [f"forgot {args.forget}"])
@@ -79,9 +77,21 @@ def _list(args: Namespace, workspace: Workspace) -> Reply:
         since = parse_day(args.since, "--since")
     found, damaged = list_episodes(workspace, since, label(args.domain), label(args.type), args.status or "")
     lines = first(list(map(_row, found)), args.limit, "--limit")
-    lines += [f"{place} cannot be read; mend or delete it" for place in damaged[:10]]
+    lines += _unreadable(damaged)
     shown = [episode.as_json() for episode in found[: args.limit]]
     return Reply({"episodes": shown, "total": len(found), "damaged": damaged}, lines or ["No episodes."])
+
+
+def _patterns(workspace: Workspace) -> Reply:
+    patterns, damaged = list_patterns(workspace)
+    lines = first(list(map(describe_pattern, patterns)), 30, "--json has all")
+    lines += _unreadable(damaged)
+    shown = [pattern.as_json() for pattern in patterns]
+    return Reply({"patterns": shown, "damaged": damaged}, lines or ["No patterns yet."])
+
+
+def _unreadable(places: list[str]) -> list[str]:
+    return [f"{place} cannot be read; mend or delete it" for place in places[:10]]
 
 
 def _row(episode: Episode) -> str:

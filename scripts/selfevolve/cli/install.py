@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from ..base.assets import command
+from ..base.assets import PYTHON, command
 from ..base.text import counted
 from ..capture.survey import survey_disk
 from ..hosts.transcripts import find_transcripts
@@ -123,7 +125,10 @@ def _with_first_steps(reply: Reply, args: Namespace, workspace: Workspace, targe
         survey = survey_disk(workspace, paths)
         data["habits"] = survey.as_json()
         lines += ["", *survey.lines(), ""]
+    # The host's permission rules name its own copy, and the clone may be deleted.
+    script = os.path.join(targets[0].skill, "scripts", "evolve.py").replace(os.sep, "/")
+    evolve = shlex.join([PYTHON, script])
     if paths and not wants_harvest:
-        lines.append(f"To learn from your past sessions now: {command('harvest')}")
-    lines.append(f"Next, to have the rules in your own files held too, ask your agent to run: {command('import')}")
+        lines.append(f"To learn from your past sessions now: {evolve} harvest")
+    lines.append(f"Next, to have the rules in your own files held too, ask your agent to run: {evolve} import")
     return Reply(data, lines)

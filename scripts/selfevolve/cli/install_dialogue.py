@@ -37,23 +37,30 @@ def settle(args: Namespace, receipt: Receipt, plans: list[Plan]) -> Reply:
         return Reply({"done": False}, ["Nothing was changed."], 1)
     if not args.dry_run:
         carry_out(receipt, plans)
-    changes = [{"part": plan.title, "stage": each.stage, "what": each.what} for plan in plans for each in plan.changes]
-    problems = [problem for plan in plans for problem in plan.problems]
-    data = {
-        "done": not args.dry_run,
-        "changes": changes,
-        "problems": problems,
-        "steps": [step for plan in plans for step in plan.steps],
-        "notes": [note for plan in plans for note in plan.notes],
-    }
-    lines = _describe(plans, with_changes=not asking)
-    if not (changes or problems):
-        lines.append("Nothing to change.")
-    elif problems and not args.dry_run:
-        lines.append("Not all of it could be done.")
-    elif not args.dry_run:
-        lines.append("Done.")
-    return Reply(data, lines, int(bool(problems)))
+    has_problems = any(plan.problems for plan in plans)
+    lines = _describe(plans, with_changes=not asking) + _ending(plans, has_problems, args.dry_run)
+    return Reply({"done": not args.dry_run, **_as_json(plans)}, lines, int(has_problems))
+
+
+def _ending(plans: list[Plan], has_problems: bool, dry_run: bool) -> list[str]:
+    if not has_problems and not any(plan.changes for plan in plans):
+        return ["Nothing to change."]
+    if dry_run:
+        return []
+    if has_problems:
+        return ["Not all of it could be done."]
+    return ["Done."]
+
+
+def _as_json(plans: list[Plan]) -> dict[str, list[object]]:
+    data: dict[str, list[object]] = {"changes": [], "problems": [], "steps": [], "notes": []}
+    for plan in plans:
+        for change in plan.changes:
+            data["changes"].append({"part": plan.title, "stage": change.stage, "what": change.what})
+        data["problems"] += plan.problems
+        data["steps"] += plan.steps
+        data["notes"] += plan.notes
+    return data
 
 
 def _describe(plans: list[Plan], with_changes: bool = True) -> list[str]:

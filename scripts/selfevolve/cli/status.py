@@ -9,7 +9,7 @@ from ..base.assets import command
 from ..base.text import counted
 from ..install.receipt import Receipt
 from ..store.workspace import Workspace
-from ..upkeep.status import Status, Step, next_steps, status
+from ..upkeep.status import NextStep, Status, next_steps, status
 from .reply import Reply
 
 
@@ -59,5 +59,5 @@ def _describe(workspace: Workspace, found: Status) -> Iterator[str]:
         yield size
 
 
-def _offer(workspace: Workspace, step: Step) -> str:
+def _offer(workspace: Workspace, step: NextStep) -> str:
     return f"{step.reason}: {command(*step.command, *workspace.option)}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .events import AFTER, BEFORE, COMMAND, EDIT, MACHINE, POSIX, POWERSHELL, STOP, Edit, Event
+from .events import AFTER, BEFORE, COMMAND, EDIT, MACHINE, NATIVE_SHELL, STOP, Edit, Event
 from .interface import Host
 from .payload import object_at, text_at
 
@@ -26,7 +26,7 @@ class Codex(Host):
     loads = ("AGENTS.md",)
     user_skills = "skills"
     knows_folder_before = False
-    shell_tools: ClassVar[dict[str, str]] = {"Bash": POWERSHELL if os.name == "nt" else POSIX}
+    shell_tools: ClassVar[dict[str, str]] = {"Bash": NATIVE_SHELL}
     edit_tools = ("apply_patch",)
 
     def loaded_files(self, folder: str) -> list[str]:

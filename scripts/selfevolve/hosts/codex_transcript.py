@@ -99,7 +99,8 @@ class CodexReader(Reader):
 
     def _command(self, item: dict[str, Any], command: object, folder: str = "") -> Event:
         event = self._call(item, "Bash", {"command": _script(command)})
-        event.shell = POWERSHELL if self.session["cwd"][1:2] == ":" else POSIX
+        has_drive_letter = self.session["cwd"][1:2] == ":"
+        event.shell = POWERSHELL if has_drive_letter else POSIX
         event.cwd = within(event.cwd, folder)
         return event
 

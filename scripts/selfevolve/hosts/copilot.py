@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
-from .events import COMMAND, POSIX, POWERSHELL, START, Edit, Event, Reply
+from .events import COMMAND, NATIVE_SHELL, POSIX, POWERSHELL, START, Edit, Event, Reply
 from .interface import Host
 from .payload import status_after, text_at
 
@@ -26,7 +24,7 @@ class Copilot(Host):
     can_ask = True
     # Hooks use the first name of each pair, and transcripts the second.
     shell_tools: ClassVar[dict[str, str]] = {
-        "Bash": POWERSHELL if os.name == "nt" else POSIX,
+        "Bash": NATIVE_SHELL,
         "bash": POSIX,
         "powershell": POWERSHELL,
     }

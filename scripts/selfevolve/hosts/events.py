@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ..base.errors import Refusal
 from ..base.files import read_text
 
@@ -25,6 +27,7 @@ TOOL = "tool"
 # The language of a command.
 POSIX = "posix"
 POWERSHELL = "powershell"
+NATIVE_SHELL = POWERSHELL if os.name == "nt" else POSIX
 
 # Who is speaking.
 OWNER = "owner"

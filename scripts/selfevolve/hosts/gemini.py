@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
-from .events import AFTER, BEFORE, COMMAND, POSIX, POWERSHELL, PROMPT, START, STOP, Edit, Event, Reply
+from .events import AFTER, BEFORE, COMMAND, NATIVE_SHELL, PROMPT, START, STOP, Edit, Event, Reply
 from .interface import Host, within
 from .payload import prose_at, status_after, text_at
 
@@ -35,7 +33,7 @@ class Gemini(Host):
         "AfterTool": AFTER,
         "AfterAgent": STOP,
     }
-    shell_tools: ClassVar[dict[str, str]] = {"run_shell_command": POWERSHELL if os.name == "nt" else POSIX}
+    shell_tools: ClassVar[dict[str, str]] = {"run_shell_command": NATIVE_SHELL}
     edit_tools = ("write_file", "replace")
     unhooked_tools = ("read_file", "read_many_files", "list_directory", "glob", "grep_search", "write_todos")
 

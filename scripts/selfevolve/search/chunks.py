@@ -70,7 +70,7 @@ def _field_terms(field: str) -> str:
     return "\n".join([" ".join(terms(part)) for part in field.split("\0")])
 
 
-def read_span(source: Source, data: bytes, group_day: str) -> Chunk:
+def read_chunk(source: Source, data: bytes, group_day: str) -> Chunk:
     """An entry of a ledger, a line of a JSON lessons file, or a whole skill."""
     if source.kind == SKILL:
         return _skill(source.name, data)
@@ -132,7 +132,9 @@ def loose_lessons(source: Source, data: bytes, first_line: int, kind: str = LESS
     found = []
     for lesson in stated_lessons(notes, kind):
         # Where lessons alone are indexed, the rest of their words is found through the passages.
-        rest = "" if source.only_lessons else "".join(notes.lines[lesson.start : lesson.end])
+        rest = ""
+        if not source.only_lessons:
+            rest = "".join(notes.lines[lesson.start : lesson.end])
         chunk = _of_entry(database.MARKDOWN, lesson.as_entry(source.name, source.day), rest)
         chunk.line = first_line + lesson.start
         chunk.size = lesson.end - lesson.start

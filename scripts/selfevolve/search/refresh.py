@@ -192,7 +192,7 @@ def _index_spans(writer: Writer, source: chunks.Source, part: _Part, spans: list
         if not row and writer.is_late:
             writer.is_behind = True
             continue
-        row = row or writer.insert(source.name, chunks.read_span(source, part.data[start:end], day))
+        row = row or writer.insert(source.name, chunks.read_chunk(source, part.data[start:end], day))
         numbers += (digest, row, line, part.offset + start, part.offset + end)
     return _replace(writer, old, numbers)
 

@@ -1,4 +1,4 @@
-"""The gate for lessons that nobody asked for: the right ones, or none.
+"""Choosing the lessons that nobody asked for: the right ones, or none.
 
 A lesson's evidence is how unlikely it is to share these words with the request by chance. It must pass a bar that
 rises with the number of lessons and the lengths of the request and the lesson, since each gives chance another try.

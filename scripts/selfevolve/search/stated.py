@@ -134,8 +134,12 @@ def _among_parts(notes: Notes, section: Block, parts: list[Part], title: str, re
     if is_essay and plain and section.depth > 1:
         yield _lesson(section.start, plain[-1].end, topic, plain[0].text)
         return
+    yield from _one_for_each_part(notes, plain, topic, readiness)
+
+
+def _one_for_each_part(notes: Notes, parts: list[Part], topic: str, readiness: int) -> Iterator[Stated]:
     header: list[str] = []
-    for part in plain:
+    for part in parts:
         if part.text.startswith("|"):
             header = header or _cells(part.text)
             lesson = _row(part, header, readiness)

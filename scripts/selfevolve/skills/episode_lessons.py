@@ -21,7 +21,7 @@ from ..store.tasks import task_label
 from ..store.workspace import GLOBAL
 from .episode_input import Submission
 from .episodes import Episode
-from .lesson_guard import Candidate, Limits, objection, squeeze
+from .screening import Candidate, Limits, objection, squeeze
 
 NAMED_EPISODES = 20
 

@@ -15,11 +15,11 @@ from .episode_input import Submission, read_submission
 from .episode_lessons import Rejected, learn
 from .episodes import Episode
 from .feedback import Feedback, feedback_in, give_feedback, subjects
-from .lesson_guard import Candidate, Limits
 from .model import Model
 from .model_lessons import ask_for_lessons
 from .patterns import Pattern, find_patterns
 from .proposals import propose
+from .screening import Candidate, Limits
 from .skill_files import Skill
 from .writing import write_with_model
 

@@ -17,9 +17,9 @@ from ..shell.safety import hazards
 from ..store.workspace import Workspace
 from .episode_input import Submission
 from .episode_lessons import Rejected
-from .lesson_guard import Candidate
 from .likeness import says_the_same
 from .model import Model, json_replies
+from .screening import Candidate
 
 MAX_LESSONS = 3
 _MOST_READ = 12

@@ -31,9 +31,10 @@ def list_episodes(
     return list(filter(is_wanted, reversed(found))), damaged
 
 
-def list_patterns(workspace: Workspace) -> list[Pattern]:
-    found, _ = episodes.read_all(workspace, archived=False)
-    return find_patterns(episode for episode in found if episode.scope in workspace.scopes)
+def list_patterns(workspace: Workspace) -> tuple[list[Pattern], list[str]]:
+    """Those in view, and the places that could not be read."""
+    found, damaged = episodes.read_all(workspace, archived=False)
+    return find_patterns(episode for episode in found if episode.scope in workspace.scopes), damaged
 
 
 def forget_episode(workspace: Workspace, identifier: str, dry_run: bool = False) -> None:

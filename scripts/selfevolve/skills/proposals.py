@@ -8,7 +8,7 @@ from ..shell.harmless import fix_kind
 from ..shell.parse import parse
 from .episode_input import Submission
 from .episodes import Correction, Episode
-from .lesson_guard import Candidate, is_prohibition
+from .screening import Candidate, is_prohibition
 
 
 def propose(submission: Submission) -> list[Candidate]:

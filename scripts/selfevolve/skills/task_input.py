@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -58,7 +59,8 @@ def items_of(given: Mapping[str, Any], name: str) -> list[Any]:
 
 def label(text: str) -> str:
     """`Bug fix` and `bug_fix` are one label."""
-    return "-".join(words(excerpt(text, 200), keep="+#"))[:40].rstrip("-")
+    plain = unicodedata.normalize("NFKC", excerpt(text, 200))
+    return "-".join(words(plain, keep="+#"))[:40].rstrip("-")
 
 
 def _tags(fields: Mapping[str, Any]) -> list[str]:

@@ -12,7 +12,7 @@ from ..entries.ledgers import Ledgers, read_ledgers
 from ..entries.rules import standing_rule
 from ..memory.janitor import budget_of, stats
 from ..memory.standing import left_out
-from ..store.switch import is_disabled, switched_off
+from ..store.switch import is_off
 from ..store.upkeep_state import UpkeepState
 from ..store.workspace import MEMORY, Workspace
 from . import importing
@@ -39,14 +39,14 @@ class Status(NamedTuple):
         return not self.entries and not self.archived
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     reason: str
     command: tuple[str, ...]
 
 
-_HABITS = Step("see what your agent keeps getting wrong", ("habits",))
-_INSTALL = Step("set up a store, hooks and a schedule", ("install",))
-_IMPORT = Step("go through the rules that you have written down already", ("import",))
+_HABITS = NextStep("see what your agent keeps getting wrong", ("habits",))
+_INSTALL = NextStep("set up a store, hooks and a schedule", ("install",))
+_IMPORT = NextStep("go through the rules that you have written down already", ("import",))
 
 
 def status(workspace: Workspace) -> Status:
@@ -73,27 +73,27 @@ def _status(ledgers: Ledgers, dropped: int) -> Status:
         last_daily=state.last_run,
         worksheet=len(state.waiting),
         has_imported=any(entry.imported_from for entry in entries),
-        is_off=is_disabled() or bool(switched_off(workspace.cwd)),
+        is_off=is_off(workspace.cwd),
         left_out=dropped,
     )
 
 
-def next_steps(workspace: Workspace, found: Status, installed: bool) -> list[Step]:
+def next_steps(workspace: Workspace, found: Status, installed: bool) -> list[NextStep]:
     """What to do now. A newcomer is also shown the steps after it."""
     if not os.path.isdir(workspace.root) or (found.is_empty and not installed):
         return [_HABITS, _INSTALL, _IMPORT]
     if not workspace.exists or not workspace.adopted:
-        return [Step("adopt this store", ("env", "--init"))]
+        return [NextStep("adopt this store", ("env", "--init"))]
     if found.is_empty:
-        return [Step("learn from past sessions", ("harvest",)), _IMPORT]
+        return [NextStep("learn from past sessions", ("harvest",)), _IMPORT]
     if installed and not found.has_imported and importing.waiting(workspace):
         return [_IMPORT]
     if found.last_daily != workspace.today:
-        return [Step("run today's upkeep", ("daily",))]
+        return [NextStep("run today's upkeep", ("daily",))]
     if found.worksheet:
-        return [Step("go through the worksheet", ("daily",))]
+        return [NextStep("go through the worksheet", ("daily",))]
     if not installed and workspace.kind != "named":
         return [_INSTALL]
     if found.needs_compacting:
-        return [Step("shrink MEMORY.md", ("janitor", "--compact", "--dry-run"))]
-    return [Step("see whether the agent is improving", ("report",))]
+        return [NextStep("shrink MEMORY.md", ("janitor", "--compact", "--dry-run"))]
+    return [NextStep("see whether the agent is improving", ("report",))]

@@ -22,7 +22,7 @@ _LONG_COPY = 40  # letters; advice of up to this length counts as copied only if
 
 @dataclass
 class Limits:
-    """The guard's thresholds. Length is in UTF-8 bytes, since a Chinese character says as much as three letters."""
+    """What a lesson must reach. Length is in UTF-8 bytes, since a Chinese character says as much as three letters."""
 
     min_confidence: float = 0.5
     min_conditions: int = 1

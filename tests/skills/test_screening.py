@@ -1,7 +1,7 @@
 import pytest
 
 from selfevolve.search.opposition import opposed
-from selfevolve.skills.lesson_guard import Candidate, Limits, objection, squeeze
+from selfevolve.skills.screening import Candidate, Limits, objection, squeeze
 
 GOOD = "Run pnpm install in this workspace."
 
