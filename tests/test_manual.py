@@ -40,6 +40,16 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert {f"references/{page.name}" for page in pages[2:]} <= {link for page, link in links if page == pages[0]}
 
 
+def test_links_to_a_section_find_it():
+    def sections(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+        return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page in [REPO / "README.md", REPO / "SKILL.md", *(REPO / "references").glob("*.md")]:
+        for file, section in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)\)", page.read_text("utf-8")):
+            assert section in sections(page.parent / (file or page.name)), (page.name, file, section)
+
+
 def test_the_skill_is_short():
     assert estimate_tokens((REPO / "SKILL.md").read_text("utf-8")) <= 1500
 
