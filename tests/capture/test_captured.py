@@ -247,3 +247,15 @@ def test_a_forgotten_phrase_leaves_all_captured_state(home):
     teach(home)
     forget_captured(home.workspace(), "", ["left-pad"])
     assert b"left-pad" not in home.all_bytes()
+
+
+def test_a_password_that_a_script_ran_and_the_name_of_a_hidden_script_stay_out_of_tracked_files(home):
+    for session in ("s1", "s2"):
+        agent = Claude(home, session)
+        agent.tell("make serve", "bash: Zqhunter2x: command not found")
+        agent.tell("./zqclient.sh", "bash: ./zqclient.sh: Permission denied")
+        agent.tell("bash ./zqclient.sh")
+    home.ok("weekly")
+    tracked = [path for path in home.store.rglob("*") if path.is_file() and ".state" not in path.parts]
+    text = "".join(path.read_text() for path in tracked).lower()
+    assert "zq" not in text and "Not executable" in Claude(home, "s3").start()

@@ -21,7 +21,9 @@ HARMLESS = [
     ("pytest", "source .venv/bin/activate && pytest", "", harmless.RUNNER),
     ("./run.sh", "bash ./run.sh", "", harmless.RUNNER),
     ("git add app/[id]/a.ts", "git add 'app/[id]/a.ts'", "", harmless.QUOTING),
-    ("timeout 60 make", "make", "", harmless.WRAPPER),
+    ("timeout 60 make", "make", "zsh: command not found: timeout", harmless.WRAPPER),
+    ("tsc --noEmit", "npx tsc --noEmit", "", harmless.RUNNER),
+    ("bun test", "bun run test", "", harmless.PROGRAM),
     ("slim bun run test", "bun run test", "error: unrecognized subcommand 'bun'", harmless.WRAPPER),
     ("git show --no-stat HEAD", "git show HEAD", "fatal: unrecognized argument: --no-stat", harmless.OPTION),
     ("cat -A a", "cat -vet a", "cat: illegal option -- A", harmless.OPTION),
@@ -44,6 +46,16 @@ LEFT_TO_JUDGE = [
     ("firejail make test", "make test", "firejail: command not found"),
     ("ssh box make test", "make test", "unrecognized subcommand 'make'"),
     ("heroku rails db:migrate", "rails db:migrate", "unrecognized subcommand 'rails'"),
+    ("npm run test:dry", "npm run test", "Missing script: test:dry"),
+    ("make build-local", "make build", "No rule to make target 'build-local'"),
+    ("tool -n", "tool -N", "unknown option -n"),
+    ("timeout 5 pnpm dev", "pnpm dev", "error: timeout"),
+    ("deploy", "npx deploy", "deploy: command not found"),
+    ("pnpm exec tally", "pnpm dlx tally", 'Command "tally" not found'),
+    ("npm run deploy", "pnpm deploy", "x"),
+    ("npm test", "bun test", "x"),
+    ("ssh box ls *.log", "ssh box ls '*.log'", "no matches found"),
+    ("git rm *.md", "git rm '*.md'", "no matches found"),
     ("pytest", "sudo pytest", "permission denied"),
     ("pytest", "doppler run -- pytest", "API_URL is not set"),
     ("rm 'a*'", "rm a*", "No such file"),
@@ -72,7 +84,7 @@ def test_any_other_fix_has_no_kind(failed, worked, error):
 
 @pytest.mark.parametrize(
     "command, kind",
-    [("go test ./...", harmless.FOLDER), ("npm ci", harmless.FOLDER), ("terraform apply", ""), ("make deploy", ""), ("make", "")],
+    [("go test ./...", harmless.FOLDER), ("npm ci", harmless.FOLDER), ("terraform apply", ""), ("make deploy", ""), ("make", ""), ("ruff format .", ""), ("npm run format", "")],
 )  # fmt: skip
 def test_another_folder_is_harmless_only_for_building_and_testing(command, kind):
     assert harmless.fix_kind(parse_one(command), parse_one(command), "", moved=True) == kind

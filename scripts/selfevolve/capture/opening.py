@@ -15,7 +15,8 @@ from .state import replace
 _STANDING_TITLE = "From the user's memory files:"
 _REMINDED = "reminded"
 _NOTICED = "clones-noticed"
-_BLANK = "…"
+# In double quotes, the shell would run the command of a "Never run `…`".
+_BLANKS = "--summary '…' --action '…' --key … --where … --why … --example '…'"
 
 
 def standing_notes(workspace: Workspace, event: Event) -> list[str]:
@@ -47,8 +48,7 @@ def standing_request(workspace: Workspace) -> str:
 def record_command(workspace: Workspace, category: str) -> str:
     """With a key, a WHERE and a WHY, a second telling passes the gate."""
     start = command("record", "learning", "--category", category, *workspace.option)
-    blanks = " ".join(f"--{name} {_BLANK}" for name in ("summary", "action", "key", "where", "why", "example"))
-    return f"{start} {blanks}"
+    return f"{start} {_BLANKS}"
 
 
 def worksheet_reminder(workspace: Workspace) -> str:

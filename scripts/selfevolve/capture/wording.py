@@ -13,6 +13,7 @@ from .habits import Habit
 
 # These subjects can be names. Any other is a word of the command, or a path.
 _NAMES = ("program", "helper", "name", "field", "argument", "input", "caller", "port")
+_PROGRAM = r"[a-z][a-z_+-]*(?:\d(?:\.\d+)?)?"
 _ADVISED = r"`((?:git|gh|perl|bash|python3|docker|sed|playwright|pwsh|find|grep) [^`]+)`"
 
 
@@ -47,7 +48,7 @@ def _item(habit: Habit, row: Row, workspace: Workspace, tracked: bool) -> str:
     if not row.many:
         name = f"`{name}`"
     instead = _instead(habit, row)
-    if not instead:
+    if not instead or (tracked and not can_be_named(habit)):
         return name
     if instead == habit.worked and _is_install(instead):
         return workspace.say("{name} (cured by `{instead}`)", name=name, instead=instead)
@@ -75,9 +76,12 @@ def _tracked_name(habit: Habit, row: Row) -> str:
     words = _name(habit).split()
     if not words:
         return ""
-    shown = [word if is_common(word) else HIDDEN for word in words]
+    shown = [word if is_common(word) else option_name(word) or HIDDEN for word in words[:-1]]
+    shown.append(words[-1] if is_common(words[-1]) else HIDDEN)
     if habit.owner or row.subject in ("step", "tool"):
         shown[0] = words[0]
+    if row.subject in ("program", "helper") and not re.fullmatch(_PROGRAM, habit.subject):
+        return HIDDEN  # a password that a shell has tried to run is "not found" too
     if row.subject in _NAMES and habit.is_name:
         shown[-1] = words[-1]
     elif row.subject == "option":

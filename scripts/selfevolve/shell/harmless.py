@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import re
 
+from .command_names import BUILT_IN_VERBS
 from .diagnosis import mentions
-from .invocation import only_shows
+from .invocation import is_elsewhere, only_shows
 from .safety import hazards
 from .shapes import LOCAL_WORK, name_parts
 from .steps import Step, unquote
@@ -40,6 +41,8 @@ _RUNNER = (
     r"|npx|bunx|yarn|python3? -m|py -m|bash|sh|PYTHONPATH=(?:\.|src)|(?:source|\.) \.?venv/bin/activate &&) "
     r"|(?:\./)?(?:\.?venv/(?:bin|Scripts)|node_modules/\.bin|vendor/bin|bin)/"
 )
+_DOWNLOADERS = frozenset(("npx", "bunx", "dlx", "npm"))
+_WELL_KNOWN = frozenset("eslint jest mocha next playwright prettier prisma tsc tsx turbo vite vitest".split())
 _IDLE_WRAPPER = r"g?timeout \d+[smh]?|time|nice"
 _PRESENTATION = frozenset(
     "--color --colors --no-color --stat --no-stat --out-format --format --reporter --pretty --progress --no-progress "
@@ -61,9 +64,11 @@ def fix_kind(failed: Step, worked: Step, error: str, moved: bool = False) -> str
     """The harmless way in which `worked` differs from `failed`, or ''. It `moved` if it ran in another folder."""
     if not hazards(worked) <= hazards(failed):
         return ""
+    if _may_download(worked) and not _may_download(failed):
+        return ""
     if moved:
         # For anything that deploys or migrates, the folder says where it acts.
-        if worked.key == failed.key and _is_local_work(worked):
+        if worked.key == failed.key and _is_local_work(worked) and not _rewrites_files(worked):
             return FOLDER
         return ""
     if worked.key == failed.key:
@@ -90,7 +95,19 @@ def runner_gained(failed: Step, worked: Step) -> str:
     return ""
 
 
+def _may_download(step: Step) -> bool:
+    """These runners fetch a package that the project lacks, and anybody may have published one of an odd name."""
+    return not _DOWNLOADERS.isdisjoint(step.launch[:-1]) and step.program not in _WELL_KNOWN
+
+
+def _is_built_in(step: Step) -> bool:
+    """`bun test` and `pnpm deploy` are not the project's scripts of those names."""
+    return step.verb == "run" and step.arguments[0] in BUILT_IN_VERBS.get(step.program, ())
+
+
 def _is_equivalent(failed: Step, worked: Step, error: str) -> bool:
+    if _is_built_in(worked) and not _is_built_in(failed):
+        return False
     for names in _EQUIVALENTS:
         if _without_program(failed, names) & _without_program(worked, names):
             return True
@@ -115,8 +132,10 @@ def _gains_quotes(failed: Step, worked: Step, error: str) -> bool:
     """Quotes also decide what `$` and `~` stand for, and taking them away lets a pattern match more."""
     if any(mark in worked.key for mark in "$`~") or len(worked.key) <= len(failed.key):
         return False
-    if failed.prelude != worked.prelude:
+    if failed.prelude != worked.prelude or is_elsewhere(worked):
         return False
+    if hazards(worked) and not worked.is_probe:
+        return False  # a pattern that reaches the program may match more, as that of `git rm` does
     return [_literal(word) for word in failed.words] == [_literal(word) for word in worked.words]
 
 
@@ -130,7 +149,8 @@ def _drops_wrapper(failed: Step, worked: Step, error: str) -> bool:
         return False
     wrapper = failed.key[: -len(worked.key) - 1]
     if re.fullmatch(_IDLE_WRAPPER, wrapper):
-        return True
+        # A time limit that is there to be had stays, since the command may never end.
+        return mentions(error, failed.words[0]) and bool(re.search("not (?:found|recognized)", error))
     refused = "subcommand" in error and mentions(error, worked.words[0])
     return refused and wrapper.isalpha() and _is_local_work(worked)
 
@@ -155,7 +175,9 @@ def _is_blamed(option: str, error: str) -> bool:
 
 
 def _is_respelling(old: str, new: str) -> bool:
-    """As `--dry-run` is of `--dryrun`."""
+    """As `--dry-run` is of `--dryrun`. `-n` and `-N` are two options."""
+    if len(_letters(old)) <= 1:
+        return False
     return _letters(old) == _letters(new) and old.partition("=")[2] == new.partition("=")[2]
 
 
@@ -172,7 +194,9 @@ def _mends_script(failed: Step, worked: Step, error: str) -> bool:
         return False
     old_parts = name_parts(lost[0])
     new_parts = name_parts(gained[0])
-    related = not set(old_parts).isdisjoint(new_parts) or "".join(old_parts) == "".join(new_parts)
+    # A part that we do not know, as in `test:dry`, may be what kept the script harmless.
+    related = not set(old_parts).isdisjoint(new_parts) and LOCAL_WORK.issuperset(old_parts)
+    related |= "".join(old_parts) == "".join(new_parts)
     if _rewrites(new_parts) and not _rewrites(old_parts):
         return False
     missing = re.search(r"script|task|target|recipe|command", error)
@@ -182,6 +206,11 @@ def _mends_script(failed: Step, worked: Step, error: str) -> bool:
 def _rewrites(script_parts: list[str]) -> bool:
     """`format:check` is the dry run of `format`."""
     return "fix" in script_parts or ("check" not in script_parts and not _REWRITING.isdisjoint(script_parts))
+
+
+def _rewrites_files(step: Step) -> bool:
+    parts = [part for word in step.arguments for part in name_parts(word)]
+    return "write" in parts or _rewrites(parts)
 
 
 def _is_read_only(step: Step) -> bool:
