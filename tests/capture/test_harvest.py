@@ -2,8 +2,10 @@ import json
 import shutil
 import sqlite3
 import subprocess
+import time
 import zlib
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -193,6 +195,32 @@ def test_a_project_that_is_off_is_not_harvested_even_after_it_is_on_again(home):
     assert counts(home) == (0, 0, 0)
     switch_on([str(home.project())])
     assert counts(home) == (0, 0, 0)
+
+
+def test_only_the_time_in_which_a_project_was_off_is_left_out_after_on(home, monkeypatch):
+    for day in (1, 3, 5):
+        rows = claude_rows(home, f"s{day}", [(f"make day-{day}", ERROR)])
+        put(home, f"s{day}", [row.replace("2027-03-01", f"2027-03-0{day}") for row in rows])
+    with monkeypatch.context() as clock:
+        clock.setattr(time, "time", datetime(2027, 3, 2, 12).timestamp)
+        switch_off(str(home.project()))
+        clock.setattr(time, "time", datetime(2027, 3, 4, 12).timestamp)
+        switch_on([str(home.project())])
+    assert counts(home) == (0, 2, 2)
+    assert "day-5" in captured_text(home) and "day-3" not in captured_text(home)
+
+
+def test_a_call_without_a_result_is_not_kept_from_a_project_that_is_off(home):
+    rows = list(claude_rows(home, "s1", [(BAD, ERROR), ("make merger-report", None)]))
+    put(home, "s1", rows[:-1])
+    switch_off(str(home.project()))
+    counts(home)
+    assert "s1.jsonl" in captured_text(home) and "merger" not in captured_text(home)
+
+
+def captured_text(home):
+    files = Path(home.workspace().state("")).rglob("*.json*")
+    return "".join(path.read_text("utf-8") for path in files)
 
 
 def test_nothing_is_harvested_while_everything_is_disabled(home):

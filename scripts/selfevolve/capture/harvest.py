@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import time
 from collections import Counter
@@ -17,7 +18,7 @@ from ..hosts.host import Host
 from ..hosts.rows import Tally
 from ..hosts.transcripts import Transcript, first_event, read_transcript
 from ..store.locate import locate, nearest_adopted
-from ..store.switch import DISABLE, is_disabled, is_off
+from ..store.switch import DISABLE, is_disabled, is_off, times_off
 from ..store.tasks import task_label
 from ..store.workspace import Workspace
 from . import trace
@@ -31,6 +32,7 @@ from .state import CaptureState
 _BATCH_EVENTS = 300
 _BATCH_CHARS = 8 << 20
 _SECONDS_BETWEEN_SAVES = 2
+_ALWAYS = (-math.inf, math.inf)
 
 
 @dataclass
@@ -82,7 +84,8 @@ class _Run:
         self.found = Harvested()
         self._saved_at = time.monotonic()
         self._stores: dict[tuple[str, str], Workspace] = {}  # by host and folder
-        self._off: dict[str, bool] = {}  # by folder
+        self._times_off: dict[str, list[tuple[float, float]]] = {}  # by folder
+        self._met_off = False  # in the transcript that is being read
         self._states: dict[str, CaptureState] = {}  # by root; a dry run keeps all that it learns here
         self._known: dict[tuple[str, str], set[str]] = {}  # by root and task
         self._batch: list[_Routed] = []
@@ -94,6 +97,7 @@ class _Run:
         skipped = self.found.tally.compressed
         is_silent = not self.cursors.of(path)
         has_stores = True
+        self._met_off = False
         try:
             for events in read_transcript(transcript, self.cursors.of(path), self.found.tally):
                 is_silent = is_silent and not any(event.session and event.cwd for event in events)
@@ -101,6 +105,9 @@ class _Run:
         except (OSError, Refusal) as error:
             self.found.problems[describe(error)] = None
             return
+        finally:
+            if self._met_off:
+                self.cursors.drop_waiting_calls(path)
         if not has_stores or self.found.tally.compressed > skipped:
             self.cursors.forget(path)  # to be read again once its store exists, or zstd does
         elif is_silent:
@@ -144,13 +151,16 @@ class _Run:
         for event in events:
             if event.kind not in (PROMPT, AFTER) or event.public or not event.session or not event.cwd:
                 continue
-            if not self._is_off(event.cwd) and not self._is_off(event.base or event.cwd):
+            if self._was_off(event.cwd, event.at) or self._was_off(event.base or event.cwd, event.at):
+                self._met_off = True
+            else:
                 yield event
 
-    def _is_off(self, folder: str) -> bool:
-        if folder not in self._off:
-            self._off[folder] = is_off(folder)
-        return self._off[folder]
+    def _was_off(self, folder: str, at: float) -> bool:
+        """While a folder is off, all of its past is left alone too."""
+        if folder not in self._times_off:
+            self._times_off[folder] = [_ALWAYS] if is_off(folder) else times_off(folder)
+        return any(start <= at <= end for start, end in self._times_off[folder])
 
     def _store(self, host: Host, folder: str) -> Workspace:
         if (host.name, folder) not in self._stores:
@@ -191,8 +201,10 @@ class _Run:
         for rows in state.rows.values():
             for row in rows:
                 self.found.counts[row["type"]] += 1
-                self.found.counts["failed"] += row["type"] == "command" and row["outcome"] == "failed"
-                self.found.counts["signal"] += "signal" in row
+                if row["type"] == "command" and row["outcome"] == "failed":
+                    self.found.counts["failed"] += 1
+                if "signal" in row:
+                    self.found.counts["signal"] += 1
         state.rows.clear()
         state.occasions.clear()
 

@@ -43,6 +43,13 @@ class Cursors:
         self._cursors.pop(path, None)
         self._origins.pop(path, None)
 
+    def drop_waiting_calls(self, path: str) -> None:
+        """A call whose result is still to come is kept with its text, which a project that is off must not be."""
+        cursor = self.of(path)
+        for part in (cursor, *cursor.values()):
+            if isinstance(part, dict) and "calls" in part:
+                part["calls"].clear()
+
     def is_repeat(self, path: str, event: Event) -> bool:
         """Whether another transcript, such as this fork's parent, has given the event."""
         if not event.origin:

@@ -23,13 +23,17 @@ _AGAINST = (
 _ORDER = r"(\bbefore\b|\bthen\b|\bafter\b|然后|再)"
 _CLAUSE_END = r"[,;:.!](?:\s|$)|[，；。：！\n]| [-—] | but | because "
 _NEGATION = (
-    r"(?<![\w-])(?:instead of|rather than|do not|don't|must not|should not|no longer|not|never|avoid|stop)(?![\w-])"
-    r"|而不是|而非|不要|不能|不用|不准|不再|别(?![名的人处])|禁止|严禁|避免"
+    r"(?<![\w-])(?:instead of|rather than|(?:do|must|should|can) ?not|\w+n't|dont|no longer|no more|no|not|never"
+    r"|avoid|stop|nobody|nor|neither)(?![\w-])"
+    r"|而不是|而非|不要|不能|不用|不准|不再|不可以?|不许|不得|不应该?|别(?![名的人处])|禁止|严禁|避免"
 )
+_DENIED_OF_SUBJECT = r"\b(?:is|are)(?:n't| not| never| no| off| out)\b"
 _EXCEPTION = r"\b(?:without|unless|until|except|only|before|if|forget)\b|除非|未经|之前|忘"
 _FILLER = (
     r"(?<![\w-])(?:always|use|using|run|running|prefer|directly|straight"
     r"|instead|anymore|from now on|going forward)(?![\w-])"
+    r"|\b(?:(?:it )?is (?:now )?(?:fine|ok|okay|allowed)(?: to)?|you (?:may|can)(?![\w'’])|now|again|yourself)(?![\w-])"
+    r"|现在|可以"
     r"|以后|今后|一律|总是|始终|必须|务必|直接|使用|改用|运行|[请要用都再了的]"
 )
 
@@ -119,6 +123,8 @@ def _clauses(advice: str) -> tuple[set[str], list[set[str]]]:
     asked: set[str] = set()
     forbidden: list[set[str]] = []
     for clause in re.split(_CLAUSE_END, advice.lower().replace("’", "'")):
+        if re.search(_DENIED_OF_SUBJECT, clause):
+            continue  # "X is not allowed" names X first, and does not ask for it
         wanted, *unwanted = re.split(_NEGATION, clause)
         asked |= _words(wanted)
         if not re.search(_EXCEPTION, clause):
