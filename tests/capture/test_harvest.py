@@ -218,6 +218,25 @@ def test_a_call_without_a_result_is_not_kept_from_a_project_that_is_off(home):
     assert "s1.jsonl" in captured_text(home) and "merger" not in captured_text(home)
 
 
+def test_no_ledger_is_written_while_git_is_merging(home):
+    del home.env["SELF_EVOLVE_WORKSPACE"]
+    home.env["CLAUDECODE"] = "1"
+    home.ok("env", "--init")
+    store = home.dir / ".claude/memory"
+    home.git(store, "init", "-q")
+    home.git(store, "add", "-A")
+    home.git(store, "commit", "-qm", "Add the store")
+    merging = store / ".git/MERGE_HEAD"
+    merging.touch()
+    for name in ("s1", "s2"):
+        put(home, name, claude_rows(home, name))
+    assert counts(home) == (0, 4, 2)
+    assert not home.entries("--kind", "error")
+    merging.unlink()
+    home.ok("daily")
+    assert home.entries("--kind", "error")
+
+
 def captured_text(home):
     files = Path(home.workspace().state("")).rglob("*.json*")
     return "".join(path.read_text("utf-8") for path in files)

@@ -17,7 +17,7 @@ from ..hosts.events import AFTER, PROMPT, Event
 from ..hosts.host import Host
 from ..hosts.rows import Tally
 from ..hosts.transcripts import Transcript, first_event, read_transcript
-from ..store.locate import locate, nearest_adopted
+from ..store.locate import git_obstacle, locate, nearest_adopted
 from ..store.switch import DISABLE, is_disabled, is_off, times_off
 from ..store.tasks import task_label
 from ..store.workspace import Workspace
@@ -126,6 +126,8 @@ class _Run:
         return self.found
 
     def _absorb(self, state: CaptureState) -> Captured:
+        if git_obstacle(state.workspace):
+            return Captured()  # the next `daily` makes the entries
         unsaved = state if self.dry_run else None
         return edit_ledgers(state.workspace, "harvest", lambda ledgers: absorb(ledgers, unsaved), self.dry_run)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...capture.records import HabitRecord, Rate
 from ...store.workspace import Workspace
 from ..narrative import verdict_name
-from ..rules_record import Period, RuleRecord
+from ..rules_record import Conduct, RuleRecord
 from ..verdicts import FAILING, UNTESTED, WORKING
 from .charts import short, tally
 from .facts import Facts
@@ -74,7 +74,7 @@ def _rule(workspace: Workspace, record: RuleRecord) -> Html:
     return tag("li.rule", tag("div", *words), before, since, badge(verdict_name(record), _TONES[record.verdict]))
 
 
-def _breaches(workspace: Workspace, name: str, period: Period) -> Html:
+def _breaches(workspace: Workspace, name: str, period: Conduct) -> Html:
     broken = len(period.relapses)
     tasks = len(period.occasions)
     return tally(name, workspace.say("broken in {broken} of {tasks} tasks", broken=broken, tasks=tasks), broken, tasks)
