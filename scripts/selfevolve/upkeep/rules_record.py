@@ -154,6 +154,3 @@ class RuleRecord:
             "verdict": self.verdict,
             "review": self.review or None,
         }
-
-
-Period = Conduct  # until report/records.py has moved
