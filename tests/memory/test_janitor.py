@@ -224,3 +224,16 @@ def test_compacting_keeps_a_line_of_the_owners_that_names_the_index(home):
     home.write("MEMORY.md", own + logs)
     home.ok("memory-janitor.py", "--compact", "--max-lines", "60")
     assert home.read("MEMORY.md").startswith(own)
+
+
+def test_nothing_ages_out_while_daily_doubts_the_clock(home):
+    home.in_process = True
+    home.ok("remember", "Staging is on port 5544.")
+    home.record({"summary": "The linter wants sorted imports."})
+    home.ok("daily")
+    home.on("2037-03-10").ok("daily")
+    before = home.markdown()
+    assert "date has jumped" in home.ok("janitor")
+    assert "date has jumped" in home.ok("evict")
+    assert home.markdown() == before
+    assert home.on("2037-03-17").json("janitor")["archived"] == 1

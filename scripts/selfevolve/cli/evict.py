@@ -27,7 +27,10 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         return _reply(forecast(workspace, only), args)
     from ..entries.audit import audit, failures
     from ..entries.evict import evict
+    from ..store.clock import WAITING, ageing_waits
 
+    if ageing_waits(workspace):
+        return Reply({"entries": []}, [WAITING])
     failed = failures(audit(workspace))
     if failed:
         return Reply({"entries": [], "audit": failed}, ["The audit failed, so nothing moved:", *failed], 1)

@@ -9,6 +9,7 @@ from ..base.errors import Refusal
 from ..base.text import excerpt
 from ..memory.budget import Budget
 from ..memory.janitor import budget_of, expire, stats
+from ..store.clock import WAITING, ageing_waits
 from ..store.transaction import Transaction, transact
 from ..store.workspace import MEMORY, Workspace
 from .reply import Reply, add_dry_run, first
@@ -46,6 +47,8 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
         advice = f"There is no {workspace.path(MEMORY)}; name the store with --workspace if it is elsewhere."
         return Reply(data, [advice])
     lines = [*_changes(data), *_size(data, args), *_not_loaded(data, args), *_advice(data, args)]
+    if ageing_waits(workspace):
+        lines.append(WAITING)
     return Reply(data, lines, int(args.compact and data["over_budget"]))
 
 
@@ -54,7 +57,7 @@ def _plan(transaction: Transaction, args: Namespace, budget: Budget) -> dict[str
     data: dict[str, Any] = {"expired": []}
     if args.tag or args.pin:
         data["tagged"] = _tag(transaction, args, budget)
-    elif not args.stats:
+    elif not args.stats and not ageing_waits(transaction.workspace):
         data["expired"] = [excerpt(line) for line in expire(transaction)]
     if args.compact:
         from ..memory.compact import compact

@@ -33,6 +33,28 @@ def save_rules(ledgers: Ledgers, file: str, rules: list[str]) -> None:
     transaction.write(file, write_rules(text, rules, file))
 
 
+def drop_rules(ledgers: Ledgers, file: str, key: str) -> list[str]:
+    """Take a key's lines out of a block, and return them."""
+    rules = rules_in(ledgers, file)
+    save_rules(ledgers, file, [rule for rule in rules if key_of(rule) != key.lower()])
+    return [rule for rule in rules if key_of(rule) == key.lower()]
+
+
+def archive_unheld(ledgers: Ledgers, dropped: list[str]) -> None:
+    """A line whose words no entry holds may be the owner's own, and so the only copy."""
+    workspace = ledgers.workspace
+    for rule in dropped:
+        entries = ledgers.known(ledgers.index.with_key(key_of(rule)))
+        if not any(_holds(ledgers, entry, words_of(rule)) for entry in entries if entry.path):
+            archive = f"{workspace.archive}/auto-{workspace.today}.md"
+            ledgers.transaction.append(archive, f"{rule}\n", like=MEMORY)
+            ledgers.transaction.notes.append(f"kept a line of the rule {key_of(rule)} in {archive}")
+
+
+def _holds(ledgers: Ledgers, entry: Entry, words: str) -> bool:
+    return words == words_of(_own_line(entry, True)) or words in ledgers.text(entry)
+
+
 def standing_rule(ledgers: Ledgers, entry: Entry) -> str:
     """The line that stands for an entry in its block; '' if there is none."""
     return next(iter(_lines_of(ledgers, entry)), "")
@@ -78,8 +100,7 @@ def withdraw(ledgers: Ledgers, entry: Entry, why: str) -> None:
         return
     text = _with_edits(ledgers, entry)
     if entry.promoted_on:
-        others = [rule for rule in rules_in(ledgers, entry.promoted) if key_of(rule) != entry.key.lower()]
-        save_rules(ledgers, entry.promoted, others)
+        drop_rules(ledgers, entry.promoted, entry.key)
     for name in ("promoted", "promoted_on", "promoted_at", "same_rule_as"):
         text = remove_field(text, name)
     if entry.status == "promoted":

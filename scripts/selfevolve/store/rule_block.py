@@ -7,7 +7,6 @@ from ..base.files import encode
 from ..base.markdown import heading, hidden_lines
 from .escape import escape_line, unescape_line
 from .notes import RULES_END, RULES_START
-from .transaction import line_end
 
 _TITLE = "**Learned rules**"
 _PERMANENT = "- [P0]"
@@ -28,17 +27,24 @@ def rule_line(text: str, key: str, permanent: bool = False) -> str:
 
 def key_of(rule: str) -> str:
     """The lower-case key that a rule names; '' for a line that someone added by hand."""
-    _, found, key = rule.rstrip().rpartition(_KEY)
-    if found and key.endswith(")"):
-        return key[:-1].lower()
-    return ""
+    return _around_key(rule)[1].lower()
+
+
+def _around_key(rule: str) -> tuple[str, str, str]:
+    """The text before the key, the key, and whatever the owner has added after it."""
+    before, found, rest = rule.rstrip().rpartition(_KEY)
+    key, closed, after = rest.partition(")")
+    if not found or not closed:
+        return rule, "", ""
+    if rest.endswith(")") and " " not in rest:  # a key that was written by hand may have brackets of its own
+        return before, rest[:-1], ""
+    return before, key, after
 
 
 def words_of(rule: str) -> str:
     """What a rule says, without its dash, tag and key."""
-    body = rule.strip()
-    if key_of(rule):
-        body = body.rpartition(_KEY)[0]
+    before, _, after = _around_key(rule)
+    body = (before + after).strip()
     if is_permanent(body):
         body = body[len(_PERMANENT) :].lstrip()
     elif body.startswith(("- ", "* ")):
@@ -72,6 +78,8 @@ def read_rules(text: str, name: str = "MEMORY.md") -> list[str]:
 
 def write_rules(text: str, rules: list[str], name: str = "MEMORY.md") -> str:
     """A new block goes at the top, where no host cuts it off. An empty one is taken out."""
+    from .transaction import line_end  # a session's start only reads rules
+
     if text.startswith(_BOM):
         return _BOM + write_rules(text[1:], rules, name)
     lines = text.split("\n")

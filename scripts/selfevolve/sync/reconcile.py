@@ -9,7 +9,7 @@ from ..entries.copies import copies
 from ..entries.gate import lead_of, obstacles
 from ..entries.ledgers import Ledgers
 from ..entries.promote import reword
-from ..entries.rules import rules_in, save_rules, shrink_block, standing_rule, withdraw
+from ..entries.rules import archive_unheld, drop_rules, rules_in, shrink_block, standing_rule, withdraw
 from ..store.entry import Entry
 from ..store.notes import RULES_START
 from ..store.rule_block import is_permanent, key_of
@@ -102,7 +102,9 @@ def _match_rule(ledgers: Ledgers, file: str, key: str, was_forgotten: bool) -> N
     if promoted_by_hand or (len(rules) == 1 and promoted):
         return
     if not entries:
-        if was_forgotten or ledgers.index.with_key(key):
+        if was_forgotten:
+            drop_rules(ledgers, file, key)
+        elif ledgers.index.with_key(key):
             _take_out(ledgers, file, key)
         return
     lead = lead_of(promoted or entries)
@@ -115,7 +117,7 @@ def _match_rule(ledgers: Ledgers, file: str, key: str, was_forgotten: bool) -> N
 
 
 def _take_out(ledgers: Ledgers, file: str, key: str) -> None:
-    save_rules(ledgers, file, [rule for rule in rules_in(ledgers, file) if key_of(rule) != key])
+    archive_unheld(ledgers, drop_rules(ledgers, file, key))
     ledgers.transaction.notes.append(f"took the rule {key} out of {file}, as it was out of step with its entry")
 
 

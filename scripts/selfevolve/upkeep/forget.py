@@ -30,7 +30,7 @@ from .forget_text import lines_to_mask, new_keys, refuse_to_spoil
 
 
 @dataclass
-class Target:
+class Request:
     """What is to go: an entry, or without a tag a string."""
 
     phrases: list[str]
@@ -62,28 +62,28 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False, whole: bool =
             if finished:
                 return finished
     holder = holder_of(workspace, name)
-    target = read_ledgers(holder, lambda ledgers: _target_for(ledgers, name, whole or dry_run))
+    request = read_ledgers(holder, lambda ledgers: _request_for(ledgers, name, whole or dry_run))
     if dry_run:
-        return Forgotten(target.name, target.text)
-    return _carry_out(holder, target)
+        return Forgotten(request.name, request.text)
+    return _carry_out(holder, request)
 
 
 def forget_text(workspace: Workspace, text: str, dry_run: bool = False) -> Forgotten:
     """Mask a string in every file of every store."""
-    target = Target(lines_to_mask(text), name="the text")
-    phrases = Phrases(target.phrases)
+    request = Request(lines_to_mask(text), name="the text")
+    phrases = Phrases(request.phrases)
     places = []
     for store in _stores_reached(workspace):
         refuse_to_spoil(store, phrases)
-        target.new_keys.update(new_keys(store, target.phrases))
+        request.new_keys.update(new_keys(store, request.phrases))
         names = copies.files_quoting(store, phrases)
         if copies.state_quotes(store, phrases):
             names.append(".learnings/.state")
         places += _as_seen_from(workspace, store, names)
     if dry_run:
-        return Forgotten(target.name, masked_in=places)
+        return Forgotten(request.name, masked_in=places)
     finish_forgetting(workspace)
-    gone = _carry_out(workspace, target)
+    gone = _carry_out(workspace, request)
     gone.masked_in = [name for name in places if name not in gone.still_quoted_in]
     return gone
 
@@ -91,23 +91,23 @@ def forget_text(workspace: Workspace, text: str, dry_run: bool = False) -> Forgo
 def finish_forgetting(workspace: Workspace, name: str = "") -> Forgotten | None:
     """Finish a `forget` that was killed. Returns its result if it was about `name`."""
     note = read_object(workspace.state(UNFINISHED))
-    if note.keys() != asdict(Target([])).keys():
+    if note.keys() != asdict(Request([])).keys():
         return None
-    target = Target(**note)
-    if name and name in (target.asked_as, target.name):
-        return _carry_out(workspace, target)
+    request = Request(**note)
+    if name and name in (request.asked_as, request.name):
+        return _carry_out(workspace, request)
     # In a store that is not adopted, the note may have come with a clone.
     if workspace.adopted:
-        _carry_out(workspace, target)
+        _carry_out(workspace, request)
     return None
 
 
-def _target_for(ledgers: Ledgers, name: str, whole: bool) -> Target:
+def _request_for(ledgers: Ledgers, name: str, whole: bool) -> Request:
     entry = ledgers.find(name)
     text = ledgers.text(entry)
     if not whole:
         forget_entry.refuse_if_it_runs_on(entry, text)
-    return Target(
+    return Request(
         phrases=forget_entry.phrases_of(ledgers, entry),
         name=entry.name,
         asked_as=name,
@@ -119,77 +119,77 @@ def _target_for(ledgers: Ledgers, name: str, whole: bool) -> Target:
     )
 
 
-def _carry_out(workspace: Workspace, target: Target) -> Forgotten:
-    gone = Forgotten(target.name, target.text)
+def _carry_out(workspace: Workspace, request: Request) -> Forgotten:
+    gone = Forgotten(request.name, request.text)
     if workspace.exists:
         workspace.make_state()
-        write_atomic(workspace.state(UNFINISHED), json.dumps(asdict(target)).encode())
+        write_atomic(workspace.state(UNFINISHED), json.dumps(asdict(request)).encode())
     others_in_view = [store.root for store in stores_in_view(workspace)[1:]]
     for store in _stores_reached(workspace):
         try:
-            if target.tag:
-                left = _clear_entry(store, target, may_have_twin=store.root in others_in_view)
+            if request.tag:
+                left = _clear_entry(store, request, may_have_twin=store.root in others_in_view)
             else:
-                left = _clear_text(store, target)
+                left = _clear_text(store, request)
             gone.still_quoted_in += _as_seen_from(workspace, store, left)
         except (Refusal, OSError) as error:
             if store is workspace:
-                _drop_note_if_untouched(workspace, target)
+                _drop_note_if_untouched(workspace, request)
                 raise
             gone.skipped.append(describe(error))
-    copies.purge_logs(Phrases(target.phrases))
+    copies.purge_logs(Phrases(request.phrases))
     remove(workspace.state(UNFINISHED))
     gone.in_git = find_project(workspace.root) is not None
     return gone
 
 
-def _drop_note_if_untouched(workspace: Workspace, target: Target) -> None:
+def _drop_note_if_untouched(workspace: Workspace, request: Request) -> None:
     """A refusal must not land later. Once the entry is gone, though, only the note knows its copies."""
-    if target.tag and any(target.text in text for text in copies.ledger_texts(workspace).values()):
+    if request.tag and any(request.text in text for text in copies.ledger_texts(workspace).values()):
         remove(workspace.state(UNFINISHED))
 
 
-def _clear_text(store: Workspace, target: Target) -> list[str]:
+def _clear_text(store: Workspace, request: Request) -> list[str]:
     """Returns the files that still quote it."""
-    texts = [*target.phrases, *target.new_keys]
+    texts = [*request.phrases, *request.new_keys]
     phrases = Phrases(texts)
-    transact(store, "forget", lambda transaction: copies.mask_everywhere(transaction, phrases, target.new_keys))
+    transact(store, "forget", lambda transaction: copies.mask_everywhere(transaction, phrases, request.new_keys))
     copies.purge_state(store, [], texts)
     return copies.files_quoting(store, phrases) + copies.installed_skills_quoting(store, phrases)
 
 
-def _clear_entry(store: Workspace, target: Target, may_have_twin: bool) -> list[str]:
+def _clear_entry(store: Workspace, request: Request, may_have_twin: bool) -> list[str]:
     """Returns the files that still quote it."""
-    edit_ledgers(store, "forget", lambda ledgers: _delete(ledgers, target, may_have_twin))
+    edit_ledgers(store, "forget", lambda ledgers: _delete(ledgers, request, may_have_twin))
     # A line that other entries have too says nothing of this one, and their history must not go with it.
     remaining = copies.ledger_texts(store)
-    texts = [phrase for phrase in target.phrases if not any(phrase in text for text in remaining.values())]
+    texts = [phrase for phrase in request.phrases if not any(phrase in text for text in remaining.values())]
     phrases = Phrases(texts)
     transact(store, "forget", lambda transaction: copies.mask_in_our_own_words(transaction, phrases))
-    copies.purge_state(store, target.keys, texts)
+    copies.purge_state(store, request.keys, texts)
     # A skill that was written from it may say the same in other words.
-    left = copies.files_quoting(store, phrases) + files_naming(store, target.name)
-    if target.summary in target.phrases:
-        left += [name for name, text in remaining.items() if target.summary in text]
+    left = copies.files_quoting(store, phrases) + files_naming(store, request.name)
+    if request.summary in request.phrases:
+        left += [name for name, text in remaining.items() if request.summary in text]
     return list(dict.fromkeys(left))
 
 
-def _delete(ledgers: Ledgers, target: Target, may_have_twin: bool) -> None:
+def _delete(ledgers: Ledgers, request: Request, may_have_twin: bool) -> None:
     """A twin was recorded apart, with the same key and summary, and would be delivered in the entry's place."""
-    found = [entry for entry in ledgers.named(f"@{target.tag}") if _is_copy(ledgers, entry, target)]
+    found = [entry for entry in ledgers.named(f"@{request.tag}") if _is_copy(ledgers, entry, request)]
     if may_have_twin:
-        keyed = [entry for key in target.keys for entry in ledgers.with_key(key)]
+        keyed = [entry for key in request.keys for entry in ledgers.with_key(key)]
         in_view = [entry for entry in keyed if entry.scope in ledgers.workspace.scopes]
-        found += [entry for entry in in_view if entry.summary == target.summary]
+        found += [entry for entry in in_view if entry.summary == request.summary]
     for entry in dict.fromkeys(found):
         forget_entry.delete(ledgers, entry)
 
 
-def _is_copy(ledgers: Ledgers, entry: Entry, target: Target) -> bool:
+def _is_copy(ledgers: Ledgers, entry: Entry, request: Request) -> bool:
     """People reuse IDs and headings, so one of theirs is a copy only if all its text is the same."""
-    if target.birth:
-        return birth_of(entry) == target.birth
-    return ledgers.text(entry).split() == target.text.split()
+    if request.birth:
+        return birth_of(entry) == request.birth
+    return ledgers.text(entry).split() == request.text.split()
 
 
 def _stores_reached(workspace: Workspace) -> list[Workspace]:

@@ -9,9 +9,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..entries.ledgers import Ledgers
-from ..entries.rules import rules_in, save_rules, shrink_block, standing_rule
+from ..entries.rules import archive_unheld, drop_rules, rules_in, save_rules, shrink_block, standing_rule
 from ..store.entry import Entry
-from ..store.rule_block import is_permanent, key_of
+from ..store.rule_block import is_permanent
 from ..store.sharing import birth_of
 from ..store.transaction import Transaction, line_end
 from ..store.workspace import GLOBAL
@@ -73,7 +73,8 @@ def _add_or_merge(ledgers: Ledgers, moving: Moving, present: dict[object, Entry]
     file = known.promoted
     ledgers.rewrite(known, (merged.body + ours.trailer).replace("\n", ending))
     if had_rule and not known.promoted_on and not is_permanent(had_rule):
-        _remove_rule(ledgers, file, known.key)  # the two disagree, and the worksheet will ask
+        # The two disagree, and the worksheet will ask.
+        archive_unheld(ledgers, drop_rules(ledgers, file, known.key))
     return known
 
 
@@ -94,13 +95,10 @@ def leave(ledgers: Ledgers, entries: list[Moving], keep_host_rules: bool = False
             if ledgers.text(entry).replace("\r\n", "\n") != moving.text:
                 continue
             if moving.rule and not (keep_host_rules and _is_host_file(entry.promoted)):
-                _remove_rule(ledgers, entry.promoted, entry.key)
+                dropped = drop_rules(ledgers, entry.promoted, entry.key)
+                archive_unheld(ledgers, [rule for rule in dropped if rule != moving.rule])
             ledgers.move(entry, "")
             ledgers.transaction.notes.append(f"handed over {entry.name}")
-
-
-def _remove_rule(ledgers: Ledgers, file: str, key: str) -> None:
-    save_rules(ledgers, file, [rule for rule in rules_in(ledgers, file) if key_of(rule) != key.lower()])
 
 
 def _is_host_file(name: str) -> bool:
