@@ -9,7 +9,7 @@ import pytest
 
 from agents import Claude, Codex
 from selfevolve.capture.briefing import MAX_CHARS
-from selfevolve.capture.mistakes import Sighting
+from selfevolve.capture.mistakes import MistakeSighting
 from selfevolve.capture.records import habit_records
 from selfevolve.capture.retention import prune
 from selfevolve.capture.state import CaptureState
@@ -298,7 +298,7 @@ def test_the_failures_that_the_first_release_stored_become_habits_once(home):
     with CaptureState(home.workspace()) as state:
         mistake = state.mistakes(state.place(str(home.project()))).get("cmd.command-1", "command")
         facts = {"day": "2027-03-01", "command": "python a.py", "error": "python: command not found"}
-        mistake.add("s1", Sighting.from_facts({**facts, "fix": "python3 a.py"}))
+        mistake.add("s1", MistakeSighting.from_facts({**facts, "fix": "python3 a.py"}))
     prune(home.workspace())
     prune(home.workspace())
     (record,) = habit_records(home.workspace())

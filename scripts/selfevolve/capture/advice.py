@@ -13,7 +13,7 @@ from ..shell.diagnosis import fingerprint, mentions
 from ..shell.parse import parse_one
 from ..shell.shapes import command_path
 from ..shell.steps import Step
-from .mistakes import Mistake, Sighting
+from .mistakes import Mistake, MistakeSighting
 from .wrapping import quote
 
 INSTALL = "installing declared dependencies"
@@ -26,7 +26,7 @@ class Advice:
         self.commands = commands  # those that it tells the agent to run, which no rule may ban
 
 
-def harmless_kind(seen: Sighting) -> str:
+def harmless_kind(seen: MistakeSighting) -> str:
     """The kind of a sighting's fix, or '' unless all of it is harmless."""
     if MASK in seen.fix or not all(harmless.installs_declared(parse_one(text)) for text in seen.setup):
         return ""
@@ -38,7 +38,7 @@ def harmless_kind(seen: Sighting) -> str:
     return harmless.fix_kind(parse_one(seen.command), parse_one(seen.fix), seen.error, moved)
 
 
-def worked_shape(seen: Sighting) -> str:
+def worked_shape(seen: MistakeSighting) -> str:
     """What to run next time, whatever the targets; '' if a shape cannot say that. It is fit for a tracked file."""
     kind = harmless_kind(seen)
     if kind == INSTALL:
@@ -54,7 +54,7 @@ def worked_shape(seen: Sighting) -> str:
     return runner + command_path(parse_one(fix.key[len(runner) :]))
 
 
-def hint_for(mistake: Mistake, related: list[Mistake], failed: Sighting) -> Advice | None:
+def hint_for(mistake: Mistake, related: list[Mistake], failed: MistakeSighting) -> Advice | None:
     """The fix that worked when this error last came up. One for the same command counts before one for a like one."""
     step = parse_one(failed.command)
     fixed = [seen for seen in mistake.newest_first() if seen.fixed]
@@ -69,7 +69,7 @@ def hint_for(mistake: Mistake, related: list[Mistake], failed: Sighting) -> Advi
     return None
 
 
-def remedy(seen: Sighting, folder: str) -> str:
+def remedy(seen: MistakeSighting, folder: str) -> str:
     worked = "It worked"
     if seen.fix:
         worked = f"{quote(_fix_from(seen, folder))} worked instead"
@@ -80,7 +80,7 @@ def remedy(seen: Sighting, folder: str) -> str:
 
 def replacement(mistakes: list[Mistake], step: Step, folder: str, folder_is_sure: bool) -> Advice | None:
     """The command to run instead, if the last two tasks in which this one failed both fixed it that way."""
-    met: dict[str, Sighting] = {}
+    met: dict[str, MistakeSighting] = {}
     for mistake in mistakes:
         for task, seen in mistake.sightings.items():
             if seen.fixed and seen.folder == folder and parse_one(seen.command).key == step.key:
@@ -108,11 +108,11 @@ def in_folder(command: str, there: str, here: str) -> str:
     return f"cd {shlex.quote(path)} && {command}"
 
 
-def _fix_from(seen: Sighting, folder: str) -> str:
+def _fix_from(seen: MistakeSighting, folder: str) -> str:
     if seen.fix_folder == seen.folder:
         return seen.fix
     return in_folder(seen.fix, seen.fix_folder, folder)
 
 
-def _holds_for_any_target(seen: Sighting) -> bool:
+def _holds_for_any_target(seen: MistakeSighting) -> bool:
     return harmless_kind(seen) in (harmless.PROGRAM, harmless.RUNNER, harmless.WRAPPER, INSTALL)

@@ -16,7 +16,7 @@ from ..store.entry import CAPTURED, Entry
 from ..store.workspace import Workspace
 from .advice import INSTALL, harmless_kind, worked_shape
 from .habits import MACHINE, Habit
-from .mistakes import Mistake, Sighting
+from .mistakes import Mistake, MistakeSighting
 from .publishing import is_own_scope, is_under_git
 from .state import CaptureState
 from .wording import advice_on, can_be_named
@@ -109,7 +109,7 @@ def has_harmless_fix(mistake: Mistake) -> bool:
     return len(_harmless(mistake)) >= _SESSIONS
 
 
-def _harmless(mistake: Mistake) -> list[Sighting]:
+def _harmless(mistake: Mistake) -> list[MistakeSighting]:
     return [seen for seen in mistake.newest_first() if seen.fixed and harmless_kind(seen)]
 
 
@@ -123,7 +123,7 @@ def _fix_entry(workspace: Workspace, mistake: Mistake, scope: str) -> _Recurring
     return _Recurring(mistake.key, scope, days, summary, "shell", why, action)
 
 
-def _action(workspace: Workspace, seen: Sighting, shape: str) -> tuple[str, str]:
+def _action(workspace: Workspace, seen: MistakeSighting, shape: str) -> tuple[str, str]:
     """With its WHY."""
     kind = harmless_kind(seen)
     if kind == INSTALL:

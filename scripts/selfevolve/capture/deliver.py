@@ -19,13 +19,13 @@ def deliver(workspace: Workspace, event: Event) -> Reply:
         if event.speaker != JOB:
             lines.attempt(lambda: _hold_checks(workspace, event, [], lines))
         return lines.reply()
-    from .respond import recall, respond
+    from .respond import add_lessons, respond
 
     observed = respond(workspace, event, lines)
     session = observed.moment.session
     if not session.job:
         lines.attempt(lambda: _hold_checks(workspace, event, session.recent("shown"), lines))
-        lines.attempt(lambda: recall(observed, lines))
+        lines.attempt(lambda: add_lessons(observed, lines))
     return lines.reply()
 
 

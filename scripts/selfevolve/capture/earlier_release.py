@@ -6,7 +6,7 @@ from ..hosts.events import AFTER, COMMAND, Event
 from ..shell.slips import slips_in
 from .advice import worked_shape
 from .evidence import note_circumstances
-from .mistakes import Mistakes, Sighting
+from .mistakes import Mistakes, MistakeSighting
 from .state import CaptureState, Place
 
 
@@ -25,7 +25,7 @@ def learn_habits(state: CaptureState, mistakes: Mistakes) -> None:
             habits.count_session(day)
 
 
-def _count_slips(state: CaptureState, place: Place, task: str, seen: Sighting) -> None:
+def _count_slips(state: CaptureState, place: Place, task: str, seen: MistakeSighting) -> None:
     event = Event(AFTER, text=seen.command)
     event.action = COMMAND
     event.failed = True

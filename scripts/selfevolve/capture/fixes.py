@@ -12,7 +12,7 @@ from ..shell.shapes import shape_of
 from ..shell.steps import Step
 from .advice import Advice, hint_for, in_folder, worked_shape
 from .habits import Habit
-from .mistakes import UNKNOWN, Mistake, Sighting
+from .mistakes import UNKNOWN, Mistake, MistakeSighting
 from .moment import Moment
 from .state import Place
 from .stored import Stored
@@ -46,12 +46,12 @@ class Failure(Stored):
         self.age = 0
         self.edited = False
         self.between: list[str] = []  # the commands that have worked since
-        self.seen = Sighting()
+        self.seen = MistakeSighting()
 
     @classmethod
     def from_facts(cls, facts: dict[str, Any]) -> Failure:
         failure = super().from_facts(facts)
-        failure.seen = Sighting.from_facts(facts.get("seen", {}))
+        failure.seen = MistakeSighting.from_facts(facts.get("seen", {}))
         return failure
 
     def facts(self) -> dict[str, Any]:
@@ -128,8 +128,8 @@ def _new_failure(moment: Moment, step: Step, outcome: Outcome, habit: str) -> Fa
     return failure
 
 
-def _sighting(moment: Moment, command: str, error: str, place: Place) -> Sighting:
-    sighting = Sighting()
+def _sighting(moment: Moment, command: str, error: str, place: Place) -> MistakeSighting:
+    sighting = MistakeSighting()
     sighting.day = moment.event.day
     sighting.at = moment.event.at
     sighting.call = moment.event.call
@@ -148,7 +148,7 @@ def _count_failure(moment: Moment, failure: Failure, step: Step) -> Advice | Non
             is_its_fix = seen.fix_folder == failure.seen.folder and seen.fix and parse_one(seen.fix).key == step.key
             seen.released |= bool(is_its_fix) and seen.at <= failure.seen.at
     if not failure.habit:
-        _sight(moment, mistake, Sighting.from_facts(failure.seen.facts()))
+        _sight(moment, mistake, MistakeSighting.from_facts(failure.seen.facts()))
     return hint_for(mistake, related, failure.seen)
 
 
@@ -156,7 +156,7 @@ def _mistake_of(moment: Moment, failure: Failure) -> Mistake:
     return moment.state.mistakes(Place(failure.project, failure.scope)).get(failure.key, failure.cause)
 
 
-def _sight(moment: Moment, mistake: Mistake, sighting: Sighting, *commands: str) -> None:
+def _sight(moment: Moment, mistake: Mistake, sighting: MistakeSighting, *commands: str) -> None:
     task = moment.session.task
     others = [seen.call for other, seen in mistake.sightings.items() if other != task]
     if len(sighting.call) >= _UNIQUE_ID and sighting.call in others:

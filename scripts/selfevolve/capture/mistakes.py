@@ -21,7 +21,7 @@ MAX_MISTAKES = 150  # of those that have proved to matter, and as many again of 
 _SLACK = 20  # so that a full file is not thinned at every save
 
 
-class Sighting(Stored):
+class MistakeSighting(Stored):
     """How one task met a mistake."""
 
     def __init__(self) -> None:
@@ -50,19 +50,21 @@ class Mistake:
         self.key = key
         self.cause = cause  # the name of its row in the catalogue, if it has one
         self.marks: list[str] = []  # digests of the commands that it has a bearing on
-        self.sightings: dict[str, Sighting] = {}
+        self.sightings: dict[str, MistakeSighting] = {}
 
     @classmethod
     def from_facts(cls, facts: dict[str, Any]) -> Mistake:
         mistake = cls(facts["key"], facts["cause"])
         mistake.marks = facts.get("marks", [])
-        mistake.sightings = {task: Sighting.from_facts(seen) for task, seen in facts.get("sightings", {}).items()}
+        mistake.sightings = {
+            task: MistakeSighting.from_facts(seen) for task, seen in facts.get("sightings", {}).items()
+        }
         return mistake
 
-    def newest_first(self) -> list[Sighting]:
+    def newest_first(self) -> list[MistakeSighting]:
         return sorted(self.sightings.values(), key=lambda seen: -seen.at)
 
-    def add(self, task: str, sighting: Sighting, *commands: str) -> None:
+    def add(self, task: str, sighting: MistakeSighting, *commands: str) -> None:
         """Each of `commands` is the key of a step by which `Mistakes.about` is to find it."""
         self.sightings[task] = sighting
         self.marks = list(dict.fromkeys([*map(digest, commands), *self.marks]))[: 2 * MAX_SIGHTINGS]
@@ -72,7 +74,7 @@ class Mistake:
             del self.sightings[min(spare, key=lambda task: self.sightings[task].at)]
 
     @property
-    def uncured(self) -> dict[str, Sighting]:
+    def uncured(self) -> dict[str, MistakeSighting]:
         """The sightings that a plain retry did not cure."""
         return {task: seen for task, seen in self.sightings.items() if seen.fixed or not seen.passed}
 

@@ -13,7 +13,7 @@ from ..shell.shapes import shape_of_line
 from . import trace
 from .advice import harmless_kind
 from .captured import has_harmless_fix
-from .mistakes import Mistake, Sighting
+from .mistakes import Mistake, MistakeSighting
 from .publishing import is_own_scope
 from .state import CaptureState
 
@@ -98,14 +98,14 @@ def _unanswered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Each `record` that the agent ran answers the user's last reply before it."""
     waiting = []
     for row in rows:
-        if row.get("type") == "prompt" and _may_teach(row):
+        if row.get("type") == "prompt" and _is_reply(row):
             waiting.append(row)
         elif row.get("type") == "recorded" and waiting:
             waiting.pop()
     return waiting
 
 
-def _may_teach(row: dict[str, Any]) -> bool:
+def _is_reply(row: dict[str, Any]) -> bool:
     if row.get("signal") in ("correction", "preference", "feature_request"):
         return True
     return "reply" in row and len(row["text"].encode()) >= _LEAST_BYTES
@@ -133,5 +133,5 @@ def _open_failure(mistake: Mistake, scope: str) -> OpenFailure:
     return OpenFailure(mistake.key, scope, len(mistake.uncured), seen.day, shape, seen.error, _cure(seen))
 
 
-def _cure(seen: Sighting) -> str:
+def _cure(seen: MistakeSighting) -> str:
     return " && ".join(filter(None, [*seen.setup, seen.fix]))

@@ -97,7 +97,7 @@ def _open(moment: Moment, lines: Lines) -> None:
     lines.attempt(lambda: lines.standing.insert(0, "\n".join(opening.standing_notes(workspace, event))))
 
 
-def recall(observed: Observed, lines: Lines) -> None:
+def add_lessons(observed: Observed, lines: Lines) -> None:
     """The lessons that bear on a prompt."""
     moment = observed.moment
     workspace = moment.state.workspace

@@ -100,11 +100,6 @@ def survey(events: Iterable[tuple[Host, Event]], workspace: Workspace) -> Survey
     return _summary(state)
 
 
-def stored(workspace: Workspace) -> Survey:
-    """From what hooks and `harvest` have captured in a store."""
-    return _summary(CaptureState(workspace, dry_run=True))
-
-
 def _summary(state: CaptureState) -> Survey:
     kinds: dict[str, Kind] = {}
     for habits in state.every_habits():

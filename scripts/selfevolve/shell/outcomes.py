@@ -36,7 +36,7 @@ def judge(event: Event, steps: list[Step]) -> Outcome:
     if outcome.slips:
         _blame_slip(outcome, steps)
     elif event.status or any(step.masked and not step.is_probe for step in steps):
-        _blame(outcome, event, steps, diagnose(output), output.lower())
+        _judge_without_slips(outcome, event, steps, output)
     else:
         outcome.worked = steps
     return outcome
@@ -54,17 +54,22 @@ def _blame_slip(outcome: Outcome, steps: list[Step]) -> None:
             return
 
 
-def _blame(outcome: Outcome, event: Event, steps: list[Step], diagnosis: Diagnosis | None, output: str) -> None:
+def _judge_without_slips(outcome: Outcome, event: Event, steps: list[Step], output: str) -> None:
+    diagnosis = diagnose(output)
     hidden = [step for step in steps if step.masked and not step.is_probe]
-    status_tells = bool(event.status) and not (steps and steps[-1] in hidden)
-    if not status_tells and not (diagnosis and diagnosis.is_alarm):
-        if not event.status:
-            quiet = not sounds_bad(output)
-            outcome.worked = [step for step in steps if step not in hidden or (quiet and not step.muted)]
-        return
+    ends_hidden = bool(steps) and steps[-1] in hidden
+    if event.status and not ends_hidden:
+        shown = [step for step in steps if not step.masked]
+        _blame(outcome, steps, _culprit(shown, output.lower()), diagnosis)
+    elif diagnosis and diagnosis.is_alarm:
+        _blame(outcome, steps, _culprit(hidden, output.lower()), diagnosis)
+    elif not event.status:
+        quiet = not sounds_bad(output)
+        outcome.worked = [step for step in steps if step not in hidden or (quiet and not step.muted)]
+
+
+def _blame(outcome: Outcome, steps: list[Step], culprit: Step | None, diagnosis: Diagnosis | None) -> None:
     outcome.failed = True
-    candidates = [step for step in steps if not step.masked] if status_tells else hidden
-    culprit = _culprit(candidates, output)
     if diagnosis is None or culprit is None:
         return
     outcome.culprit = culprit

@@ -46,7 +46,7 @@ def shape_of(step: Step) -> str:
 
 def command_path(step: Step) -> str:
     """The program and its well-known subcommands, as in `gh pr diff`."""
-    words = [program_name(step)]
+    words = [_shown_program(step)]
     if step.launch[-1] in ("compose", "pip") and len(step.launch) > 1 and step.launch[-2] in ("docker", "uv"):
         words.insert(0, step.launch[-2])
     arguments = step.arguments
@@ -59,7 +59,7 @@ def command_path(step: Step) -> str:
     return " ".join(words)
 
 
-def program_name(step: Step) -> str:
+def _shown_program(step: Step) -> str:
     """Behind a wrapper's options, the word that was taken for the program may be an option's value."""
     name = base_name(step.launch[-1])
     follows_option = any(word.startswith("-") and word != "--" for word in step.launch[:-1])

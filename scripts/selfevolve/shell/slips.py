@@ -48,9 +48,9 @@ class Slip:
     @property
     def cues(self) -> list[str]:
         """A command that can bear it out or contradict it has one of these in it."""
-        if self.row.subject == "option":
-            return [self.subject if self.subject.startswith("--") else f"{self.owner.split()[0]} "]
-        if self.row.subject in ("program", "subcommand", "script", "field", "ignored", "tool"):
+        if self.row.subject == "option" and not self.subject.startswith("--"):
+            return [f"{self.owner.split()[0]} "]  # a short option may stand in a cluster
+        if self.row.subject in ("option", "program", "subcommand", "script", "field", "ignored", "tool"):
             return [self.subject]
         if self.row.passes and self.step:
             return [self.step.launch[-1], *_INSTALLING]
@@ -127,10 +127,12 @@ def _is_from_shell(match: Match, event: Event, output: str) -> bool:
 def _attributed(match: Match, authors: list[Step]) -> Slip:
     named = [step for step in authors if step.program in match.line.lower()]
     suspects = named or authors
-    step = suspects[0] if len({invocation(step) for step in suspects}) == 1 else None
-    if match.row.subject == "step":
-        return Slip(match, step, subject=invocation(step) if step else "")
-    if match.row.subject in ("", "folder"):
+    step = None
+    if len({invocation(suspect) for suspect in suspects}) == 1:
+        step = suspects[0]
+    if match.row.subject == "step" and step:
+        return Slip(match, step, subject=invocation(step))
+    if match.row.subject in ("", "folder", "step"):
         return Slip(match, step)
     return Slip(match, step, subject=match.subject)
 
@@ -149,7 +151,9 @@ def _missing_helper(match: Match, steps: list[Step], output: str) -> Slip | None
     callers = [step for step in steps if not step.is_probe and step.program not in ("cd", "sh", "bash", "zsh")]
     if not callers or "/" in match.subject or any(step.words[0] == match.subject for step in steps):
         return None
-    return Slip(match, callers[0] if len(callers) == 1 else None, subject=match.subject)
+    if len(callers) > 1:
+        return Slip(match, subject=match.subject)
+    return Slip(match, callers[0], subject=match.subject)
 
 
 def _wrong_option(match: Match, steps: list[Step], output: str) -> Slip | None:
