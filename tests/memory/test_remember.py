@@ -57,3 +57,14 @@ def test_a_replaced_line_does_not_take_a_p0_child_along_unasked(home):
     with pytest.raises(Refusal, match="line 2 of MEMORY.md is P0"):
         remember(home.workspace(), "Staging is on port 2.", replaces=["port 1"])
     assert len(remember(home.workspace(), "", replaces=["port 1", "restart"]).retired) == 2
+
+
+def test_on_a_branch_without_the_store_no_file_is_put_in_gits_way(home):
+    home.git(home.store, "init", "-q")
+    home.git(home.store, "commit", "--allow-empty", "-m", "start")
+    home.git(home.store, "branch", "bare")
+    home.ok("env", "--init")
+    home.git(home.store, "add", "-A")
+    home.git(home.store, "commit", "-m", "store")
+    home.git(home.store, "checkout", "bare")
+    assert "branch" in home.refused("remember", "Staging is on port 5544.")

@@ -93,3 +93,21 @@ def test_one_home_store_moves_into_another(home, shop):
     memory = (other / "MEMORY.md").read_text()
     assert "## User\n- [P0] Fact b\n- [P0] Fact a\n" in memory and memory.count("Indent with tabs.") == 1
     assert (other / "memory/2027-03-09.md").read_text() == "- A day\n"
+
+
+def test_rules_from_private_files_are_published_neither_by_import_nor_by_share_all(home, shop):
+    home.ok("env", "--init", "--project", cwd=shop)
+    (shop / ".gitignore").write_text("LESSONS.md\n")
+    (shop / "CLAUDE.md").write_text("- Always run the linter before a commit.\n")
+    (shop / "CLAUDE.local.md").write_text("- Always log in to staging as walrus.\n")
+    (shop / "LESSONS.md").write_text("- Never bill the walrus account twice.\n")
+    rules = [row["rule"] for row in home.json("import", cwd=shop)["rules"]]
+    assert len(rules) == 3
+    home.ok("import", "--keep", *rules, cwd=shop)
+    home.run("share", "--all", cwd=shop)
+    home.ok("weekly", cwd=shop)
+    home.git(shop, "add", ".learnings", "memory", "MEMORY.md")
+    published = home.git(shop, "diff", "--cached")
+    assert "linter" in published
+    assert "walrus" not in published
+    assert home.json("import", cwd=shop)["rules"] == []

@@ -29,7 +29,9 @@ def find_clusters(entries: list[Entry]) -> list[list[Entry]]:
             first += second
             groups.update(dict.fromkeys(second, first))
     distinct = {id(group): group for group in groups.values()}.values()
-    clusters = [group for group in distinct if _count_wordings(group) >= CLUSTER_SIZE and not _is_one_lesson(group)]
+    clusters = [
+        group for group in distinct if _count_wordings(group) >= CLUSTER_SIZE and not _is_one_lesson_reworded(group)
+    ]
     return sorted((sorted(cluster, key=_age) for cluster in clusters), key=len, reverse=True)
 
 
@@ -52,7 +54,7 @@ def _count_wordings(group: list[Entry]) -> int:
     return len({tuple(words(entry.action or entry.summary)) for entry in group})
 
 
-def _is_one_lesson(group: list[Entry]) -> bool:
+def _is_one_lesson_reworded(group: list[Entry]) -> bool:
     """Whether every entry's advice can be reached from the first through pairs that say much the same."""
     advising = [entry for entry in group if entry.action] or group
     advice = {entry: set(terms(entry.action or entry.summary)) for entry in advising}

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
+from ..base.files import is_within
 from ..base.project import find_project
-from ..store.locate import git_obstacle, home_for, home_of, stores_in_view
+from ..store.locate import git_obstacle, home_for, stores_in_view
 from ..store.workspace import GLOBAL, Workspace
 from .ledgers import Ledgers, edit_ledgers, read_ledgers
 
@@ -50,8 +53,8 @@ def takers_of(workspace: Workspace, reports: list[Report]) -> list[Workspace]:
     foreign = _foreign(workspace, reports)
     takers = []
     for report in reports:
-        if report.named_scope == GLOBAL:
-            takers.append(home_of(workspace) or workspace)
+        if report.named_scope == GLOBAL or is_from_a_private_file(workspace, report.values.get("imported_from", "")):
+            takers.append(home)
         elif "supersedes" in report.values:
             takers.append(holder_of(workspace, report.values["supersedes"]))
         elif report in foreign:
@@ -59,6 +62,21 @@ def takers_of(workspace: Workspace, reports: list[Report]) -> list[Workspace]:
         else:
             takers.append(holders.get(report.key, workspace))
     return takers
+
+
+def is_from_a_private_file(workspace: Workspace, imported_from: str) -> bool:
+    """Whether a rule was imported from a file that the project's repository does not publish."""
+    if not imported_from or not workspace.project:
+        return False
+    from ..base.git import git
+    from ..search.origin import Origin
+
+    checkout = workspace.project.checkout
+    name = Origin.parse(imported_from).name
+    path = os.path.realpath(os.path.join(checkout, name))
+    if not is_within(path, checkout) or not os.path.isfile(path) or name.endswith(".local.md"):
+        return True
+    return git(checkout, "check-ignore", "--", path) is not None
 
 
 def _foreign(workspace: Workspace, reports: list[Report]) -> set[Report]:

@@ -10,6 +10,7 @@ from ..base.errors import Refusal
 from ..base.files import encode
 from ..base.text import clean, excerpt, one_line
 from ..store.escape import escape_line
+from ..store.locate import git_obstacle
 from ..store.notes import Block, Notes, without
 from ..store.transaction import Transaction, line_end, transact
 from ..store.workspace import MEMORY, Workspace
@@ -40,6 +41,9 @@ def remember(
     fact = _checked(text)
     if not fact and not replaces:
         raise Refusal("there is nothing to remember; give the text of the line, or --replaces with part of an old one")
+    obstacle = git_obstacle(workspace)
+    if obstacle:
+        raise Refusal(f"{obstacle}, and a change to MEMORY.md would be in its way; try again later, or use `record`")
 
     def plan(transaction: Transaction) -> Remembered:
         result = Remembered(retired=_retire(transaction, replaces))

@@ -10,6 +10,7 @@ from ..base.errors import Refusal
 from ..base.files import encode
 from ..base.redact import redact
 from ..entries.ledgers import Ledgers, edit_ledgers, read_ledgers
+from ..entries.stores import is_from_a_private_file
 from ..store.entry import CAPTURED, Entry
 from ..store.entry_writer import remove_field, set_field
 from ..store.lessons import read_lesson
@@ -21,11 +22,12 @@ from .transfer import Moving, arrive, departure, leave
 
 
 def shareable(workspace: Workspace) -> list[Entry]:
-    """The lessons that this project has in the home store."""
+    """The lessons that this project has in the home store. One from a private file is shared only by name."""
     home = _home_store(workspace)
     entries = read_ledgers(home, lambda ledgers: [*ledgers.entries(), *ledgers.index.lessons()])
     own = [entry for entry in entries if entry.scope in home.scopes and entry.scope != GLOBAL]
-    return [entry for entry in own if entry.in_force and entry.advice and entry.source != CAPTURED]
+    lessons = [entry for entry in own if entry.in_force and entry.advice and entry.source != CAPTURED]
+    return [entry for entry in lessons if not is_from_a_private_file(workspace, entry.imported_from)]
 
 
 def share(workspace: Workspace, names: list[str], dry_run: bool = False) -> tuple[Workspace, list[Moving]]:
