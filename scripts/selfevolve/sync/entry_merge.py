@@ -40,14 +40,16 @@ class _Sides(NamedTuple):
     elder: Version  # by the day it was first seen
     younger: Version
 
-    def base_values(self, name: str) -> list[str]:
-        return self.base.values(name) if self.base else []
+    @property
+    def before(self) -> Version:
+        """The base, or an empty version where there is none."""
+        return self.base or Version("", self.older.entry.path)
 
     def kept(self, name: str) -> list[str]:
         """The values of a repeated field that both sides have, or that one added."""
         older = self.older.values(name)
         newer = self.newer.values(name)
-        removed = set(self.base_values(name)) - (set(older) & set(newer))
+        removed = set(self.before.values(name)) - (set(older) & set(newer))
         return [value for value in dict.fromkeys(older + newer) if value not in removed]
 
 
@@ -85,7 +87,7 @@ def _merge(sides: _Sides) -> str:
 
 
 def _merge_lines(sides: _Sides) -> str:
-    old = lines_of(sides.base.body if sides.base else "")
+    old = lines_of(sides.before.body)
     elder = lines_of(sides.elder.body)
     younger = lines_of(sides.younger.body)
     heading = pick("".join(old[:1]), elder[0], younger[0], lambda first, _: first)
@@ -95,7 +97,7 @@ def _merge_lines(sides: _Sides) -> str:
 def _merge_field(text: str, sides: _Sides, name: str) -> str:
     if sides.older.values(name) == sides.newer.values(name):
         return text
-    base = sides.base.value(name) if sides.base else ""
+    base = sides.before.value(name)
     value = pick(base, sides.older.value(name), sides.newer.value(name), lambda *both: _settle(name, *both))
     return _set(text, name, value)
 
@@ -167,7 +169,7 @@ def _merge_advice(text: str, sides: _Sides) -> str:
     """Advice that both sides changed is in dispute, as when `record` is given advice that differs."""
     older = sides.older.entry.action
     newer = sides.newer.entry.action
-    base = sides.base.entry.action if sides.base else ""
+    base = sides.before.entry.action
     dropped = sides.kept("dropped_advice")
     earlier = sides.kept("earlier_advice")
     is_overtaken = _among(newer, [*dropped, *sides.older.entry.earlier_advice]) and not _among(older, dropped)
@@ -201,7 +203,7 @@ def _merge_evidence(text: str, sides: _Sides) -> str:
 def _standing_promotion(merged: Entry, sides: _Sides) -> Version | None:
     """The side whose promotion stands: nobody withdrew it, and its rule says what the entry now says."""
     promoted = [side for side in (sides.older, sides.newer) if side.entry.promoted_on]
-    base = sides.base.entry if sides.base else Entry()
+    base = sides.before.entry
     if merged.retired or (base.promoted_on and len(promoted) == 1):
         return None
     standing = [side for side in promoted if _same_rule(side.entry, merged)]
@@ -229,7 +231,7 @@ def _merge_sightings(text: str, sides: _Sides, promoted: Version | None) -> str:
     """One Seen line a task, and a line that says "fixed" stands over one that does not."""
     lines = sorted(sides.kept("seen"), key=lambda line: (parse_sighting(line).fixed, line))
     by_task = {parse_sighting(line).task: line for line in lines}
-    known = (sides.base and sides.base.entry.sightings) or sides.elder.entry.sightings[:1]
+    known = sides.before.entry.sightings or sides.elder.entry.sightings[:1]
     places = {sighting.task: at for at, sighting in enumerate(known)}
     tasks = sorted(by_task, key=lambda task: (places.get(task, len(places)), by_task[task]))
     if promoted:
