@@ -35,7 +35,9 @@ def text(reply):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 def test_the_official_client_uses_every_tool(home, mode):
-    mcp = pytest.importorskip("mcp")
+    pytest.importorskip("mcp.client")  # without the package, `mcp` alone would find this folder
+    import mcp
+
     server = mcp.StdioServerParameters(
         command=sys.executable, args=[str(SCRIPTS / "evolve.py"), "mcp"], env=home.env, cwd=home.dir
     )
