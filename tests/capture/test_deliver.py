@@ -250,3 +250,11 @@ def test_a_clone_that_has_lessons_is_mentioned_once_with_the_way_to_adopt_them(h
     assert "English" not in first and "not in use" not in Claude(home, "s2", spawn=True).start()
     home.ok(*shlex.split(first.rpartition("evolve.py ")[2].splitlines()[0]), cwd=clone)
     assert "English" in Claude(home, "s3", spawn=True).start()
+
+
+def test_a_host_that_hears_the_standing_text_in_each_turn_is_shown_the_record_command_once(home):
+    agent = OpenClaw(home, "s1")
+    agent.tell("make")
+    heard = agent.say(CORRECTION)
+    assert "This reads like a correction" in heard
+    assert heard.count("record learning") == 1

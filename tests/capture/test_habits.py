@@ -334,3 +334,15 @@ def test_a_habit_with_nothing_to_name_gets_no_entry_and_the_default_branch_is_na
     home.ok("daily")
     ledger = (home.store / ".learnings/ERRORS.md").read_text()
     assert "the branch `main`" in ledger and "sandbox" not in ledger
+
+
+@pytest.mark.parametrize(("shell", "denied"), [("/bin/bash", False), ("/bin/zsh", True), ("", True)])
+def test_a_habit_of_zsh_denies_nothing_in_a_bash_session(home, shell, denied):
+    line = "grep -rn price --include=*.rb ."
+    Claude(home, "s1").tell(line, "(eval):1: no matches found: --include=*.rb")
+    slip_with_cat(home, "s1")
+    home.in_process = False
+    home.env["SHELL"] = shell
+    agent = Claude(home, "s2", spawn=True)
+    assert bool(agent.tell(line).denial) == denied
+    assert agent.tell("cat -A a.txt").denial

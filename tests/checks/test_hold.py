@@ -36,6 +36,29 @@ def test_every_call_of_a_batch_is_denied_until_the_agent_repeats_one(home):
     assert [agent.edit(*batch[1]), agent.edit("gen/c")] == ["", ""]
 
 
+def test_a_fair_call_between_two_breaches_does_not_let_the_second_through(home):
+    blocking(home, {"on": "edit", "adds": "console"})
+    agent = Agent(home)
+    assert [agent.edit("a.ts", new) for new in ("console.log(1)", "b()", "console.log(2)")] == ["block", "", "block"]
+
+
+def test_a_repeat_may_have_another_description_and_order_of_fields(home):
+    blocking(home, {"on": "tool", "tool": "mcp__db__*"})
+    agent = Agent(home)
+    assert agent.use("mcp__db__drop", table="a", wait=True, description="Drop it") == "block"
+    assert agent.use("mcp__db__drop", table="b", wait=True, description="Drop it") == "block"
+    assert agent.use("mcp__db__drop", description="Try again", wait=True, table="a") == ""
+
+
+@pytest.mark.parametrize(
+    "line", ["git checkout src/ && git push", "git checkout '*.py' && git push", "git push --recurse-submodules no up"]
+)
+def test_a_path_or_an_options_value_is_no_branch(home, line):
+    blocking(home, {"on": "command", "command": "git push", "branch": "main"})
+    home.git(home.project(), "checkout", "-b", "main")
+    assert Agent(home).run(line) == "block"
+
+
 def test_a_batch_of_one_command_in_two_folders_is_denied_whole(home):
     blocking(home, WIPE)
     agent = Agent(home)

@@ -65,7 +65,9 @@ def test_a_ban_is_kept_by_the_advised_command_or_the_harmless_form(home, right_w
     assert judged(home) == ("working", 3, 0, 0)
     sessions(home, 2, "git push -f")
     assert judged(home) == ("failing", 5, 2, 2)
-    assert "Broken in 2 of 5 tasks. Once stopped, the agent complied in 2 of 2." in home.ok("rules", cwd=home.project())
+    assert "The rule alone did not hold in 2 of 5 tasks: only its" in home.ok("rules", cwd=home.project())
+    sessions(home, 1, "git push -f", "git push -f")
+    assert "Broken in 3 of 6 tasks. Once stopped, the agent complied in 2 of 3." in home.ok("rules", cwd=home.project())
 
 
 def test_an_agent_that_is_sent_back_complies_or_does_not(home):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ..shell.parse import every_step, parse
 from ..shell.steps import Step
 from .habits import WRONG_FOLDER, Habit, Habits
@@ -111,6 +113,8 @@ def _is_sure(moment: Moment, habits: Habits, habit: Habit, step: Step) -> bool:
     place = moment.place(step)
     if row.subject in _ONLY_BRIEFED or step.is_own:
         return False
+    if row.of_zsh and _is_bash_session():
+        return False
     if row.subject in ("option", "subcommand") and runs_script(step):
         return False  # the script may have been given it since
     if habit.subject and any(
@@ -127,6 +131,11 @@ def _is_sure(moment: Moment, habits: Habits, habit: Habit, step: Step) -> bool:
         return False  # one file that was meant to be added has probably been added since
     # After each false denial it takes one more session to be believed again.
     return len(habit.live) > habit.false_denials
+
+
+def _is_bash_session() -> bool:
+    """A hook has its host's environment. Under any other SHELL, such as fish, the host may fall back on zsh."""
+    return os.path.basename(os.environ.get("SHELL", "")) in ("bash", "bash.exe")
 
 
 def _advice(moment: Moment, habit: Habit) -> Advice | None:

@@ -39,7 +39,7 @@ def _respond_locked(observed: Observed, lines: Lines, opens: bool) -> None:
 
         lines.attempt(lambda: lines.denial.append(guard(moment)))
     lines.attempt(lambda: lines.context.append(_hint(observed)))
-    lines.context.append(_nudge(observed))
+    lines.context.append(_nudge(observed, opens))
     if opens:
         from .opening import habit_lines
 
@@ -67,7 +67,7 @@ def _hint(observed: Observed) -> str:
     return hint.text
 
 
-def _nudge(observed: Observed) -> str:
+def _nudge(observed: Observed, opens: bool) -> str:
     session = observed.moment.session
     if observed.signal not in ("correction", "preference") or session.asks >= MAX_ASKS:
         return ""
@@ -75,10 +75,17 @@ def _nudge(observed: Observed) -> str:
 
     session.asks += 1
     line = record_command(observed.moment.state.workspace, observed.signal)
+    if opens and _hears_owner(observed.moment):
+        # The standing text has the command. It stays the same in each turn, so that the host's prompt cache holds.
+        line = f"use the record command in your instructions, with --category {observed.signal}."
     return (
         f"This reads like a {observed.signal}. If it will matter again, record it, with an --example for each of a few "
         f"future requests that it should come up for, and the same key if it was said before: {line}"
     )
+
+
+def _hears_owner(moment: Moment) -> bool:
+    return not moment.event.agent and (moment.event.speaker == OWNER or moment.session.owner)
 
 
 def _open(moment: Moment, lines: Lines) -> None:
@@ -90,7 +97,7 @@ def _open(moment: Moment, lines: Lines) -> None:
     lines.attempt(lambda: tidy(workspace))
     lines.attempt(lambda: workspace.note_project(starts_here=not event.agent))
     if not event.agent and not moment.session.job:
-        if event.speaker == OWNER or moment.session.owner:
+        if _hears_owner(moment):
             lines.standing.append(opening.standing_request(workspace))
         lines.attempt(lambda: lines.context.append(opening.worksheet_reminder(workspace)))
         lines.attempt(lambda: lines.context.append(opening.clone_notice(workspace)))

@@ -14,7 +14,10 @@ _MAX_LESSONS = 8
 _REMINDER = "Lessons from earlier sessions that apply here:"
 _MENTION = "Lessons from earlier sessions that may apply:"
 _DENIED = "Not run, because of a rule from an earlier session:"
-_REPEAT = "Follow it. If the user asked for this very thing, or the rule does not fit, repeat the call: it will run."
+_REPEAT = (
+    "Follow it. If the user asked for this very thing, or the rule does not fit, "
+    "repeat the call unchanged: it will run."
+)
 _SENT_BACK = "Before you finish, a rule from an earlier session:"
 _FINISH = "Follow it now. If it does not fit this work, say why and finish: you will not be sent back again."
 _QUESTION = "A rule from an earlier session leaves this to you:"

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
+
 from ..base.digest import digest
 from ..base.errors import Refusal
 from ..hosts.events import AFTER, STOP, Event
-from ..store.check_format import ASK, BLOCK, EFFECTS, REMIND
+from ..store.check_format import ASK, BLOCK, EFFECTS, ON_TOOL, REMIND
 from ..store.workspace import Workspace
 from .actions import Action
 from .deeds import BREACH, KEPT, MENDED, OVERRIDDEN, log_deed
@@ -117,9 +119,17 @@ def _attempt(finding: Finding, event: Event) -> str:
     action = finding.action
     assert action
     parts = [action.folder, finding.subject]
+    if action.on == ON_TOOL:
+        parts = [event.tool, _input_that_acts(event)]
     if action.edit and not action.edit.whole:
         parts.append(action.edit.new)
     return f"{_listener(finding.held, event)} {digest(repr(parts))}"
+
+
+def _input_that_acts(event: Event) -> str:
+    """An agent words the description of a call anew each time, and gives the fields in any order."""
+    fields = {name: value for name, value in event.input.items() if name != "description"}
+    return json.dumps(fields, sort_keys=True, default=str)
 
 
 def _effect(event: Event, to_say: list[Finding]) -> str:
@@ -177,7 +187,10 @@ def _note_told(finding: Finding, event: Event, progress: Progress) -> None:
 def _note_deed(finding: Finding, event: Event, progress: Progress) -> None:
     held = finding.held
     was_told = _knows(finding, event, progress)
-    if was_told and held.check.effect == BLOCK and not progress.has(HEARD, _listener(held, event)):
+    asks_for_work = held.check.unless_ran or held.check.unless_edited
+    # A fair call may stand between two breaches of one batch, so it is no answer to a ban.
+    has_answered = was_told and (finding.fires or asks_for_work)
+    if has_answered and held.check.effect == BLOCK and not progress.has(HEARD, _listener(held, event)):
         progress.add(HEARD, _listener(held, event))
     if not finding.fires and was_told:
         _note(held, MENDED, event, progress)
@@ -187,7 +200,6 @@ def _note_deed(finding: Finding, event: Event, progress: Progress) -> None:
         _note(held, BREACH, event, progress)
     elif was_told and held.check.effect != ASK:
         # Forgetting the tests again an hour after running them is a new slip, and no sign of a bad check.
-        asks_for_work = held.check.unless_ran or held.check.unless_edited
         if not (asks_for_work and progress.has(NOTED, f"{held.id} {MENDED}")):
             _note(held, OVERRIDDEN, event, progress)
 

@@ -44,7 +44,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys(",;()\"'，。；：（）“”", " 
 # These read a sentence in which each quotation has been replaced by one placeholder.
 _SPAN = "\ufffc"
 _QUOTED = r"""`+([^`\n]+)`+|(?<![A-Za-z0-9])["“'‘「]([^\s"“”'‘’「」`][^"“”'‘’「」`\n]*)["”'’」](?![A-Za-z0-9])"""
-_SENTENCE_END = r"[.!?]+(?:\s|$)|[;\n。；！？]"
+_SENTENCE_END = r"([.!?]+(?:\s|$)|[;\n。；！？])"
 _OPENING = (
     r"(?:^|[,:(—–，：]|\s-\s|\b(?:and|but|so|please|to|said|says))[\s*_>-]*"
     r"(?:(?:you|we|agents?) )?(?:(?:must|should|may|shall) )?"
@@ -92,8 +92,12 @@ _ALWAYS = (
     r"|命令|了|在?(?:这个|本|此|该)(?:项目|仓库)[里中]?|来?(?:安装|装|管理).*|除非(?:用户|我).*"
 )
 _CONDITION_BEFORE = (
-    r"^\W*(?:if|when|whenever|while|on|in|inside|before|after|during|for|until|once|from)\b|如果|当|在|时"
+    r"^\W*(?:if|when|whenever|while|on|in|inside|before|after|during|for|until|once|from"
+    r"|unless|otherwise|then)\b|如果|当|在|时|否则"
 )
+_SUPPOSES = r"^\W*(?:if|when|whenever|while|unless|until|suppose)\b|^\W*(?:如果|假如|要是|若|当)"
+_REPROACH = r"^\W*(?:why|how|what(?! if)|who|didn['’]t i|did i)\b|为什么|为啥|怎么|谁"
+_LIST_ITEM = r"\s*(?:[-*•]|\d+[.)])\s"
 _CONDITION_AFTER = r"\b(?:unless|except|if|when|while|until|before)\b|[,(]\s*(?:only|on|in|for)\b|除非|除了"
 _RUNS = rf"(?:\b(?:run|running|ran|execute|executing)|运行|执行|跑)\s*{_SPAN}(?:{_LISTED})*$"
 _WITHOUT_OPTION = r"`([^`\n]+)` without (?:the )?`(-[^`\n]+)`"
@@ -101,6 +105,8 @@ _MOMENT = r"\b[Bb]efore (?:each |every |any |running |you run )?`[^`\n]+`|`[^`\n
 _NEW_CLAUSE = r"\s*(?:(?:is|are|does|works|instead|will|can|should)\b|才|就|更|可以|即可|代替)"
 _NEGATED = r"(?:\b(?:not|never|avoid)|n['’]t|不|别)[^,，:：—–]{0,12}$"
 _AN_EXAMPLE = r"\b(?:even|including|like|such as|as in|ran|used|time)\b|包括|比如|例如|哪怕|上次"
+_WANTS = r"(?:\b(?:wants?|needs?|always|only|do|try|instead,?|be|it['’]s|it is)|要|应该?|只能?|请|改成|换成):?\s*$"
+_IS_WANTED = r"\s*(?:instead|only|works|is (?:safer?|better|right|preferred|the (?:way|one)|what)\b|才|即可|代替|就行)"
 _ADVISES = r"(?:\b(?:use|run|prefer|with|via|call)|改用|使用|用|运行|执行):?\s*$"
 
 
@@ -152,23 +158,57 @@ def _quoted_commands(text: str) -> list[tuple[str, str]]:
     quotations = re.finditer(_QUOTED, text)
     plain = re.sub(_QUOTED, _SPAN, text).replace("**", "").lower()
     found: list[tuple[str, str]] = []
-    for sentence in re.split(_SENTENCE_END, plain):
+    for sentence, is_conditional in _sentences(plain):
         mark = ""
         for span in re.finditer(_SPAN, sentence):
             before = sentence[: span.start()]
-            mark = _mark(before, sentence[span.end() :], mark)
+            after = sentence[span.end() :]
+            mark = _mark(before, after, mark)
+            if mark == BANNED and is_conditional:
+                mark = BANNED_SOMETIMES
             command = _as_pattern(next(quotations), before, mark)
-            if mark == NAMED and _is_remedy(command, before, found):
+            if mark == NAMED and _is_remedy(command, before, after, found):
                 found.append((command, ADVISED))
             elif command:
                 found.append((command, mark))
     return found
 
 
-def _is_remedy(command: str, before: str, earlier: list[tuple[str, str]]) -> bool:
+def _sentences(text: str) -> list[tuple[str, bool]]:
+    """Each, and whether an earlier one has set a condition: in its line, or at the head of its list or paragraph."""
+    sentences = []
+    heading = False
+    for line in filter(str.strip, text.split("\n")):
+        is_item = bool(re.match(_LIST_ITEM, line))
+        is_conditional = heading
+        sets_condition = False
+        parts = re.split(_SENTENCE_END, line.rstrip())
+        for sentence, end in zip(parts[::2], [*parts[1::2], ""]):
+            if sentence:
+                sentences.append((sentence, is_conditional))
+                sets_condition = _sets_condition(sentence, end)
+                is_conditional |= sets_condition
+        if not is_item:
+            heading = sets_condition
+    return sentences
+
+
+def _sets_condition(sentence: str, end: str) -> bool:
+    """As "Tests red?" and "On main:" do. "If it hangs, wait." has used its condition up."""
+    if "?" in end or "？" in end:
+        return not re.search(_REPROACH, sentence)
+    if sentence.rstrip().endswith((":", "：")):
+        return bool(re.search(_CONDITION_BEFORE, re.sub(_ALWAYS, "", sentence)))
+    is_unfinished = end in (";", "；") or not re.search("[,，]", sentence)
+    return is_unfinished and bool(re.search(_SUPPOSES, sentence))
+
+
+def _is_remedy(command: str, before: str, after: str, earlier: list[tuple[str, str]]) -> bool:
     """A longer form of a banned command, as in "Never `git pull`; we want `git pull --rebase`"."""
     if re.search(_NEGATED, before[-120:]) or re.search(_AN_EXAMPLE, before):
         return False
+    if not re.search(_WANTS, before[-120:]) and not re.match(_IS_WANTED, after):
+        return False  # "especially `git push --force`" is longer too
     return any(mark in _BANS and set(banned.split()) < set(command.split()) for banned, mark in earlier)
 
 

@@ -9,7 +9,7 @@ from .steps import Step
 CURRENT = "HEAD"
 
 _NEW_BRANCH = ("-b", "-B", "-c", "-C", "--create", "--orphan")
-_PUSH_OPTIONS_WITH_VALUE = ("-o", "--push-option", "--repo", "--receive-pack")
+_PUSH_OPTIONS_WITH_VALUE = ("-o", "--push-option", "--repo", "--receive-pack", "--exec", "--recurse-submodules")
 
 
 def branch_entered(step: Step, folder: str) -> str:
@@ -21,9 +21,15 @@ def branch_entered(step: Step, folder: str) -> str:
         if option in _NEW_BRANCH:
             return name
     names = [value for value in values if not value.startswith("-")]
-    if len(names) != 1 or (step.verb == "checkout" and os.path.isfile(os.path.join(folder, names[0]))):
+    if len(names) != 1 or (step.verb == "checkout" and _is_path(names[0], folder)):
         return ""  # it restores files
-    return names[0].strip(".")
+    return names[0]
+
+
+def _is_path(word: str, folder: str) -> bool:
+    """A folder's bare name may be a branch's too, and git then takes the branch."""
+    is_no_branch_name = word.endswith("/") or word.startswith(".") or any(mark in word for mark in "*?[")
+    return is_no_branch_name or os.path.isfile(os.path.join(folder, word))
 
 
 def branches_changed(step: Step) -> list[str]:

@@ -64,6 +64,7 @@ class Row:
         self.many = "many" in one
         self.passes = "passes" in one
         self.patterns = fields["match"]
+        self.of_zsh = all(pattern.startswith("{zsh") for pattern in self.patterns)
         self.instead = dict(pair.split(ARROW) for pair in fields.get("instead", ()))
         self.advice = {"en": one["advice"], "zh": one["zh"]}
         self.example = one["example"].split(ARROW)

@@ -59,7 +59,7 @@ class CommandPattern:
             if not self._names(call) or not {outer.program for outer in calls[:at]}.issuperset(wrappers):
                 continue
             if self._has_words(call) and self._has_options(call) and self._has_variables(step):
-                return not self._only_asks(call)
+                return not (self._only_asks(call) or self._recovers(call))
         return False
 
     def _names(self, call: Call) -> bool:
@@ -102,13 +102,29 @@ class CommandPattern:
     def _only_asks(self, call: Call) -> bool:
         if call.values in (["-h"], ["-v"], ["-V"]) and call.program not in ("pytest", "make"):
             return call.values != self.call.values
-        last = len(self.call.words)
-        if self.call.words[-1:] != ["run"] and names.GROUPS.intersection(self.call.words[-1:]):
-            if names.PROBE_VERBS.intersection(call.words[last : last + 1]):
-                return True  # `git stash list` stashes nothing
+        if self._verb_in_group(call) in names.PROBE_VERBS:
+            return True  # `git stash list` stashes nothing
         if "--dry-run=none" in call.values:
             return False
         return bool(_ONLY_ASKING.intersection(call.options) - self.call.options)
+
+    def _recovers(self, call: Call) -> bool:
+        """To deny the way out of a stash or a rebase would strand the work that is in it."""
+        if self.program != "git":
+            return False
+        if self.call.words == ["stash"]:
+            return self._verb_in_group(call) in ("pop", "apply", "branch")
+        return bool(self.call.words) and bool({"--continue", "--quit"}.intersection(call.options) - self.call.options)
+
+    def _verb_in_group(self, call: Call) -> str:
+        """If the pattern ends in a group of subcommands, as `git stash` does, the one that the call picks."""
+        group = "".join(self.call.words[-1:])
+        if group == "run" or group not in names.GROUPS or group not in call.words:
+            return ""
+        at = call.words.index(group) + 1
+        if at in call.skippable:
+            return ""  # it may be an option's value, as in `git stash -m list`
+        return "".join(call.words[at : at + 1])
 
 
 @lru_cache(maxsize=1024)

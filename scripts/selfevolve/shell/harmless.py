@@ -1,4 +1,4 @@
-"""The kinds of fix that may be advised. None changes where or as whom a command acts, and none drops a dry run.
+"""The kinds of fix that may be advised. None destroys, drops a dry run, or changes where or as whom a command acts.
 
 This is a list of what is allowed. A command that worked in any other way is left for the agent to judge.
 """
@@ -10,7 +10,7 @@ import re
 from .command_names import BUILT_IN_VERBS
 from .diagnosis import mentions
 from .invocation import is_elsewhere, only_shows
-from .safety import hazards
+from .safety import destroys, hazards
 from .shapes import LOCAL_WORK, name_parts
 from .steps import Step, unquote
 
@@ -62,7 +62,7 @@ _INSTALL_OPTIONS = ("--frozen-lockfile", "--frozen", "--locked", "--immutable", 
 
 def fix_kind(failed: Step, worked: Step, error: str, moved: bool = False) -> str:
     """The harmless way in which `worked` differs from `failed`, or ''. It `moved` if it ran in another folder."""
-    if not hazards(worked) <= hazards(failed):
+    if destroys(worked) or not hazards(worked) <= hazards(failed):
         return ""
     if _may_download(worked) and not _may_download(failed):
         return ""
@@ -134,8 +134,8 @@ def _gains_quotes(failed: Step, worked: Step, error: str) -> bool:
         return False
     if failed.prelude != worked.prelude or is_elsewhere(worked):
         return False
-    if hazards(worked) and not worked.is_probe:
-        return False  # a pattern that reaches the program may match more, as that of `git rm` does
+    if worked.is_edit or worked.head == "git checkout" or (hazards(worked) and not worked.is_probe):
+        return False  # a pattern that reaches the program may match more files to overwrite
     return [_literal(word) for word in failed.words] == [_literal(word) for word in worked.words]
 
 

@@ -39,6 +39,25 @@ _SHORT_OPTIONS = {
 }
 _F_NAMES_A_FILE = ("make", "curl", "tar", "docker-compose", "psql", "kubectl", "helm", "awk", "sed", "grep", "mvn")
 _INSTALLERS = ("apt", "pip", "npm", "dnf", "yum", "apk")
+# The hazards by which data, work or a running process is lost.
+_LOSSES = frozenset(
+    "rm rmi rmdir rimraf del unlink shred dd truncate kill pkill killall kill-port fuser dropdb reset clean distclean "
+    "prune purge delete remove uninstall drop destroy restore flush flushall wipe clear nuke discard force hard "
+    "overwrite clobber recreate volumes accept-data-loss --mirror".split()
+) | {"discards changes", "forces a push", "changes what it finds", "drops volumes"}
+_LOOKERS = frozenset("cat grep ls stat head tail wc du diff jq file echo basename dirname".split())
+_RUNS_ON_FOUND = ("-exec", "-execdir", "-ok", "-okdir", "-x", "-X", "--exec", "--exec-batch")
+
+
+def destroys(step: Step) -> bool:
+    """A search for the word `delete` deletes nothing, but `find -delete` and `xargs rm` do."""
+    if step.family in _LOOKERS or step.head in ("git log", "git show", "git diff", "git grep"):
+        return False
+    if step.family == "find":
+        return _changes_what_it_finds(step)
+    if step.family == "git" and "-f" in hazards(step):
+        return True
+    return not _LOSSES.isdisjoint(hazards(step))
 
 
 @lru_cache(maxsize=64)
@@ -101,7 +120,15 @@ def _particular(step: Step) -> set[str]:
         "takes a whole tree": step.family in ("rm", "chmod") and "--recursive" in step.options,
         "forces a push": step.head == "git push" and any(word.startswith(("+", ":")) for word in targets),
         "discards changes": step.head == "git checkout" and ("--" in step.operands or "." in targets),
+        "changes what it finds": step.family == "find" and _changes_what_it_finds(step),
+        "drops volumes": step.head == "docker-compose down" and "-v" in step.options,
         "runs as root": step.family.startswith("docker") and ("root" in targets or "--user=root" in step.options),
         "deselects tests": step.family == "pytest" and any(word in ("-m", "-p", "-W") for word in step.options),
     }
     return {name for name, present in risks.items() if present}
+
+
+def _changes_what_it_finds(step: Step) -> bool:
+    values = step.values
+    programs = [tool_name(value) for option, value in zip(values, values[1:]) if option in _RUNS_ON_FOUND]
+    return "-delete" in values or not _LOOKERS.issuperset(programs)

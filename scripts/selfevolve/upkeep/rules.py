@@ -97,9 +97,7 @@ def _check_items(ledgers: Ledgers, record: RuleRecord, check: CheckRecord) -> It
     effect = check.held.check.effect
     command: tuple[str, ...]
     if effect == REMIND and check.held.check.on != ON_STOP:
-        text = say(
-            "A reminder was broken in {count} tasks. Block it once a session? {advice}", count=fired, advice=advice
-        )
+        text = say("A reminder was broken in {count} tasks. Make it block? {advice}", count=fired, advice=advice)
         command = ("check", "add", *which, "--effect", BLOCK)
     elif 2 * overridden > fired:
         text = say(

@@ -100,6 +100,12 @@ class RuleRecord:
             return say("Its moment has not come yet.")
         if not after.relapses:
             return say("Kept in {count} of {count} tasks.", count=len(after.occasions))
+        if after.complied == set(after.relapses) and not after.complaints:
+            return say(
+                "The rule alone did not hold in {broken} of {count} tasks: only its check stopped the agent.",
+                broken=len(after.relapses),
+                count=len(after.occasions),
+            )
         parts = [say("Broken in {broken} of {count} tasks.", broken=len(after.relapses), count=len(after.occasions))]
         if after.stopped:
             counts = {"some": len(after.complied), "told": len(after.stopped)}
