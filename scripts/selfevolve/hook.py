@@ -8,9 +8,9 @@ import sys
 import time
 
 from .base.errors import Refusal
-from .hosts.events import JOB, PROMPT, START, Event, Reply
+from .hosts.events import AFTER, JOB, PROMPT, START, Event, Reply
 from .hosts.host import HOSTS, Host
-from .store.switch import is_disabled, is_off
+from .store.switch import is_any_off, is_disabled, is_off
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,12 +90,25 @@ def answer(
         event.cwd = event.cwd or os.getcwd()
         if os.environ.get("SELF_EVOLVE_JOB") == "1":
             event.speaker = JOB
-        if is_off(event.cwd) or (event.base and is_off(event.base)):
+        if _is_switched_off(event):
             continue
         if event.kind == START and not event.agent:
             reply.add(_begin_session(host, is_plugin))
         reply.add(_deliver(host, event, named, today))
     return host.reply(payload, reply), reply.faults
+
+
+def _is_switched_off(event: Event) -> bool:
+    if not is_any_off():
+        return is_disabled()
+    if is_off(event.cwd) or (event.base and is_off(event.base)):
+        return True
+    from .capture.reach import folders_reached
+
+    off = [is_off(folder) for folder in folders_reached(event)]
+    if event.kind == AFTER:
+        return any(off)  # its output may come from any of them
+    return bool(off) and all(off)  # checks still hold for the part of a line that runs elsewhere
 
 
 def _begin_session(host: Host, is_plugin: bool) -> Reply:

@@ -210,6 +210,13 @@ def test_only_the_time_in_which_a_project_was_off_is_left_out_after_on(home, mon
     assert "day-5" in captured_text(home) and "day-3" not in captured_text(home)
 
 
+def test_a_command_that_ran_in_a_project_that_is_off_is_not_harvested(home):
+    put(home, "s1", claude_rows(home, "s1", [("cd ../secret && make merger", ERROR), ("make lunch", ERROR)]))
+    switch_off(str(home.project("secret")))
+    counts(home)
+    assert "lunch" in captured_text(home) and "merger" not in captured_text(home)
+
+
 def test_a_call_without_a_result_is_not_kept_from_a_project_that_is_off(home):
     rows = list(claude_rows(home, "s1", [(BAD, ERROR), ("make merger-report", None)]))
     put(home, "s1", rows[:-1])

@@ -7,6 +7,8 @@ import pytest
 
 from samples import ERRORS, LEARNINGS, proven, sighting
 
+EPISODE = json.dumps({"task": "Build the parser", "status": "success"})
+
 
 @pytest.fixture
 def project(home):
@@ -84,7 +86,7 @@ def test_on_a_branch_without_the_store_git_can_still_go_back(home, project):
     assert home.json("show", "meanwhile", cwd=project)["scope"] == str(project)
 
 
-def test_a_lesson_recorded_during_a_rebase_outlives_its_abort(home, project):
+def stop_in_a_rebase(home, project):
     home.record(sighting("a", "tracked"), cwd=project)
     for branch in ("one", "two"):
         home.git(project, "checkout", "--orphan", branch)
@@ -93,6 +95,59 @@ def test_a_lesson_recorded_during_a_rebase_outlives_its_abort(home, project):
         home.git(project, "commit", "-m", branch)
     with pytest.raises(subprocess.CalledProcessError):
         home.git(project, "rebase", "one")
+
+
+def test_nothing_is_written_that_an_abort_would_discard(home, project):
+    home.in_process = True
+    stop_in_a_rebase(home, project)
+    for words in (
+        ["update", "tracked", "--priority", "low"],
+        ["promote", "tracked", "--user-asked"],
+        ["feedback", "tracked", "helped"],
+        ["check", "add", "tracked", "--command", "git push"],
+        ["record", "error", "--summary", "Newer.", "--supersedes", "tracked"],
+        ["record", "error", "--summary", "Newer.", "--workspace", project],
+    ):
+        assert "middle of a rebase" in home.refused(*words, cwd=project)
+    episode = home.json("episode", stdin=EPISODE, cwd=project)["id"]
+    assert ".learnings" not in home.git(project, "status", "--short")
+    home.git(project, "rebase", "--abort")
+    assert episode in home.ok("episode", "--list", cwd=project)
+    home.ok("update", "tracked", "--priority", "low", cwd=project)
+
+
+def test_what_settles_a_merge_runs_during_one(home, project):
+    home.in_process = True
+    home.record(sighting("a", "k", action="Use tabs."), sighting("b", "k", action="Never use tabs."), cwd=project)
+    stop_in_a_rebase(home, project)
+    for words in (["env", "--init"], ["merge-driver"], ["update", "k", "--keep", "newer"], ["undo"], ["forget", "k"]):
+        home.ok(*words, cwd=project)
+
+
+def test_an_episode_of_a_nested_repository_stays_out_of_the_outer_store(home, project):
+    inner = home.project("shop/vendor/lib")
+    episode = home.json("episode", stdin=EPISODE, cwd=inner)["id"]
+    assert not any(b"vendor" in path.read_bytes() for path in project.glob(".learnings/**/*.jsonl"))
+    assert episode in home.ok("episode", "--list", cwd=inner)
+    home.ok("episode", "--forget", episode, cwd=inner)
+    assert "No episodes" in home.ok("episode", "--list", cwd=inner)
+
+
+def test_undo_reverses_the_latest_command_whichever_store_took_it(home, project):
+    home.in_process = True
+    home.record(sighting("a", "first"), cwd=project)
+    home.record(sighting("a", "everywhere", scope="global"), cwd=project)
+    home.record(sighting("a", "unrelated"), cwd=home.project("other"))
+    assert str(home.store) in home.ok("undo", cwd=project)
+    assert keys(home, project) == ["first"]
+    assert keys(home, home.dir) == ["unrelated"]
+    home.ok("undo", cwd=project)
+    assert keys(home, project) == []
+    assert "no change" in home.refused("undo", cwd=project)
+
+
+def test_a_lesson_recorded_during_a_rebase_outlives_its_abort(home, project):
+    stop_in_a_rebase(home, project)
     home.record(sighting("a", "meanwhile"), cwd=project)
     assert ".learnings" not in home.git(project, "status", "--short")
     home.git(project, "rebase", "--abort")

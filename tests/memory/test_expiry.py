@@ -116,3 +116,19 @@ def test_what_is_surely_an_expired_headings_own_goes(goes):
 def test_only_the_paragraph_and_the_bullet_that_mention_p0_stay():
     text = f"{TRIP}\nOld news.\n\nThis is P0.\n### Hotel\n- Ritz.\n- [P0] Aisle.\n"
     assert after_expiry(text) == "This is P0.\n- [P0] Aisle.\n"
+
+
+@pytest.mark.parametrize(
+    "old", ["- [P2][2027-01-01] Gate 4\n", "[P2][2027-01-01] Gate 4.\n", "- [P2][2027-01-01] A\n  - b\n"]
+)
+@pytest.mark.parametrize(
+    "note", ["Ann is allergic to nuts.\n", "always use pnpm\n", "小安对坚果过敏\n", "Contacts:\n  - Ann\n"]
+)
+def test_an_unindented_note_under_an_expired_line_stays(old, note):
+    assert after_expiry(old + note) == note
+
+
+def test_the_rest_of_an_expired_sentence_goes_with_it():
+    wrapped = "- [P2][2027-01-01] The staging database is read-only while the team moves it\nto the new cluster.\n"
+    assert after_expiry(wrapped + "Ann is allergic.\n") == "Ann is allergic.\n"
+    assert after_expiry("- [P2][2027-01-01] Gate 4.\n  Bring the pass.\n") == ""

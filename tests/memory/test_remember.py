@@ -68,3 +68,10 @@ def test_on_a_branch_without_the_store_no_file_is_put_in_gits_way(home):
     home.git(home.store, "commit", "-m", "store")
     home.git(home.store, "checkout", "bare")
     assert "branch" in home.refused("remember", "Staging is on port 5544.")
+
+
+def test_replacing_a_line_leaves_the_note_under_it(home):
+    home.write("MEMORY.md", "## Notes\n- [P1][2027-03-01] Staging is on 5544.\nAnn is allergic to nuts.\n")
+    home.ok("remember", "Staging is on 5432.", "--replaces", "5544")
+    assert "5544" not in home.read("MEMORY.md")
+    assert "Ann is allergic to nuts." in home.read("MEMORY.md")

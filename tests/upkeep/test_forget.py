@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from agents import Claude
 from samples import LEARNINGS, entry, ledger, proven
 from selfevolve.base.phrases import MASK, Phrases
 from selfevolve.upkeep.forget import finish_forgetting, forget
@@ -208,3 +209,25 @@ def test_a_passphrase_of_short_words_leaves_the_key_that_was_made_from_it(home):
     home.record({"summary": "Otter plum kite opens the safe."})
     home.ok("forget", "--text", "Otter plum kite")
     assert b"otter" not in home.all_bytes().lower()
+
+
+def test_files_that_are_only_read_are_named_and_left_alone(home):
+    _, project = with_two_stores(home)
+    for name in ("CLAUDE.local.md", "GEMINI.md", "CLAUDE.md"):
+        (project / name).write_text("The door code is zebrafish42.\n")
+    for flags in (["--dry-run"], []):
+        gone = home.json("forget", "--text", "zebrafish42", *flags, cwd=project)
+        assert gone["still_quoted_in"] == ["CLAUDE.local.md", "GEMINI.md"]
+    assert sorted(holding(home, "zebrafish42")) == ["work/shop/CLAUDE.local.md", "work/shop/GEMINI.md"]
+
+
+@pytest.mark.parametrize("quotation", ["`deploy --to zebrafish`", "deploy --to zebrafish --now"])
+def test_a_captured_command_goes_with_the_lesson_that_quotes_it(home, quotation):
+    agent = Claude(home, "s1")
+    agent.tell("deploy --to zebrafish --now", error="Error: connection refused")
+    agent.tell("deploy --to aquarium --now", error="Error: connection refused")
+    assert holding(home, "zebrafish")
+    home.record({"key": "k", "summary": f"Running {quotation} failed."})
+    home.ok("forget", "k")
+    assert holding(home, "zebrafish") == []
+    assert holding(home, "aquarium")

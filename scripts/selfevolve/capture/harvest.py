@@ -18,7 +18,7 @@ from ..hosts.host import Host
 from ..hosts.rows import Tally
 from ..hosts.transcripts import Transcript, first_event, read_transcript
 from ..store.locate import git_obstacle, locate, nearest_adopted
-from ..store.switch import DISABLE, is_disabled, is_off, times_off
+from ..store.switch import DISABLE, is_disabled, is_off, times_off, was_any_off
 from ..store.tasks import task_label
 from ..store.workspace import Workspace
 from . import trace
@@ -26,6 +26,7 @@ from .captured import Captured, absorb
 from .harvest_cursors import Cursors, stamp
 from .moment import identity
 from .observe import observe
+from .reach import folders_reached
 from .state import CaptureState
 
 # A batch holds the lock that live hooks wait for, so it is small.
@@ -85,6 +86,7 @@ class _Run:
         self._saved_at = time.monotonic()
         self._stores: dict[tuple[str, str], Workspace] = {}  # by host and folder
         self._times_off: dict[str, list[tuple[float, float]]] = {}  # by folder
+        self._was_ever_off = was_any_off()
         self._met_off = False  # in the transcript that is being read
         self._states: dict[str, CaptureState] = {}  # by root; a dry run keeps all that it learns here
         self._known: dict[tuple[str, str], set[str]] = {}  # by root and task
@@ -153,7 +155,10 @@ class _Run:
         for event in events:
             if event.kind not in (PROMPT, AFTER) or event.public or not event.session or not event.cwd:
                 continue
-            if self._was_off(event.cwd, event.at) or self._was_off(event.base or event.cwd, event.at):
+            folders = [event.cwd, event.base or event.cwd]
+            if self._was_ever_off:
+                folders += folders_reached(event)
+            if any(self._was_off(folder, event.at) for folder in folders):
                 self._met_off = True
             else:
                 yield event

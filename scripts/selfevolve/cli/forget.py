@@ -24,17 +24,19 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     if args.id is not None:
         gone = forget(workspace, args.id, args.dry_run, args.whole)
         lines = _about_entry(gone, args.dry_run)
+        remedy = "edit by hand, or run `forget --text`"
     else:
         text = read_input() if args.text == "-" else args.text
         gone = forget_text(workspace, text, args.dry_run)
         lines = _about_text(gone, args.dry_run)
+        remedy = "edit by hand"
     data = {
         "forgotten": gone.name,
         "masked_in": gone.masked_in,
         "still_quoted_in": gone.still_quoted_in,
         "skipped": gone.skipped,
     }
-    return Reply(data, lines + _what_is_left(gone), code=1 if gone.skipped else 0)
+    return Reply(data, lines + _what_is_left(gone, remedy), code=1 if gone.skipped else 0)
 
 
 def _about_entry(gone: Forgotten, dry_run: bool) -> list[str]:
@@ -54,10 +56,10 @@ def _about_text(gone: Forgotten, dry_run: bool) -> list[str]:
     return ["the text is in no store"]
 
 
-def _what_is_left(gone: Forgotten) -> list[str]:
+def _what_is_left(gone: Forgotten, remedy: str) -> list[str]:
     lines = [f"not cleared: {reason}; then run `forget --text`" for reason in gone.skipped]
     if gone.still_quoted_in:
-        lines.append(f"still quoted in {', '.join(gone.still_quoted_in)}; edit by hand, or run `forget --text`")
+        lines.append(f"still quoted in {', '.join(gone.still_quoted_in)}; {remedy}")
     if gone.in_git:
         lines.append("what was committed stays in git's history; if that was a secret, change it")
     return lines

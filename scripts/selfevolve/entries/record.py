@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..search.similar import nearest
 from ..store.entry import LESSON, Entry
+from ..store.locate import require_git_at_rest
 from ..store.workspace import Workspace
 from .adding import add_entry, add_lesson
 from .ledgers import Ledgers, edit_ledgers
@@ -52,6 +53,7 @@ def record(workspace: Workspace, reports: list[Report], dry_run: bool = False) -
     if len(batches) > 1 and not dry_run:
         # Each store has its own transaction, so a refusal must come before the first of them.
         for store, batch in batches:
+            require_git_at_rest(store)
             _record_batch(store, batch, dry_run=True)
     results: dict[Report, Recorded] = {}
     for store, batch in batches:

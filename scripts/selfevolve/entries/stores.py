@@ -46,9 +46,7 @@ def takers_of(workspace: Workspace, reports: list[Report]) -> list[Workspace]:
     if workspace.kind != "project":
         return [workspace] * len(reports)
     home = home_for(workspace)
-    # A changed ledger would keep git from going on, and `--abort` would throw the lesson away.
-    if git_obstacle(workspace):
-        return [home] * len(reports)
+    git_is_busy = bool(git_obstacle(workspace))
     holders = keys_held_elsewhere(workspace, {report.key for report in reports})
     foreign = _foreign(workspace, reports)
     takers = []
@@ -57,11 +55,23 @@ def takers_of(workspace: Workspace, reports: list[Report]) -> list[Workspace]:
             takers.append(home)
         elif "supersedes" in report.values:
             takers.append(holder_of(workspace, report.values["supersedes"]))
+        elif git_is_busy:
+            takers.append(home)
         elif report in foreign:
             takers.append(holders.get(report.key, home))
         else:
             takers.append(holders.get(report.key, workspace))
     return takers
+
+
+def taker_of_episodes(workspace: Workspace) -> Workspace:
+    """As with lessons, the home store stands in while git is at work, and for a repository inside the store's own."""
+    if workspace.kind != "project":
+        return workspace
+    is_nested = workspace.scope not in ("", GLOBAL) and find_project(workspace.root) is not None
+    if is_nested or git_obstacle(workspace):
+        return home_for(workspace)
+    return workspace
 
 
 def is_from_a_private_file(workspace: Workspace, imported_from: str) -> bool:

@@ -6,6 +6,7 @@ from ..base.errors import Refusal
 from ..store.entry import Entry
 from ..store.entry_writer import add_field, remove_field, see_also, set_value, set_values
 from ..store.labels import STATUSES
+from ..store.locate import require_git_at_rest
 from ..store.sharing import LINKED, is_shared
 from ..store.workspace import GLOBAL, Workspace
 from .ledgers import Ledgers, edit_ledgers
@@ -46,6 +47,9 @@ def update(
     if len(batches) > 1 and not dry_run:
         # Each store has its own transaction, so a refusal must come before the first of them.
         update(workspace, names, given, keep, dry_run=True)
+        if not keep:
+            for store, _ in batches.values():
+                require_git_at_rest(store)
     results: dict[Entry, bool] = {}
     for store, batch in batches.values():
         results.update(_update_store(store, batch, change, dry_run))
@@ -81,7 +85,10 @@ def _update_store(store: Workspace, names: list[str], change: _Change, dry_run: 
             ledgers.transaction.notes.append(f"updated {entry.name}: {', '.join(own_values) or 'examples'}")
         return {entry: had and not entry.promoted_on for entry, had in had_rule.items()}
 
-    return edit_ledgers(store, "update", plan, dry_run)
+    reason = "update"
+    if change.keep:
+        reason = "update --keep"
+    return edit_ledgers(store, reason, plan, dry_run)
 
 
 def _update_entry(ledgers: Ledgers, entry: Entry, values: dict[str, str]) -> None:

@@ -14,6 +14,7 @@ _LIFETIME_TAG = r"(?i)[\[【]P(?P<level>[12])[\]】][*_`\s]{0,6}(?:[\[【](?P<da
 _HEADING_IN_A_LIST = r"[-*+] +#{1,6} "
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "|")
 _MAX_TITLE = 60
+_WRAP_WIDTH = 60  # nobody wraps a shorter line
 # Ways to start a section that give it no level, so that it may as well follow the expired one as belong to it.
 _OTHER_HEADING = (
     r"(?i)[>\s\u200b\ufeff]*[#＃]|<(?:h[1-6]|hr|details|section|b|strong)\b"
@@ -47,6 +48,19 @@ def find_expired(notes: Notes, today: str, settings: Settings) -> list[Expired]:
     return _Expiry(notes, today, settings).within(notes.root)
 
 
+def own_lines(notes: Notes, block: Block) -> range:
+    """A bullet's lines, up to an unindented one that may be a note of its own."""
+    for part in block.walk():
+        is_unindented = part is not block and part.kind == "text" and part.depth <= block.depth
+        if is_unindented and not _is_wrapped(notes.lines[part.start - 1].rstrip(), notes.lines[part.start].lstrip()):
+            return range(block.start, part.start)
+    return block.lines
+
+
+def _is_wrapped(before: str, line: str) -> bool:
+    return len(before) >= _WRAP_WIDTH and not before.endswith(_SENTENCE_ENDS) and line[0].islower()
+
+
 class _Expiry:
     def __init__(self, notes: Notes, today: str, settings: Settings) -> None:
         self.notes = notes
@@ -61,7 +75,9 @@ class _Expiry:
                 staying = self._staying_parts(block)
                 found.append(_without(block, staying))
             elif not self._holds_what_stays(block):
-                return [_without(block, [])]
+                own = own_lines(self.notes, block)
+                found.append(Expired(block, list(own)))
+                staying = [part for part in block.children if part.start >= own.stop]
         for part in staying:
             found += self.within(part)
         return found

@@ -14,6 +14,7 @@ from ..store.locate import git_obstacle
 from ..store.notes import Block, Notes, without
 from ..store.transaction import Transaction, line_end, transact
 from ..store.workspace import MEMORY, Workspace
+from .expiry import own_lines
 from .janitor import archive_lines
 from .tagging import find_section
 
@@ -73,7 +74,7 @@ def _retire(transaction: Transaction, parts: Sequence[str]) -> list[str]:
     notes = Notes(transaction.text(MEMORY))
     blocks = [_block_with(notes, part) for part in parts]
     _refuse_to_take_along_p0(blocks)
-    leaving = {line for block in blocks for line in block.lines}
+    leaving = {line for block in blocks for line in own_lines(notes, block)}
     archive = archive_lines(transaction, notes, leaving)
     transaction.write(MEMORY, notes.bom + "".join(without(notes, leaving)))
     transaction.notes.append(f"{len(leaving)} replaced lines moved to {archive}")

@@ -8,6 +8,7 @@ from typing import Any
 from ..base.errors import Refusal
 from ..entries.ledgers import Ledgers, edit_ledgers
 from ..entries.record import Recorded
+from ..entries.stores import taker_of_episodes
 from ..store.workspace import Workspace
 from . import episodes
 from .drafts import follow_pattern
@@ -64,13 +65,14 @@ def record_episode(
     workspace: Workspace, given: object, llm: Model | None = None, limits: Limits | None = None, dry_run: bool = False
 ) -> Learned:
     """A model is never asked under the lock. If it fails, the episode and its other lessons are still recorded."""
-    submission = read_submission(workspace, given)
+    store = taker_of_episodes(workspace)
+    submission = read_submission(store, given)
     suggested: list[Candidate] = []
     rejected: list[Rejected] = []
     problems = []
     if llm:
         try:
-            suggested, rejected = ask_for_lessons(workspace, submission, llm)
+            suggested, rejected = ask_for_lessons(store, submission, llm)
         except Refusal as refusal:
             problems.append(str(refusal))
     candidates = propose(submission) + suggested
@@ -78,12 +80,12 @@ def record_episode(
     def plan(ledgers: Ledgers) -> Learned:
         return _record(ledgers, submission, candidates, limits or Limits())
 
-    learned = edit_ledgers(workspace, "episode", plan, dry_run)
+    learned = edit_ledgers(store, "episode", plan, dry_run)
     learned.rejected += rejected
     learned.problems += problems
     _finish_feedback(workspace, learned, dry_run)
     if llm and not dry_run:
-        _write_drafts(workspace, learned, llm)
+        _write_drafts(store, learned, llm)
     return learned
 
 

@@ -8,8 +8,9 @@ from ..base.errors import Refusal
 from ..base.files import encode, read_bytes
 from ..base.phrases import Phrases
 from ..store.erasure import erase
+from ..store.locate import home_of, stores_in_view
 from ..store.transaction import Transaction, transact
-from ..store.workspace import Workspace
+from ..store.workspace import GLOBAL, Workspace
 from . import episodes
 from .episodes import Episode
 from .finding import list_skills
@@ -23,23 +24,38 @@ def list_episodes(
     """Those in view, newest first, and the places that could not be read."""
 
     def is_wanted(episode: Episode) -> bool:
-        if episode.scope not in workspace.scopes or episode.day < since:
+        if episode.day < since:
             return False
         return domain in ("", episode.domain) and kind in ("", episode.type) and status in ("", episode.status)
 
-    found, damaged = episodes.read_all(workspace)
+    found, damaged = _in_view(workspace, archived=True)
     return list(filter(is_wanted, reversed(found))), damaged
 
 
 def list_patterns(workspace: Workspace) -> tuple[list[Pattern], list[str]]:
     """Those in view, and the places that could not be read."""
-    found, damaged = episodes.read_all(workspace, archived=False)
-    return find_patterns(episode for episode in found if episode.scope in workspace.scopes), damaged
+    found, damaged = _in_view(workspace, archived=False)
+    return find_patterns(found), damaged
+
+
+def _in_view(workspace: Workspace, archived: bool) -> tuple[list[Episode], list[str]]:
+    """Oldest first, with those of this project that the home store took."""
+    found, damaged = episodes.read_all(workspace, archived=archived)
+    found = [episode for episode in found if episode.scope in workspace.scopes]
+    home = home_of(workspace)
+    if home:
+        at_home, _ = episodes.read_all(home, archived=archived)
+        found += [episode for episode in at_home if episode.scope in home.scopes and episode.scope != GLOBAL]
+    return sorted(found, key=lambda episode: episode.day), damaged
 
 
 def forget_episode(workspace: Workspace, identifier: str, dry_run: bool = False) -> None:
     """Delete an episode from its file and from the journal. The lessons and drafts that it led to stay."""
-    if not _forget(workspace, lambda episode: episode.id == identifier and episode.scope in workspace.scopes, dry_run):
+
+    def is_meant(episode: Episode) -> bool:
+        return episode.id == identifier and episode.scope in workspace.scopes
+
+    if not any(_forget(store, is_meant, dry_run) for store in stores_in_view(workspace)):
         raise Refusal(f"no episode here has the id {identifier[:80]!r}; `episode --list` shows them")
 
 

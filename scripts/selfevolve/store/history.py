@@ -6,6 +6,7 @@ from ..base import patch
 from ..base.errors import Refusal
 from . import journal
 from .file_change import FileChange, checksum_of
+from .locate import stores_in_view
 from .transaction import Transaction, line_end, transact
 from .workspace import SCOPED_RULES, Workspace
 
@@ -22,6 +23,28 @@ def history(workspace: Workspace) -> list[dict[str, Any]]:
         for change in changes:
             _hide_other_projects(workspace, change)
     return changes
+
+
+def latest_change(workspace: Workspace) -> tuple[Workspace, int | None]:
+    """What a bare `undo` means. A command that was run here may have written to another store in view."""
+    latest: tuple[Workspace, int | None] = (workspace, None)
+    latest_time = max((change.get("at", 0) for change in _undoable(_changes(workspace))[:1]), default=0)
+    for store in stores_in_view(workspace)[1:]:
+        made_here = [change for change in _undoable(_changes(store)) if _was_made_from_here(store, change)]
+        if made_here and made_here[0].get("at", 0) > latest_time:
+            latest = (store, made_here[0]["id"])
+            latest_time = made_here[0]["at"]
+    return latest
+
+
+def _was_made_from_here(store: Workspace, change: dict[str, Any]) -> bool:
+    """Upkeep passes through every store, and its `undo` is meant for this one."""
+    is_upkeep = change["reason"] in ("daily", "weekly", "harvest")
+    return change.get("scope") == store.scope and not is_upkeep
+
+
+def _undoable(changes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [change for change in changes if not change["undone"] and not change.get("undoes")]
 
 
 def undo(workspace: Workspace, number: int | None = None, dry_run: bool = False) -> dict[str, Any]:
@@ -70,7 +93,7 @@ def _hide_other_projects(workspace: Workspace, change: dict[str, Any]) -> None:
 
 def _pick(changes: list[dict[str, Any]], number: int | None) -> dict[str, Any]:
     if number is None:
-        found = [change for change in changes if not change["undone"] and not change.get("undoes")]
+        found = _undoable(changes)
     else:
         found = [change for change in changes if change["id"] == number]
     if not found:

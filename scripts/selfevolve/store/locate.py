@@ -6,6 +6,7 @@ import os
 import time
 
 from ..base.dates import parse_day
+from ..base.errors import Refusal
 from ..base.files import is_within
 from ..base.project import Project, find_project, folders_up
 from ..hosts.homes import adopted_stores, home_store, running_host
@@ -94,11 +95,28 @@ def reader_of(workspace: Workspace) -> Host:
 
 def git_obstacle(workspace: Workspace) -> str:
     """Why upkeep must not write to this store now, since git could not go on afterwards; or ''."""
-    project = find_project(workspace.root)
-    if project and project.unfinished_operation and _was_ever_tracked(workspace):
-        return workspace.say("git is in the middle of a {operation}", operation=project.unfinished_operation)
+    operation = _unfinished_operation(workspace)
+    if operation:
+        return workspace.say("git is in the middle of a {operation}", operation=operation)
     if _is_off_its_branch(workspace):
         return workspace.say("the branch that is checked out does not have this store")
+    return ""
+
+
+def require_git_at_rest(workspace: Workspace) -> None:
+    """A changed file would keep git from going on, and `--abort` would throw the change away."""
+    operation = _unfinished_operation(workspace)
+    if operation:
+        raise Refusal(
+            f"git is in the middle of a {operation} and could discard a change to {workspace.root}; "
+            f"finish or abort the {operation}, then try again"
+        )
+
+
+def _unfinished_operation(workspace: Workspace) -> str:
+    project = find_project(workspace.root)
+    if project and project.unfinished_operation and _was_ever_tracked(workspace):
+        return project.unfinished_operation
     return ""
 
 

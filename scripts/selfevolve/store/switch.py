@@ -28,6 +28,14 @@ def is_off(folder: str) -> bool:
     return is_disabled() or bool(switched_off(folder))
 
 
+def is_any_off() -> bool:
+    return bool(_switches(user_config()))
+
+
+def was_any_off() -> bool:
+    return is_any_off() or bool(user_config().get(_PAUSES))
+
+
 def switched_off(folder: str) -> list[str]:
     """The folders whose `off` covers this one: itself, those above it, its main checkout, or where it was before."""
     return _covering(folder, _switches(user_config()))

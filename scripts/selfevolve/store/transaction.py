@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from ..base import patch
 from ..base.errors import Changed, Refusal
@@ -10,6 +11,7 @@ from ..base.files import MAX_BYTES, decode, encode, read_bytes, read_document, r
 from ..base.lock import PATIENCE, Lock
 from . import displaced, file_change, journal
 from .file_change import APPEND, FileChange, checksum_of
+from .locate import require_git_at_rest
 from .workspace import Workspace
 
 TYPE_CHECKING = False
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 _ATTEMPTS = 5
+# The reasons for which a store may change while git is at work: settling the merge itself, and removing a secret.
+_DESPITE_GIT = ("init", "reconcile", "update --keep", "undo", "forget")
 
 
 class _File:
@@ -184,6 +188,7 @@ class Transaction:
         changes = [file.describe() for file in files]
         header = {"day": workspace.today, "reason": self.reason, "notes": self.notes, "undoes": self.undoes}
         header["scope"] = workspace.scope
+        header["at"] = time.time()
         try:
             journal.begin(workspace, header, changes)
             for file, change in zip(files, changes):
@@ -225,7 +230,9 @@ def _attempt(workspace: Workspace, reason: str, plan: Callable[[Transaction], T]
         transaction = Transaction(workspace, reason)
         try:
             result = plan(transaction)
-            if commit:
+            if commit and transaction.changed():
+                if reason not in _DESPITE_GIT:
+                    require_git_at_rest(workspace)
                 transaction.commit()
             return result
         except Changed:

@@ -35,7 +35,7 @@ def share(workspace: Workspace, dry_run: bool = False, program: list[str] | None
     has_new_driver = _set_driver(folder, program, dry_run)
     done = []
     if lines:
-        transact(workspace, "share", lambda transaction: transaction.append(ATTRIBUTES, lines), dry_run)
+        transact(workspace, "init", lambda transaction: transaction.append(ATTRIBUTES, lines), dry_run)
         done.append(ATTRIBUTES)
     if has_new_driver:
         done.append(_SETTING)

@@ -15,6 +15,7 @@ from ..base.files import remove, write_atomic
 from ..base.phrases import Phrases
 from ..base.project import find_project
 from ..base.settings import read_object
+from ..capture.retention import forget_captured
 from ..entries.ledgers import Ledgers, edit_ledgers, read_ledgers
 from ..entries.stores import holder_of
 from ..skills.past_episodes import files_naming
@@ -65,7 +66,11 @@ def forget(workspace: Workspace, name: str, dry_run: bool = False, whole: bool =
     request = read_ledgers(holder, lambda ledgers: _request_for(ledgers, name, whole or dry_run))
     if dry_run:
         return Forgotten(request.name, request.text)
-    return _carry_out(holder, request)
+    gone = _carry_out(holder, request)
+    if holder is not workspace:
+        gone.still_quoted_in = _as_seen_from(workspace, holder, gone.still_quoted_in)
+    gone.still_quoted_in += _quoted_outside(workspace, Phrases(request.phrases), gone.still_quoted_in)
+    return gone
 
 
 def forget_text(workspace: Workspace, text: str, dry_run: bool = False) -> Forgotten:
@@ -81,9 +86,10 @@ def forget_text(workspace: Workspace, text: str, dry_run: bool = False) -> Forgo
             names.append(".learnings/.state")
         places += _as_seen_from(workspace, store, names)
     if dry_run:
-        return Forgotten(request.name, masked_in=places)
+        return Forgotten(request.name, masked_in=places, still_quoted_in=_quoted_outside(workspace, phrases, places))
     finish_forgetting(workspace)
     gone = _carry_out(workspace, request)
+    gone.still_quoted_in += _quoted_outside(workspace, phrases, gone.still_quoted_in)
     gone.masked_in = [name for name in places if name not in gone.still_quoted_in]
     return gone
 
@@ -163,15 +169,34 @@ def _clear_entry(store: Workspace, request: Request, may_have_twin: bool) -> lis
     edit_ledgers(store, "forget", lambda ledgers: _delete(ledgers, request, may_have_twin))
     # A line that other entries have too says nothing of this one, and their history must not go with it.
     remaining = copies.ledger_texts(store)
-    texts = [phrase for phrase in request.phrases if not any(phrase in text for text in remaining.values())]
+    texts = _only_its_own(request.phrases, remaining)
     phrases = Phrases(texts)
     transact(store, "forget", lambda transaction: copies.mask_in_our_own_words(transaction, phrases))
+    quoted = forget_entry.distinctive(copies.captured_quotations(store, request.text))
+    forget_captured(store, "", _only_its_own(quoted, remaining))
     copies.purge_state(store, request.keys, texts)
     # A skill that was written from it may say the same in other words.
     left = copies.files_quoting(store, phrases) + files_naming(store, request.name)
     if request.summary in request.phrases:
         left += [name for name, text in remaining.items() if request.summary in text]
     return list(dict.fromkeys(left))
+
+
+def _only_its_own(phrases: list[str], ledger_texts: dict[str, str]) -> list[str]:
+    return [phrase for phrase in phrases if not any(phrase in text for text in ledger_texts.values())]
+
+
+def _quoted_outside(workspace: Workspace, phrases: Phrases, named: list[str]) -> list[str]:
+    """The files of others that hold it, without those that are `named` already."""
+    found = []
+    for store in [workspace, *_stores_reached(workspace)]:
+        try:
+            found += _as_seen_from(workspace, store, copies.outside_files_quoting(store, phrases))
+        except Refusal:
+            continue  # a store whose settings are broken says nothing of where its files are
+    by_path = {os.path.join(workspace.root, name): name for name in reversed(found)}
+    known = {os.path.join(workspace.root, name) for name in named}
+    return sorted(name for path, name in by_path.items() if path not in known)
 
 
 def _delete(ledgers: Ledgers, request: Request, may_have_twin: bool) -> None:

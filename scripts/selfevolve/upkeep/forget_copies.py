@@ -11,11 +11,14 @@ from typing import Iterator
 
 from ..base.errors import Refusal
 from ..base.files import decode, encode, is_within, read_bytes, read_document, remove, require_writable, write_atomic
+from ..base.logs import rows
 from ..base.phrases import Phrases
+from ..capture import trace
 from ..capture.retention import forget_captured
 from ..hosts.homes import config_dir
 from ..hosts.host import HOSTS
 from ..search.index import discard_indexes
+from ..search.outside import name_of, outside_files
 from ..skills.episodes import FOLDER as EPISODES
 from ..skills.finding import list_skills
 from ..skills.installation import installed_in
@@ -58,6 +61,22 @@ def installed_skills_quoting(workspace: Workspace, phrases: Phrases) -> list[str
         folder for skill in list_skills(workspace, every_scope=True) for folder in installed_in(workspace, skill)
     ]
     return [path for folder in folders for path in _files_under(folder) if _quotes(path, phrases)]
+
+
+def outside_files_quoting(workspace: Workspace, phrases: Phrases) -> list[str]:
+    """Instruction and lesson files that we read and never write, such as CLAUDE.local.md."""
+    ours = {os.path.realpath(workspace.path(name)) for name in store_files(workspace)}
+    paths = [file.path for file in outside_files(workspace) if file.path not in ours]
+    return [name_of(workspace, path) for path in paths if os.access(path, os.R_OK) and _quotes(path, phrases)]
+
+
+def captured_quotations(workspace: Workspace, text: str) -> list[str]:
+    """What this text may have taken from captured state: its code spans, and the captured commands that it holds."""
+    found = re.findall(r"`([^`\n]+)`", text)
+    for _, path in trace.files(workspace):
+        commands = [row.get("text", "") for row in rows(path) if row.get("type") in ("command", "fix")]
+        found += [command for command in commands if command in text]
+    return list(dict.fromkeys(found))
 
 
 def mask_everywhere(transaction: Transaction, phrases: Phrases, new_keys: dict[str, str]) -> None:

@@ -54,8 +54,8 @@ def phrases_of(ledgers: Ledgers, entry: Entry) -> list[str]:
     text = ledgers.text(entry)
     if entry.kind == LESSON:
         values = [value for value in read_lesson(encode(text)).values() if isinstance(value, str)]
-        return [text.strip(), *_main_words(entry), *_distinctive(values)]
-    phrases = [text.strip(), *_distinctive([standing_rule(ledgers, entry)])]
+        return [text.strip(), *_main_words(entry), *distinctive(values)]
+    phrases = [text.strip(), *distinctive([standing_rule(ledgers, entry)])]
     if entry.key == derive_key(entry.summary, entry.action, entry.area):
         phrases.append(entry.key)  # it spells the summary's first words
     for version in [text, *_earlier_versions(ledgers, entry, text)]:
@@ -79,14 +79,14 @@ def _phrases_in(text: str, path: str) -> list[str]:
         lines += [unescape_line(value) for value in layout.values(name)]
     if entry.source == CAPTURED:
         lines += re.findall(r"`([^`\n]+)`", text)
-    return [layout.lines[0].strip(), *_main_words(entry), *_distinctive(lines)]
+    return [layout.lines[0].strip(), *_main_words(entry), *distinctive(lines)]
 
 
 def _main_words(entry: Entry) -> list[str]:
     return [text for text in (entry.summary, entry.action) if len(encode(text)) >= _SHORTEST_SUMMARY]
 
 
-def _distinctive(lines: list[str]) -> list[str]:
+def distinctive(lines: list[str]) -> list[str]:
     return [line.strip() for line in lines if len(encode(line.strip())) >= _DISTINCTIVE]
 
 
