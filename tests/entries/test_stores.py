@@ -32,6 +32,7 @@ def test_a_global_lesson_is_reached_by_every_command(home, project):
     home.ok("update", "k", "--action", "Answer in one line.", cwd=project)
     home.ok("feedback", "k", "helped", cwd=project)
     assert "Helped: 1" in home.ok("show", "k", cwd=project)
+    assert f"{home.store} has 1 more for here" in home.ok("list", cwd=project)
     assert "one line" in home.read("MEMORY.md")
     home.ok("forget", "k", cwd=project)
     assert keys(home, home.dir) == keys(home, project) == []

@@ -11,6 +11,7 @@ from ..entries.ledgers import Ledgers, read_ledgers
 from ..entries.verify import visible
 from ..store.entry import CAPTURED, Entry
 from ..store.labels import PREFIXES, PRIORITIES, read_status
+from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
 from .reply import Reply
 
@@ -44,7 +45,17 @@ def run(args: Namespace, workspace: Workspace) -> Reply:
     lines = _lines(in_sight, args.limit)
     if len(in_sight) < len(entries):
         lines.append(f"Other projects have {len(entries) - len(in_sight)} more; `list` outside any project shows them.")
-    return Reply({}, lines)
+    return Reply({}, lines + _elsewhere(workspace, args))
+
+
+def _elsewhere(workspace: Workspace, args: Namespace) -> list[str]:
+    """A global lesson that was recorded in a project is in the home store, and would seem lost."""
+    lines = []
+    for store in stores_in_view(workspace)[1:]:
+        entries = visible(store, _chosen(read_ledgers(store, Ledgers.entries), args))
+        if entries:
+            lines.append(f"{store.root} has {len(entries)} more for here; give it as --workspace to list them.")
+    return lines
 
 
 def _lines(entries: list[Entry], limit: int) -> list[str]:
