@@ -151,3 +151,13 @@ def test_a_text_that_matches_has_one_of_the_needles(parts, text):
     pattern = "".join(parts)
     if re.search(pattern, text):
         assert any(needle in text.lower() for needle in needles_of(pattern) or [""])
+
+
+def test_checks_follow_their_own_lesson_whatever_else_is_recorded(home):
+    check(home, "add", KEY, "--command", "make wipe")
+    assert Agent(home).run("make wipe") == "remind"
+    home.ok("record", "learning", "--summary", "The till rounds down.")
+    assert Agent(home).run("make wipe") == "remind"
+    home.write(LEARNINGS, home.read(LEARNINGS).replace('"make wipe"', '"make nuke"'))
+    assert Agent(home).run("make nuke") == "remind"
+    assert not Agent(home).run("make wipe")

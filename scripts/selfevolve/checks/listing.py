@@ -5,13 +5,14 @@ The first line has every trigger in use. Each later line is a check, with its ow
 
 from __future__ import annotations
 
-from ..search.extracts import extract
+from ..search.extracts import extract, made_from
 from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..search.index import Index
+    from ..store.entry import Entry
     from .lesson_check import LessonCheck
 
 _NAME = "checks-2"  # raise the number when the lines change
@@ -50,6 +51,12 @@ def _build(index: Index) -> str:
     lessons = index.with_checks()
     if not lessons:
         return ""
+    # Most changes to a ledger touch no lesson that has a check.
+    source = str([(entry.facts(), lines) for entry, lines in lessons])
+    return made_from(index.workspace, f"{_NAME}-last", source, lambda: _text_of(lessons))
+
+
+def _text_of(lessons: list[tuple[Entry, list[str]]]) -> str:
     from .lessons import listing_text
 
     return listing_text(lessons)

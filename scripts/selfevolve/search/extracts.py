@@ -20,35 +20,53 @@ def extract(store: Workspace, name: str, build: Callable[[Index], str], patience
 
     The text is shared by every project that uses the store, so it must not depend on the scopes in view.
     """
-    path = store.state(f"{ENTRIES}.index-{name}")
-    text = _saved(store, path)
+    try:
+        text = _saved(store, name, _state_of(signatures_of(store, entry_files(store))))
+    except OSError:
+        text = None  # the index will meet the same fault and report it
     if text is None:
-        text = _rebuilt(store, path, build, patience)
+        from .index import consult
+
+        text, signatures = consult(store, ENTRIES, lambda index: (build(index), index.signatures()), patience)
+        _save(store, name, _state_of(signatures), text)
     return text
 
 
-def _saved(store: Workspace, path: str) -> str | None:
+def made_from(store: Workspace, name: str, source: str, make: Callable[[], str]) -> str:
+    """For the costly part of a `build`, which runs only if `source` differs from the last time."""
     try:
-        seal, _, text = decode(read_bytes(path) or b"").partition("\n")
-        if seal == _seal(store, signatures_of(store, entry_files(store)), text):
-            return text
+        text = _saved(store, name, source)
     except OSError:
-        pass  # the index will meet the same fault and report it
+        text = None
+    if text is None:
+        text = make()
+        _save(store, name, source, text)
+    return text
+
+
+def _state_of(signatures: dict[str, str]) -> str:
+    return str(sorted(signatures.items()))
+
+
+def _saved(store: Workspace, name: str, source: str) -> str | None:
+    seal, _, text = decode(read_bytes(_path(store, name)) or b"").partition("\n")
+    if seal == _seal(store, source, text):
+        return text
     return None
 
 
-def _rebuilt(store: Workspace, path: str, build: Callable[[Index], str], patience: float) -> str:
-    from .index import consult
-
-    text, signatures = consult(store, ENTRIES, lambda index: (build(index), index.signatures()), patience)
+def _save(store: Workspace, name: str, source: str, text: str) -> None:
     try:
         if store.exists:
-            write_atomic(path, encode(f"{_seal(store, signatures, text)}\n{text}"))
+            write_atomic(_path(store, name), encode(f"{_seal(store, source, text)}\n{text}"))
     except (OSError, Refusal):
         pass  # a store that cannot be written still answers
-    return text
 
 
-def _seal(store: Workspace, signatures: dict[str, str], text: str) -> str:
-    """It changes with any ledger, and if the saved text is damaged."""
-    return digest(f"{stamp_of(store)} {sorted(signatures.items())} {text}")
+def _path(store: Workspace, name: str) -> str:
+    return store.state(f"{ENTRIES}.index-{name}")
+
+
+def _seal(store: Workspace, source: str, text: str) -> str:
+    """It changes with what the text was made from, and if the saved text is damaged."""
+    return digest(f"{stamp_of(store)} {source} {text}")
