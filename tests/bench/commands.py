@@ -50,6 +50,8 @@ def jobs(home, prose):
         "record, new": lambda: "added" in home.ok("record", "learning", "--summary", prose(12)),
         "record, known key": lambda: "merged" in sight(),
         "recall": lambda: "postgres" in home.ok("recall", ask()),
+        # Each round's `check add` leaves this one the listing of checks to make again.
+        "hook: first after a check changed": lambda: command("PreToolUse", "git status"),
         "hook: prompt": lambda: LESSON in hook("UserPromptSubmit", prompt=ask(), session_id=f"p{next(serial)}"),
         "hook: before a command": lambda: command("PreToolUse", "git status"),
         "hook: a command that is blocked": lambda: (
