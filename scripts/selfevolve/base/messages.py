@@ -11,7 +11,6 @@ from functools import lru_cache
 
 from .assets import template
 
-LANGUAGES = ("en", "zh")
 CATALOGUE_FILES = ("capture", "checks", "entries", "memory", "report", "search", "skills", "upkeep")
 # Headings, fields, comments, tables and code are in Latin letters in a store of any language.
 _NOT_PROSE = ("#", "**", "<", "|", "`", "$", "    ")

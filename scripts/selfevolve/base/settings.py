@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-_LANGUAGES = ("auto", "en", "zh")
+LANGUAGES = ("en", "zh")
+_LANGUAGE_CHOICES = ("auto", *LANGUAGES)
 _WANTED = {
     tuple: "a list of strings",
-    str: f"one of {', '.join(_LANGUAGES)}",
+    str: f"one of {', '.join(_LANGUAGE_CHOICES)}",
     bool: "true or false",
     int: "a whole number without quotes",
 }
@@ -96,5 +97,5 @@ def _is_like(default: object, value: object) -> bool:
     if isinstance(default, tuple):
         return isinstance(value, list) and all(isinstance(item, str) for item in value)
     if isinstance(default, str):
-        return value in _LANGUAGES
+        return value in _LANGUAGE_CHOICES
     return type(value) is type(default)

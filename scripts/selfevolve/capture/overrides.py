@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from ..search.extracts import extract
+from ..search.sources import INDEXING_SECONDS
 from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
 from .habits import KEY_PREFIX
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from ..search.index import Index
 
 SILENCED = ""
-_INDEXING_SECONDS = 0.4
 
 
 def overrides(workspace: Workspace) -> dict[str, str]:
@@ -22,7 +22,7 @@ def overrides(workspace: Workspace) -> dict[str, str]:
     found: dict[str, str] = {}
     for store in reversed(stores_in_view(workspace)):
         if store.exists:
-            found.update(json.loads(extract(store, "habits", _from_entries, _INDEXING_SECONDS)))
+            found.update(json.loads(extract(store, "habits", _from_entries, INDEXING_SECONDS)))
     return found
 
 

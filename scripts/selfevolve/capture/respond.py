@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..hosts.events import BEFORE, COMMAND, MACHINE, OWNER, Event
+from ..search.sources import INDEXING_SECONDS
 from ..store.workspace import Workspace
 from .habits import WRONG_FOLDER
 from .lines import Lines
@@ -13,7 +14,6 @@ from .wrapping import wrapped_length
 
 TURN_CHARS = 1500
 MAX_ASKS = 3
-_INDEXING_SECONDS = 0.4
 _LESSONS_TITLE = "Lessons from earlier sessions that may apply:"
 
 
@@ -113,7 +113,7 @@ def add_lessons(observed: Observed, lines: Lines) -> None:
     from ..search.recall import relevant_lessons
 
     shown = moment.session.recent("shown")
-    entries = relevant_lessons(workspace, observed.prompt, skip=shown, patience=_INDEXING_SECONDS)
+    entries = relevant_lessons(workspace, observed.prompt, skip=shown, patience=INDEXING_SECONDS)
     if not entries:
         return
     from ..search.render import render_lessons

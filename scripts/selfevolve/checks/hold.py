@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..hosts.events import AFTER, BEFORE, COMMAND, PROMPT, STOP, Event
+from ..search.sources import INDEXING_SECONDS
 from ..store.workspace import Workspace
 from .listing import Listing, load_listing
 from .ruling import Ruling
@@ -12,14 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-_INDEXING_SECONDS = 0.4
-
 
 def hold(workspace: Workspace, event: Event, shown: Collection[str] = ()) -> Ruling:
     """`shown` has the tags of lessons that the agent has seen already; those that only mention a command stay quiet."""
     if event.kind not in (PROMPT, BEFORE, AFTER, STOP):
         return Ruling()
-    listing = load_listing(workspace, _INDEXING_SECONDS)
+    listing = load_listing(workspace, INDEXING_SECONDS)
     keeps_history = HISTORY in listing.triggers
     if event.kind == PROMPT:
         if keeps_history:

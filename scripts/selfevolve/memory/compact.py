@@ -7,7 +7,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from ..base.files import encode
-from ..base.messages import LANGUAGES, translate
+from ..base.messages import translate
+from ..base.settings import LANGUAGES
 from ..base.text import excerpt
 from ..store.escape import escape_line
 from ..store.notes import Block, Notes, without

@@ -7,6 +7,7 @@ from ..base.redact import redact
 from ..base.text import excerpt
 from ..entries.wording import MAX_RULE_CHARS, rule_text
 from ..search.owner import owner_lessons
+from ..search.sources import INDEXING_SECONDS
 from ..store.entry import Entry
 from ..store.locate import stores_in_view
 from ..store.notes import Block, Notes
@@ -22,7 +23,6 @@ STANDING_CHARS = 3200
 _NOTICE_CHARS = 200
 _LATEST_WORDS = 5  # the owner's latest words come even before P0, so that a full memory cannot hide a new correction
 _MAX_ITEMS = 200
-_INDEXING_SECONDS = 0.4
 
 # In the order of delivery.
 _LATEST = 0
@@ -54,7 +54,7 @@ class Item:
 
 def standing_lines(workspace: Workspace, loaded: str, budget: int = STANDING_CHARS) -> list[str]:
     """At most `budget` characters, what matters most first. The host reads the store at `loaded` by itself."""
-    lines, cut = _within(min(budget, STANDING_CHARS), _items(workspace, loaded, _INDEXING_SECONDS))
+    lines, cut = _within(min(budget, STANDING_CHARS), _items(workspace, loaded, INDEXING_SECONDS))
     missed = sum(item.is_owners for item in cut)
     if missed:
         notice = workspace.say(

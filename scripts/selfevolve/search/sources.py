@@ -10,6 +10,7 @@ from ..base.files import TICK_NS, names_in
 from ..store.workspace import ENTRY_ARCHIVE, LEDGERS, MEMORY, Workspace
 
 VERSION = 18  # raise it when the schema, the parsers or the terms change
+INDEXING_SECONDS = 0.4  # how long one hook may spend on bringing an index up to date
 
 # The groups. The last two depend on the project in view, so each project has its own.
 ENTRIES = "entries"  # the ledgers and JSON lessons
