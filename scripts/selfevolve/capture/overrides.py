@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 
-from ..search.extracts import extract
+from ..search.extracts import extracts_in_view
 from ..search.sources import INDEXING_SECONDS
-from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
 from .habits import KEY_PREFIX
 
@@ -20,9 +19,8 @@ SILENCED = ""
 def overrides(workspace: Workspace) -> dict[str, str]:
     """By key, the advice that an entry has been given, or SILENCED. Other habits keep the catalogue's."""
     found: dict[str, str] = {}
-    for store in reversed(stores_in_view(workspace)):
-        if store.exists:
-            found.update(json.loads(extract(store, "habits", _from_entries, INDEXING_SECONDS)))
+    for _, text in reversed(extracts_in_view(workspace, "habits", _from_entries, INDEXING_SECONDS)):
+        found.update(json.loads(text))
     return found
 
 

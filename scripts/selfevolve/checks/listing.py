@@ -5,8 +5,7 @@ The first line has every trigger in use. Each later line is a check, with its ow
 
 from __future__ import annotations
 
-from ..search.extracts import extract, made_from
-from ..store.locate import stores_in_view
+from ..search.extracts import extracts_in_view, made_from
 from ..store.workspace import Workspace
 
 TYPE_CHECKING = False
@@ -43,8 +42,7 @@ class Listing:
 
 
 def load_listing(workspace: Workspace, patience: float = 0) -> Listing:
-    stores = [store for store in stores_in_view(workspace) if store.exists]
-    return Listing([(store, extract(store, _NAME, _build, patience)) for store in stores])
+    return Listing(extracts_in_view(workspace, _NAME, _build, patience))
 
 
 def _build(index: Index) -> str:

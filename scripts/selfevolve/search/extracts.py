@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..base.digest import digest
 from ..base.errors import Refusal
 from ..base.files import decode, encode, read_bytes, write_atomic
+from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
 from .sources import ENTRIES, entry_files, signatures_of, stamp_of
 
@@ -15,11 +16,17 @@ if TYPE_CHECKING:
     from .index import Index
 
 
-def extract(store: Workspace, name: str, build: Callable[[Index], str], patience: float = 0) -> str:
-    """What `build` makes of the store's entries. It runs only if a ledger has changed since it last did.
+def extracts_in_view(
+    workspace: Workspace, name: str, build: Callable[[Index], str], patience: float = 0
+) -> list[tuple[Workspace, str]]:
+    """What `build` makes of each store's entries, nearest first. It runs only after a ledger has changed.
 
-    The text is shared by every project that uses the store, so it must not depend on the scopes in view.
+    A text is shared by every project that uses its store, so it must not depend on the scopes in view.
     """
+    return [(store, _extract(store, name, build, patience)) for store in stores_in_view(workspace) if store.exists]
+
+
+def _extract(store: Workspace, name: str, build: Callable[[Index], str], patience: float) -> str:
     try:
         text = _saved(store, name, _state_of(signatures_of(store, entry_files(store))))
     except OSError:

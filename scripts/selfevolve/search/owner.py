@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 
 from ..store.entry import Entry
-from ..store.locate import stores_in_view
 from ..store.workspace import Workspace
-from .extracts import extract
+from .extracts import extracts_in_view
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +18,8 @@ _NEWEST = 100  # of each scope; a session opens with far fewer
 def owner_lessons(workspace: Workspace, patience: float = 0) -> list[Entry]:
     """The newest that are in force and in view, archived or not, one for each key."""
     found: list[Entry] = []
-    for store in stores_in_view(workspace):
-        if not store.exists:
-            continue
-        for line in extract(store, "owner", _listing, patience).splitlines():
+    for store, text in extracts_in_view(workspace, "owner", _listing, patience):
+        for line in text.splitlines():
             scope, _, facts = line.partition("\t")
             if json.loads(scope) in store.scopes:
                 found += map(Entry.from_facts, json.loads(facts))
